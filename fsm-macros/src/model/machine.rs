@@ -1,0 +1,171 @@
+//! The machine, its events, and its states with their fields and hooks.
+
+use super::{Arm, Generics, Place, Raise};
+use proc_macro2::{Group, Ident, Span, TokenStream};
+
+pub struct Machine {
+    /// The path of `fsm-core` as the caller sees it.
+    pub krate: TokenStream,
+    /// Whole `#[..]` attributes for the dispatcher, docs included, without `derive` and `fsm`.
+    pub attrs: Vec<TokenStream>,
+    /// The paths listed in `derive`.
+    pub derives: Vec<TokenStream>,
+    pub vis: TokenStream,
+    pub is_async: bool,
+    pub name: Ident,
+    pub generics: Generics,
+    pub context: Vec<Param>,
+    pub error: Option<TokenStream>,
+    pub options: Options,
+    /// Whole `#[..]` attributes for the event enum.
+    pub event_attrs: Vec<TokenStream>,
+    pub events: Vec<Event>,
+    /// In document order. The first is the machine's body, and it has at least one child.
+    pub states: Vec<State>,
+    pub fields: Vec<Field>,
+    pub presets: Vec<Preset>,
+    pub arms: Vec<Arm>,
+    pub requirements: Vec<Requirement>,
+    /// Whether a repair dropped or guessed something, so that the graph is not the intended one.
+    pub graph_is_partial: bool,
+}
+
+pub struct Options {
+    pub defer_capacity: usize,
+    pub diagram: bool,
+    /// Where `crowd` was asked for.
+    pub crowd: Option<Span>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Waivers {
+    pub unreachable: bool,
+    pub dead_end: bool,
+    pub shadowed: bool,
+    pub unused_event: bool,
+}
+
+pub struct Param {
+    pub name: Ident,
+    pub ty: TokenStream,
+}
+
+pub struct Event {
+    pub attrs: Vec<TokenStream>,
+    pub name: Ident,
+    pub method: Ident,
+    /// Elided lifetimes in these types are spelt [`EVENT_LIFETIME`](super::EVENT_LIFETIME).
+    pub payload: Vec<Param>,
+    /// Whether the payload has an elided lifetime.
+    pub borrows: bool,
+    /// Its own and the machine's.
+    pub waivers: Waivers,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum StateKind {
+    /// A group if it has children.
+    Plain,
+    /// Has no children.
+    Final,
+    /// Has at least one child.
+    Parallel,
+}
+
+pub struct State {
+    pub attrs: Vec<TokenStream>,
+    pub name: Ident,
+    pub struct_name: Ident,
+    pub keyword_span: Span,
+    /// The braces, or the name if there are none.
+    pub body_span: Span,
+    pub kind: StateKind,
+    pub parent: Option<StateId>,
+    pub children: Vec<StateId>,
+    /// The last of its descendants in document order, or itself.
+    pub last: StateId,
+    pub fields: Vec<FieldId>,
+    /// In the order in which they are tried.
+    pub arms: Vec<ArmId>,
+    pub hooks: Hooks,
+    /// Descendants, or the history of the state itself. Empty for the first child.
+    pub initial: Vec<Place>,
+    /// The field values that `initial` gives.
+    pub initial_presets: Vec<PresetId>,
+    /// Whether some `push` enters it as its outermost state. Its parent is then a group.
+    pub is_interrupt: bool,
+    /// Its own, its ancestors' and the machine's.
+    pub waivers: Waivers,
+}
+
+pub struct Field {
+    pub attrs: Vec<TokenStream>,
+    pub vis: TokenStream,
+    pub name: Ident,
+    pub ty: TokenStream,
+    pub state: StateId,
+    pub default: Option<PresetId>,
+}
+
+/// The value of a field that a target leaves out: its default, or what an `initial` gives.
+pub struct Preset {
+    pub field: FieldId,
+    /// The state that declares the expression.
+    pub scope: StateId,
+    pub expr: TokenStream,
+}
+
+#[derive(Default)]
+pub struct Hooks {
+    pub enter: Option<Hook>,
+    pub exit: Option<Hook>,
+    pub pause: Option<Hook>,
+    pub resume: Option<Hook>,
+    pub update: Option<Hook>,
+    pub changed: Option<Hook>,
+    pub task: Option<Hook>,
+}
+
+pub struct Hook {
+    pub keyword_span: Span,
+    /// The pattern of `update` and `changed`.
+    pub parameter: Option<TokenStream>,
+    /// Absent only from an `enter` or `exit` that raises.
+    pub block: Option<Group>,
+    pub raises: Vec<Raise>,
+}
+
+pub struct Requirement {
+    pub span: Span,
+    pub state: StateId,
+    pub property: Property,
+}
+
+pub enum Property {
+    OnlyAfter(StateId),
+    AlwaysReachable,
+}
+
+/// Declares a position in one of the machine's lists, and `machine[id]`.
+macro_rules! ids {
+    ($($id:ident => $list:ident: $item:ty),*) => {$(
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+        pub struct $id(pub usize);
+
+        impl std::ops::Index<$id> for Machine {
+            type Output = $item;
+
+            fn index(&self, id: $id) -> &$item {
+                &self.$list[id.0]
+            }
+        }
+    )*};
+}
+
+ids! {
+    StateId => states: State,
+    EventId => events: Event,
+    FieldId => fields: Field,
+    PresetId => presets: Preset,
+    ArmId => arms: Arm
+}

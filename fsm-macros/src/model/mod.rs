@@ -1,0 +1,18 @@
+//! A machine with its names resolved: a tree of states and arms, in declaration order.
+//!
+//! A model is well formed even when its declaration was not. Whatever builds one reports each
+//! mistake and repairs it, so the later stages have no error paths.
+
+mod arm;
+mod entry;
+mod generics;
+mod machine;
+mod names;
+mod raising;
+mod tree;
+
+pub use arm::*;
+pub use entry::*;
+pub use generics::*;
+pub use machine::*;
+pub use names::*;

@@ -1,0 +1,1 @@
+//! Sizes and auto traits of generated types.
