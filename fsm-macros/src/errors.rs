@@ -1,13 +1,22 @@
 //! Collects every mistake in a declaration, so that one build reports them all.
 
 use proc_macro2::{Span, TokenStream};
+use std::fmt::Display;
 
 #[derive(Default)]
 pub struct Errors(Vec<syn::Error>);
 
 impl Errors {
-    pub fn add(&mut self, span: Span, message: impl std::fmt::Display) {
+    pub fn add(&mut self, span: Span, message: impl Display) {
         self.0.push(syn::Error::new(span, message));
+    }
+
+    /// A type or an expression to put where a mistake, already reported, left none.
+    ///
+    /// It repeats the latest error. The compiler shows that only once, and says nothing more about
+    /// code that depends on it.
+    pub fn stand_in(&self) -> TokenStream {
+        self.0.last().map(syn::Error::to_compile_error).unwrap_or_default()
     }
 
     pub fn into_tokens(self) -> TokenStream {

@@ -1,6 +1,6 @@
 //! The procedural macro behind `fsm_core::state_machine!`. Depend on `fsm-core`, not on this crate.
 //!
-//! A declaration passes one way through [`parse`], [`model`], [`check`], [`plan`] and [`emit`].
+//! A declaration passes one way through `parse`, `model`, `check`, `plan` and `emit`.
 
 mod check;
 mod emit;
@@ -8,7 +8,11 @@ mod errors;
 mod model;
 mod parse;
 mod plan;
+mod spelling;
 
+use errors::Errors;
+use parse::Parsed;
+use plan::Plan;
 use proc_macro2::TokenStream;
 
 /// Expands `<path to fsm-core>; <declarations>`.
@@ -19,5 +23,17 @@ pub fn expand(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
 }
 
 fn expand_machines(input: TokenStream) -> TokenStream {
-    input
+    let mut errors = Errors::default();
+    let declarations = match parse::parse(input, &mut errors) {
+        Parsed::Declarations(declarations) => declarations,
+        Parsed::Instead(output) => return output,
+    };
+    let mut items = TokenStream::new();
+    for machine in model::build(&declarations, &mut errors) {
+        check::check(&machine, &mut errors);
+        items.extend(emit::emit(&Plan::new(&machine)));
+    }
+    let mut output = errors.into_tokens();
+    output.extend(items);
+    output
 }

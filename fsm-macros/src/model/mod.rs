@@ -4,6 +4,7 @@
 //! mistake and repairs it, so the later stages have no error paths.
 
 mod arm;
+mod build;
 mod entry;
 mod generics;
 mod machine;
@@ -12,6 +13,7 @@ mod raising;
 mod tree;
 
 pub use arm::*;
+pub use build::build;
 pub use entry::*;
 pub use generics::*;
 pub use machine::*;

@@ -1,0 +1,51 @@
+//! Hooks and tasks.
+
+use super::Builder;
+use super::code::Site;
+use crate::model::{Hook, Hooks, StateId};
+
+fn slot<'h>(hooks: &'h mut Hooks, keyword: &str) -> &'h mut Option<Hook> {
+    match keyword {
+        "enter" => &mut hooks.enter,
+        "exit" => &mut hooks.exit,
+        "pause" => &mut hooks.pause,
+        "resume" => &mut hooks.resume,
+        "update" => &mut hooks.update,
+        "changed" => &mut hooks.changed,
+        _ => &mut hooks.task,
+    }
+}
+
+impl Builder<'_> {
+    pub(super) fn hooks(&mut self, state: StateId) {
+        let mut hooks = Hooks::default();
+        for written in self.items(state).into_iter().flat_map(|items| &items.hooks) {
+            let (keyword, span) = (written.keyword, written.span);
+            if let Some(first) = slot(&mut hooks, keyword) {
+                let name = &self.machine[state].name;
+                let message = format!("`{name}` has two `{keyword}` blocks; join them into one");
+                self.conflict(span, message, first.keyword_span, "the first is here");
+                self.machine.graph_is_partial |= !written.raises.is_empty();
+            } else if state == StateId::ROOT && matches!(keyword, "exit" | "pause" | "resume") {
+                let message = format!(
+                    "the machine's body is never left, so this `{keyword}` would never run; put it \
+                     in a state"
+                );
+                self.errors.add(span, message);
+                self.machine.graph_is_partial |= !written.raises.is_empty();
+            } else if keyword == "task" && !self.machine.is_async {
+                let message = format!("a `task` needs an async machine: {}", self.async_advice());
+                self.reject::<()>(span, message);
+            } else {
+                let site = if keyword == "update" { Site::Step } else { Site::Hook(keyword) };
+                *slot(&mut hooks, keyword) = Some(Hook {
+                    keyword_span: span,
+                    parameter: written.parameter.clone(),
+                    block: written.block.as_ref().map(|block| self.block(block, site)),
+                    raises: self.raises(&written.raises, site, false),
+                });
+            }
+        }
+        self.machine.states[state.0].hooks = hooks;
+    }
+}

@@ -1,0 +1,182 @@
+//! A declaration as it was written, less the items that `cfg` turns off.
+
+use super::Token;
+use crate::model::{Generics, StateKind};
+use proc_macro2::{Group, Ident, Span, TokenStream};
+
+/// Ordinary Rust, never empty.
+pub type Code = Vec<Token>;
+
+pub struct Declarations {
+    pub krate: TokenStream,
+    pub machines: Vec<Machine>,
+}
+
+pub struct Machine {
+    pub vis: TokenStream,
+    pub is_async: bool,
+    pub generics: Generics,
+    pub context: Vec<Param>,
+    pub parts: MachineParts,
+    /// The name, attributes and items, as those of the outermost state.
+    pub body: State,
+    /// Whether the parser left out something that it could not read.
+    pub is_partial: bool,
+}
+
+/// The items that only a machine's body can have.
+#[derive(Default)]
+pub struct MachineParts {
+    pub event_attrs: Attributes,
+    pub events: Vec<Event>,
+    pub errors: Vec<Param>,
+    pub requirements: Vec<Requirement>,
+}
+
+#[derive(Default)]
+pub struct Attributes {
+    pub rust: Vec<Attribute>,
+    /// The contents of `#[fsm(..)]`.
+    pub options: Vec<(Ident, Setting)>,
+    pub is_disabled: bool,
+}
+
+pub struct Attribute {
+    /// The first word in the brackets.
+    pub name: Ident,
+    pub arguments: Option<Group>,
+    /// From `#` to `]`.
+    pub whole: TokenStream,
+}
+
+pub enum Setting {
+    Name(Ident),
+    Allow(Vec<Ident>),
+    Defer(usize),
+    Diagram,
+    Crowd,
+}
+
+pub struct Param {
+    pub name: Ident,
+    pub ty: Code,
+}
+
+pub struct Event {
+    pub attrs: Attributes,
+    pub name: Ident,
+    pub payload: Vec<Param>,
+}
+
+pub struct Requirement {
+    pub span: Span,
+    pub state: Ident,
+    /// Absent from `always reachable`.
+    pub only_after: Option<Ident>,
+}
+
+pub struct State {
+    pub attrs: Attributes,
+    pub kind: StateKind,
+    pub keyword_span: Span,
+    pub name: Ident,
+    pub body_span: Span,
+    pub items: Items,
+}
+
+#[derive(Default)]
+pub struct Items {
+    pub fields: Vec<Field>,
+    pub arms: Vec<Arm>,
+    pub hooks: Vec<Hook>,
+    pub initials: Vec<(Span, Vec<Place>)>,
+    pub states: Vec<State>,
+}
+
+pub struct Field {
+    pub attrs: Attributes,
+    pub vis: TokenStream,
+    pub name: Ident,
+    pub ty: Code,
+    pub default: Option<Code>,
+}
+
+pub struct Hook {
+    pub keyword: &'static str,
+    pub span: Span,
+    pub parameter: Option<TokenStream>,
+    pub block: Option<Group>,
+    pub raises: Vec<EventUse>,
+}
+
+pub struct Arm {
+    pub attrs: Attributes,
+    pub span: Span,
+    pub trigger: Trigger,
+    pub in_state: Option<Ident>,
+    pub guard: Option<Code>,
+    pub action: Option<Group>,
+    pub raises: Vec<EventUse>,
+    pub target: Target,
+}
+
+pub enum Trigger {
+    On(Vec<EventUse>),
+    AnyEvent,
+    Defer(Vec<EventUse>),
+    When,
+    After(Time),
+    Every(Time),
+    Done(Option<Code>),
+}
+
+/// An event with the patterns or the expressions in its parentheses.
+pub struct EventUse {
+    pub name: Ident,
+    pub arguments: Option<Vec<Code>>,
+}
+
+pub enum Time {
+    Literal { nanos: u64, text: String },
+    Code(Code),
+}
+
+pub enum Target {
+    Stay,
+    Go {
+        reenter: Option<Span>,
+        places: Vec<Place>,
+    },
+    Push(Vec<Place>),
+    Pop(Span),
+    Move {
+        to: Box<Place>,
+        otherwise: Box<Place>,
+    },
+    Match {
+        scrutinee: Code,
+        cases: Vec<Case>,
+    },
+    /// One that the parser could not read.
+    Unknown,
+}
+
+pub struct Case {
+    pub pattern: Code,
+    pub guard: Option<Code>,
+    pub target: Target,
+}
+
+pub struct Place {
+    pub state: Ident,
+    /// For `{ name }`, the value is the name.
+    pub values: Vec<(Ident, Code)>,
+    /// Whether a value could not be read.
+    pub is_partial: bool,
+    pub history: Option<History>,
+}
+
+pub struct History {
+    pub deep: bool,
+    pub otherwise: Option<Ident>,
+}
