@@ -30,8 +30,9 @@ fn expand_machines(input: TokenStream) -> TokenStream {
     };
     let mut items = TokenStream::new();
     for machine in model::build(&declarations, &mut errors) {
-        check::check(&machine, &mut errors);
-        items.extend(emit::emit(&Plan::new(&machine)));
+        if check::check(&machine, &mut errors) {
+            items.extend(emit::emit(&Plan::new(&machine)));
+        }
     }
     let mut output = errors.into_tokens();
     output.extend(items);

@@ -5,16 +5,25 @@
 
 mod arm;
 mod build;
+mod certainty;
+mod depth_first;
 mod entry;
 mod generics;
 mod machine;
 mod names;
 mod raising;
+mod source_text;
 mod tree;
+mod wording;
 
 pub use arm::*;
 pub use build::build;
+pub use certainty::*;
+pub use depth_first::*;
 pub use entry::*;
 pub use generics::*;
 pub use machine::*;
 pub use names::*;
+pub use raising::*;
+pub use source_text::*;
+pub use wording::*;

@@ -54,10 +54,11 @@ impl<'b> Builder<'b> {
             }
         };
         let kind = self.kind(body);
+        self.machine.states[id.0].waivers = settings.waivers;
         body.items.states.iter().for_each(|child| self.declare_state(child, Some(id)));
         let last = StateId(self.machine.states.len() - 1);
         let state = &mut self.machine.states[id.0];
-        (state.kind, state.last, state.waivers) = (kind, last, settings.waivers);
+        (state.kind, state.last) = (kind, last);
         if let Some(name) = settings.name {
             state.struct_name = name;
         }

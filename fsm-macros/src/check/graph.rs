@@ -1,0 +1,101 @@
+//! The machine as a graph: which arms can fire from each leaf.
+//!
+//! A leaf here is a state without children, in whatever region.
+
+use super::shadowed::Shadows;
+use crate::model::{Arm, ArmId, EventId, Machine, StateId, StateKind, Target, Trigger};
+use std::collections::BTreeSet;
+
+pub struct Graph<'m> {
+    pub machine: &'m Machine,
+    /// For each leaf, its own and its ancestors' arms that can fire while it is active.
+    pub ways: Vec<Vec<ArmId>>,
+}
+
+impl<'m> Graph<'m> {
+    pub fn new(machine: &'m Machine, shadows: &Shadows) -> Self {
+        let ways = |state: StateId| match machine[state].children.is_empty() {
+            true => ways_from(machine, state, shadows),
+            false => Vec::new(),
+        };
+        Self { machine, ways: machine.state_ids().map(ways).collect() }
+    }
+}
+
+fn ways_from(machine: &Machine, leaf: StateId, shadows: &Shadows) -> Vec<ArmId> {
+    let mut ways = Vec::new();
+    let mut taken = BTreeSet::new();
+    let mut takes_all = false;
+    let mut is_done = machine[leaf].kind == StateKind::Final;
+    for state in machine.outwards(leaf) {
+        if state == StateId::ROOT && machine.ends_machine(leaf) {
+            break;
+        }
+        is_done &=
+            state == leaf || machine[leaf].parent == Some(state) || machine.is_parallel(state);
+        let is_open =
+            |event: &EventId, taken: &BTreeSet<EventId>| !takes_all && !taken.contains(event);
+        let mut catches_all = false;
+        let mut takes = Vec::new();
+        for &id in &machine[state].arms {
+            let arm = &machine[id];
+            let applies = match &arm.trigger {
+                Trigger::On(patterns) => {
+                    patterns.iter().any(|pattern| is_open(&pattern.event, &taken))
+                }
+                Trigger::AnyEvent => !takes_all && taken.len() < machine.events.len(),
+                Trigger::Completed => is_done,
+                _ => true,
+            };
+            // A shadowed arm that is reported counts as mended, so that it is the only error.
+            let is_dead = arm.waivers.shadowed && !shadows[id.0].is_empty();
+            if !applies
+                || is_dead
+                || arm.in_state.is_some_and(|other| !can_coexist(machine, leaf, other))
+            {
+                continue;
+            }
+            ways.push(id);
+            if hides_outer_arms(machine, arm) {
+                catches_all |= matches!(arm.trigger, Trigger::AnyEvent);
+                if let Trigger::On(patterns) = &arm.trigger {
+                    let certain = patterns.iter().filter(|pattern| !pattern.can_refuse());
+                    takes.extend(certain.map(|pattern| pattern.event));
+                }
+            }
+        }
+        taken.extend(takes);
+        takes_all |= catches_all;
+    }
+    ways
+}
+
+/// In a region, `defer` gives way to any other arm.
+fn hides_outer_arms(machine: &Machine, arm: &Arm) -> bool {
+    let gives_way =
+        matches!(arm.target, Target::Defer) && machine.region_of(arm.state) != StateId::ROOT;
+    !gives_way && machine.is_unconditional(arm)
+}
+
+fn can_coexist(machine: &Machine, leaf: StateId, other: StateId) -> bool {
+    let shared = machine.outwards(leaf).find(|&outer| machine.contains(outer, other));
+    shared.is_some_and(|shared| shared == other || machine.is_parallel(shared))
+}
+
+/// Narrows a set of stuck leaves to those that the other regions may fail to rescue: each of them
+/// has a stuck leaf too.
+pub fn stuck_together(machine: &Machine, is_stuck: &dyn Fn(StateId) -> bool) -> Vec<bool> {
+    let mut stuck = vec![false; machine.states.len()];
+    for (position, state) in machine.states.iter().enumerate().rev() {
+        let mut children = state.children.iter().map(|child| stuck[child.0]);
+        stuck[position] = match state.kind {
+            _ if state.children.is_empty() => is_stuck(StateId(position)),
+            StateKind::Parallel => children.all(|stuck| stuck),
+            _ => children.any(|stuck| stuck),
+        };
+    }
+    for (position, state) in machine.states.iter().enumerate() {
+        stuck[position] &= state.parent.is_none_or(|parent| stuck[parent.0]);
+    }
+    machine.state_ids().map(|state| stuck[state.0] && machine[state].children.is_empty()).collect()
+}

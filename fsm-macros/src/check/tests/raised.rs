@@ -1,0 +1,123 @@
+use super::{machine, repeated, reports};
+use crate::model::Raising;
+
+const EVENTS: &str = "events { E, F, G, H } on _,";
+
+#[track_caller]
+fn holds(states: &str, expected: usize) {
+    match machine(&format!("{EVENTS} {states}")).raising() {
+        Raising::Bounded(pending) => assert_eq!(pending, expected),
+        Raising::Cycles { .. } => panic!("a cycle was found"),
+    }
+}
+
+#[track_caller]
+fn cycles(states: &str, expected: &str) {
+    let items = format!("{EVENTS} #[fsm(allow(unreachable))] state All {{ {states} }}");
+    reports(&items, &["raised events form a cycle"]);
+    reports(&items, &[expected]);
+    assert!(machine(&items).raised_capacity() >= 1);
+}
+
+#[test]
+fn the_queue_is_as_long_as_it_must_be() {
+    holds("state A", 0);
+    holds("state A { enter raise E }", 1);
+    holds("state A { on E raise F, on F raise G, on G raise H }", 1);
+    holds("state A { on E raise F raise F, on F raise G raise G }", 4);
+    holds("state A { exit raise F, on E raise G => B } state B { enter raise H }", 3);
+    holds(
+        "parallel state P { state A { on E raise F } state B { on E raise F } state C { on E raise G } }",
+        3,
+    );
+    holds(
+        "state A { exit raise F raise F, on E => push I } state I { exit raise G, on H => A }",
+        3,
+    );
+    holds("state A { enter raise E, when x => B } state B { enter raise E, when x => A }", 3);
+}
+
+#[test]
+fn a_chain_that_raises_one_event_again_and_again_ends() {
+    let chain = |body: &str| {
+        repeated(4000, |n| format!("state S{n} {{ {body}, on E => S{} }}", n + 1)) + "state S4000"
+    };
+    holds(&chain("enter raise E"), 1);
+    holds(&chain("enter raise E raise F"), 3);
+}
+
+#[test]
+fn states_that_exclude_each_other_do_not_add_up() {
+    let states =
+        repeated(200, |n| format!("state S{n} {{ when x => Dead, when y => S{} }}", (n + 1) % 200));
+    holds(&(states + "state Dead { enter raise E }"), 1);
+}
+
+#[test]
+fn busy_regions_beside_a_chain_cost_nothing() {
+    let region = |r| {
+        format!("state R{r} {{ state A{r} {{ when x => B{r} }} state B{r} {{ when x => A{r} }} }}")
+    };
+    let chain = "state C { state C1 { on E => C2 } state C2 { enter raise E, on E => C1 } }";
+    holds(&format!("parallel state P {{ {chain} {} }}", repeated(40, region)), 1);
+}
+
+#[test]
+fn loops_that_end_are_not_cycles() {
+    holds("state Off { on E => On } state On { enter raise E, on E => Off }", 1);
+    holds("state A { on E raise E => B } state B { when x => A }", 1);
+    holds("state A { enter raise E, on E => B } state B { when x => A }", 2);
+    holds("state A { on F => push I } state I { on E raise E => pop }", 1);
+    holds("state All { on E => push I, state A, state I { enter raise E, on F => pop } }", 1);
+    holds("state Idle { on E raise E => Busy } state Busy { defer E, on F => Idle }", 1);
+    holds("state A { on E raise E => Z } final state Z", 1);
+}
+
+#[test]
+fn cycles_are_shown() {
+    cycles("state A { on E raise E }", "`on E` in `A` raises `E`");
+    cycles("state A { on E if x raise E }", "`on E` in `A` raises `E`");
+    cycles("state A { on E raise E raise E }", "`on E` in `A` raises `E`");
+    cycles("state A { on E raise F raise F, on F raise E }", "`on F` in `A` raises `E`");
+    cycles("state A { on _ raise E }", "`on _` in `A` raises `E`");
+    cycles("state A { enter raise E, on E => A }", "runs `enter` of `A`");
+    cycles(
+        "state A { exit raise E, on E => B } state B { on E raise E => A }",
+        "runs `exit` of `A`",
+    );
+    cycles(
+        "state A { exit raise E, on E => push I } state I { enter raise F, on F => A }",
+        "runs `exit` of `A`",
+    );
+    cycles(
+        "state A { on E => history X } state X { on E raise E => A, state B, state C { enter raise E } }",
+        "`enter` of `C`",
+    );
+    cycles(
+        "parallel state P { state A { on E raise F } state B { on F raise E } }",
+        "`on F` in `B`",
+    );
+    cycles("state A { on E => B } state B { on E raise E raise E => A }", "`on E` in `B`");
+}
+
+#[test]
+fn a_replay_lets_when_arms_fire_again() {
+    cycles(
+        "state A { defer E, when x raise E raise F, on F => B } state B { on E => A }",
+        "`when x` in `A`",
+    );
+}
+
+#[test]
+fn each_cycle_is_reported() {
+    let items = "events { E, F } state A { on E raise E, on F raise F }";
+    reports(items, &["cycle", "cycle"]);
+}
+
+#[test]
+fn the_limit_on_pending_events() {
+    let items =
+        |count| format!("events {{ E }} state A {{ on E, enter {} }}", "raise E ".repeat(count));
+    reports(&items(64), &[]);
+    reports(&items(65), &["more than 64"]);
+}

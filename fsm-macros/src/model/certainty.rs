@@ -1,0 +1,80 @@
+//! What is known of an arm without running any user code.
+
+use super::{Arm, EventId, Machine, StateId, Target, Trigger};
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
+
+impl Machine {
+    pub fn events_of(&self, arm: &Arm) -> Vec<EventId> {
+        match &arm.trigger {
+            Trigger::On(patterns) => patterns.iter().map(|pattern| pattern.event).collect(),
+            Trigger::AnyEvent => self.event_ids().collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Whether the arm is taken whenever it is tried and its pattern matches.
+    pub fn is_unconditional(&self, arm: &Arm) -> bool {
+        let holds = match &arm.guard {
+            Some(guard) => matches!(arm.trigger, Trigger::When) && is_true(guard),
+            None => true,
+        };
+        holds && arm.in_state.is_none() && !self.may_be_passed_over(arm)
+    }
+
+    /// Whether the arm pushes an interrupt that can be active or paused while the arm is tried.
+    pub fn may_be_passed_over(&self, arm: &Arm) -> bool {
+        let Target::Push(route) = &arm.target else { return false };
+        let beside =
+            self.outwards(arm.state).find(|&outer| self[outer].parent == Some(route.domain));
+        beside.is_none_or(|beside| self[beside].is_interrupt)
+    }
+
+    /// The outermost group below which the target may leave states. `None` if it always stays.
+    pub fn widest_domain(&self, target: &Target) -> Option<StateId> {
+        match target {
+            Target::Stay | Target::Defer => None,
+            Target::Go(route) | Target::Push(route) | Target::Move { to: route, .. } => {
+                Some(route.domain)
+            }
+            Target::Pop { interrupt } => self[*interrupt].parent,
+            Target::Match { cases, .. } => {
+                cases.iter().filter_map(|case| self.widest_domain(&case.target)).min()
+            }
+        }
+    }
+
+    /// Whether one branch of a target leads to a state inside `group`.
+    pub fn leads_inside(&self, group: StateId, branch: &Target) -> bool {
+        let (Target::Go(route) | Target::Push(route) | Target::Move { to: route, .. }) = branch
+        else {
+            return false;
+        };
+        let is_inside = |state| self.encloses(group, state);
+        route.places.iter().all(|place| is_inside(place.state))
+    }
+}
+
+/// The tokens outside all brackets, seen through the groups that `macro_rules!` puts around its
+/// fragments.
+pub fn top_level_tokens(tokens: &TokenStream) -> Vec<TokenTree> {
+    let mut flat = Vec::new();
+    for token in tokens.clone() {
+        match token {
+            TokenTree::Group(group) if group.delimiter() == Delimiter::None => {
+                flat.extend(top_level_tokens(&group.stream()));
+            }
+            token => flat.push(token),
+        }
+    }
+    flat
+}
+
+fn is_true(guard: &TokenStream) -> bool {
+    match top_level_tokens(guard).as_slice() {
+        [TokenTree::Ident(word)] => word == "true",
+        [TokenTree::Group(group)] => {
+            group.delimiter() != Delimiter::Bracket && is_true(&group.stream())
+        }
+        _ => false,
+    }
+}

@@ -1,0 +1,89 @@
+//! Whether raised events always run out, and how many can be pending at once.
+//!
+//! A quick [`estimate`] ignores which state is active. Where that is too coarse, as for a chain of
+//! states that each raise the same event, a [`search`] follows the queue through the states.
+
+mod choices;
+mod estimate;
+mod index;
+mod search;
+mod step;
+
+use super::{ArmId, Machine, Raise, StateId};
+
+pub const MAX_RAISED: usize = 64;
+
+/// The work that a search may do when it can only save a few slots in the queue.
+const FUEL_TO_TIGHTEN: usize = 20_000;
+/// The work that a search may do when the machine is refused without it.
+const FUEL_TO_ACCEPT: usize = 3_000_000;
+
+pub enum Raising<'m> {
+    /// No more events than this are ever pending. It is exact only up to [`MAX_RAISED`].
+    Bounded(usize),
+    Cycles {
+        cycles: Vec<Vec<Link<'m>>>,
+        are_proven: bool,
+    },
+}
+
+/// An arm of a cycle, and what it raises to keep the cycle going.
+#[derive(Clone, Copy)]
+pub struct Link<'m> {
+    pub arm: ArmId,
+    pub raise: Option<(Raiser, &'m Raise)>,
+}
+
+/// The keyword and the state of the hook that raises. `None` is the arm itself.
+pub type Raiser = Option<(&'static str, StateId)>;
+
+impl Machine {
+    /// The size of the queue of raised events: zero if nothing raises.
+    pub fn raised_capacity(&self) -> usize {
+        match self.raising() {
+            Raising::Bounded(pending) => pending.min(MAX_RAISED),
+            Raising::Cycles { .. } => MAX_RAISED,
+        }
+    }
+
+    pub fn raising(&self) -> Raising<'_> {
+        if self.raises().next().is_none() {
+            return Raising::Bounded(0);
+        }
+        let estimate = estimate::estimate(self);
+        match estimate {
+            Raising::Bounded(..=2) => estimate,
+            Raising::Bounded(..=MAX_RAISED) => {
+                search::search(self, FUEL_TO_TIGHTEN, false).unwrap_or(estimate)
+            }
+            Raising::Bounded(_) => search::search(self, FUEL_TO_ACCEPT, false).unwrap_or(estimate),
+            Raising::Cycles { .. } => {
+                search::search(self, FUEL_TO_ACCEPT, true).unwrap_or(estimate)
+            }
+        }
+    }
+
+    /// Every `raise` in the machine: those of the arms, then those of the hooks.
+    pub fn raises(&self) -> impl Iterator<Item = &Raise> {
+        let in_hooks =
+            self.state_ids().flat_map(|state| [self.enter_raises(state), self.exit_raises(state)]);
+        self.arms.iter().map(|arm| arm.raises.as_slice()).chain(in_hooks).flatten()
+    }
+
+    fn enter_raises(&self, state: StateId) -> &[Raise] {
+        self[state].hooks.enter.as_ref().map_or(&[], |hook| &hook.raises)
+    }
+
+    fn exit_raises(&self, state: StateId) -> &[Raise] {
+        self[state].hooks.exit.as_ref().map_or(&[], |hook| &hook.raises)
+    }
+
+    /// Whether some event is both raised and deferred. Its replay begins a new settling, in which
+    /// `when` arms can fire and raise it again.
+    fn defers_raised(&self) -> bool {
+        let mut is_raised = vec![false; self.events.len()];
+        self.raises().for_each(|raise| is_raised[raise.event.0] = true);
+        let defers = self.arms.iter().filter(|arm| matches!(arm.target, super::Target::Defer));
+        defers.flat_map(|arm| self.events_of(arm)).any(|event| is_raised[event.0])
+    }
+}
