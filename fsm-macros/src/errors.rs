@@ -11,6 +11,15 @@ impl Errors {
         self.0.push(syn::Error::new(span, message));
     }
 
+    /// Marks all of `tokens`, where [`Self::add`] marks one.
+    pub fn add_over(&mut self, tokens: TokenStream, message: impl Display) {
+        self.0.push(syn::Error::new_spanned(tokens, message));
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
     /// A type or an expression to put where a mistake, already reported, left none.
     ///
     /// It repeats the latest error. The compiler shows that only once, and says nothing more about

@@ -8,6 +8,8 @@ mod errors;
 mod model;
 mod parse;
 mod plan;
+#[cfg(test)]
+mod robustness;
 mod spelling;
 
 use errors::Errors;

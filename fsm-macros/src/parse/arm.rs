@@ -2,7 +2,7 @@
 
 use super::item::starts_item;
 use super::syntax::{Arm, Attributes, Code, EventUse, Target, Trigger};
-use super::{Braces, Cursor, Parser};
+use super::{Braces, Cursor, Parser, stream};
 use proc_macro2::{Delimiter, Ident, Span};
 
 /// The parts of an arm, in the order in which they are written.
@@ -39,9 +39,11 @@ impl Parser<'_> {
             "defer" => Trigger::Defer(self.alternatives(input)?),
             "after" => Trigger::After(self.time(input)?),
             "every" => Trigger::Every(self.time(input)?),
-            "done" if input.ahead(1).word().is_some() && starts_item(input) => Trigger::Done(None),
+            "done" if is_next_line(input) => Trigger::Done(None),
             "done" => Trigger::Done(Some(input.pattern().to_vec()).filter(|code| !code.is_empty())),
-            "when" if input.is_separator() => return self.expected(input, "a condition"),
+            "when" if input.is_separator() || is_next_line(input) => {
+                return self.expected(&input.cut(), "a condition");
+            }
             "when" => {
                 guard = Some(self.code(input, Braces::End, "a condition"));
                 Trigger::When
@@ -131,7 +133,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn arrow(&mut self, input: &mut Cursor) -> Option<()> {
-        let span = input.span();
+        let start = input.position;
         if input.eat_pair("=>") {
             return Some(());
         }
@@ -141,7 +143,8 @@ impl Parser<'_> {
             () if input.eat(":") => ":",
             () => return self.expected(input, "`=>`"),
         };
-        self.errors.add(span, format!("write `=>` here, not `{written}`"));
+        self.errors
+            .add_over(stream(input.since(start)), format!("write `=>` here, not `{written}`"));
         Some(())
     }
 
@@ -183,16 +186,9 @@ impl Parser<'_> {
 
     /// Reads the name of a state or an event, which is never a path.
     pub(super) fn reference(&mut self, input: &mut Cursor, what: &str) -> Option<Ident> {
-        // In a half-typed line, the next word is the start of the next line.
-        let next = input.ahead(1);
-        let opens_item =
-            next.word().is_some_and(|word| !matches!(word, "if" | "in" | "do" | "raise" | "else"))
-                || next.is_group(Delimiter::Brace);
-        if (starts_item(input) && opens_item) || input.is("do") || input.is("if") {
-            let previous = input.previous()?;
-            return self.fail(previous.span(), format!("expected {what} after {previous}"));
+        if is_next_line(input) || input.is("do") || input.is("if") {
+            return self.expected(&input.cut(), what);
         }
-        let span = input.span();
         let start = input.position;
         while input.word().is_some() && input.ahead(1).is_pair("::") {
             *input = input.ahead(3);
@@ -200,7 +196,8 @@ impl Parser<'_> {
         let is_path = input.position > start;
         let name = self.name(input, what)?;
         if is_path {
-            self.errors.add(span, format!("write just `{name}`, with no path"));
+            self.errors
+                .add_over(stream(input.since(start)), format!("write just `{name}`, with no path"));
         }
         Some(name)
     }
@@ -231,4 +228,14 @@ fn next_clause(input: &Cursor, latest: Clause) -> Option<Clause> {
         None if input.is("=") || input.is_pair("->") || input.is_colon() => Clause::Target,
         None => return None,
     })
+}
+
+/// Whether another item starts here, as it does after a half-typed line.
+pub(super) fn is_next_line(input: &Cursor) -> bool {
+    let next = input.ahead(1);
+    let is_clause = |word| matches!(word, "if" | "in" | "do" | "raise" | "else");
+    starts_item(input)
+        && (next.word().is_some_and(|word| !is_clause(word))
+            || next.is_group(Delimiter::Brace)
+            || next.is_colon())
 }

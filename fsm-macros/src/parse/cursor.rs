@@ -125,6 +125,11 @@ impl<'t> Cursor<'t> {
         self
     }
 
+    /// This cursor with nothing left to read.
+    pub fn cut(self) -> Self {
+        Self { tokens: self.since(0), ..self }
+    }
+
     pub fn advance(&mut self) {
         *self = self.ahead(1);
     }
@@ -172,6 +177,12 @@ impl<'t> Cursor<'t> {
 
     pub fn follows_braces(&self) -> bool {
         self.previous().is_some_and(|token| token.group(Delimiter::Brace).is_some())
+    }
+
+    pub fn follows_arrow(&self) -> bool {
+        self.position
+            .checked_sub(2)
+            .is_some_and(|position| Self { position, ..*self }.is_pair("=>"))
     }
 
     pub fn eat(&mut self, text: &str) -> bool {

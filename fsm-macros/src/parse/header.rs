@@ -180,7 +180,7 @@ impl Parser<'_> {
         let ty = input.ty();
         if input.is("<") {
             self.errors.add(input.span(), "this `<` has no `>`");
-            while !input.is_separator() {
+            while !input.is_separator() && !input.is("=") {
                 input.advance();
             }
         } else if is_whole_type(ty) {

@@ -94,11 +94,13 @@ impl Parser<'_> {
     }
 
     fn expected<T>(&mut self, input: &Cursor, what: &str) -> Option<T> {
-        match input.previous() {
-            Some(previous) if input.is_empty() || input.is(",") => {
-                self.fail(previous.span(), format!("expected {what} after {previous}"))
+        let is_missing = input.is_separator() || input.is_pair("=>") || input.is("do");
+        match input.previous().filter(|_| is_missing) {
+            Some(last) if input.follows_arrow() => {
+                self.fail(last.span(), format!("expected {what} after `=>`"))
             }
-            _ => self.fail(input.span(), format!("expected {what}")),
+            Some(last) => self.fail(last.span(), format!("expected {what} after {last}")),
+            None => self.fail(input.span(), format!("expected {what}")),
         }
     }
 

@@ -166,7 +166,9 @@ impl<'t> Cursor<'t> {
             let previous = self.since(start).last();
             let follows = |text| previous.is_some_and(|token| token.is(text));
             let follows_name = previous.is_some_and(|token| {
-                token.is_capitalised() || token.is(">") || token.group(Delimiter::None).is_some()
+                token.word().is_some_and(|word| word != "_")
+                    || token.is(">")
+                    || token.group(Delimiter::None).is_some()
             });
             if self.is("=") && !follows(".") {
                 break;

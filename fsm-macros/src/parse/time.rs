@@ -1,5 +1,6 @@
 //! The time of `after` and `every`. A literal is read digit by digit, so `0.1s` is exact.
 
+use super::arm::is_next_line;
 use super::attributes::literal;
 use super::syntax::Time;
 use super::{Braces, Cursor, Parser};
@@ -9,9 +10,9 @@ const SECOND: u128 = 1_000_000_000;
 impl Parser<'_> {
     pub(super) fn time(&mut self, input: &mut Cursor) -> Option<Time> {
         let span = input.span();
-        let code = input.expression(Braces::End);
+        let code = if is_next_line(input) { &[] } else { input.expression(Braces::End) };
         if code.is_empty() {
-            return self.expected(input, "a time, such as `2s`,");
+            return self.expected(&input.cut(), "a time, such as `2s`,");
         }
         let number_at = |position| number(&Cursor::new(code, span).ahead(position));
         let (span, problem) = match number_at(0) {

@@ -35,17 +35,33 @@ impl Builder<'_> {
             self.machine.states[state.0].kind = StateKind::Plain;
         }
         let mut arms = Vec::new();
+        let reported = self.errors.count();
         for arm in written {
+            let count = arms.len();
             match &arm.trigger {
                 syntax::Trigger::Defer(events) => {
                     arms.extend(events.iter().filter_map(|used| self.deferral(arm, used, state)));
                 }
                 _ => arms.extend(self.arm(arm, state)),
             }
+            if arms.len() == count {
+                self.excuse_lost_arm(state);
+            }
+        }
+        if self.errors.count() > reported {
+            // A repaired arm may take events that the intended one would have passed on.
+            arms.iter_mut().for_each(|arm| arm.waivers.shadowed = true);
         }
         for arm in in_trial_order(arms) {
             self.machine.states[state.0].arms.push(ArmId(self.machine.arms.len()));
             self.machine.arms.push(arm);
+        }
+    }
+
+    fn excuse_lost_arm(&mut self, state: StateId) {
+        self.lost_a_path = true;
+        for inner in self.machine.subtree(state) {
+            self.machine.states[inner.0].waivers.dead_end = true;
         }
     }
 
@@ -77,6 +93,7 @@ impl Builder<'_> {
                 "`{name}` cannot be deferred, because its payload borrows from the caller; make \
                  the payload owned"
             );
+            self.machine.events[event.0].waivers.unused_event = true;
             return self.reject(span, message);
         }
         if used.arguments.is_some() {
@@ -113,7 +130,14 @@ impl Builder<'_> {
         let action = written.action.as_ref().filter(|_| !scope.is_blind);
         arm.action = action.map(|block| self.block(block, Site::Step));
         arm.raises = self.raises(&written.raises, Site::Step, scope.is_blind);
-        arm.target = self.target(&written.target, &scope);
+        match self.target(&written.target, &scope) {
+            Some(target) => arm.target = target,
+            None => {
+                // An arm that now stays could seem to raise events without end.
+                arm.raises.clear();
+                self.lost_a_path = true;
+            }
+        }
         Some(arm)
     }
 

@@ -47,7 +47,7 @@ pub fn name_lifetimes(ty: &[Token], lifetime: &str, elided: &mut Option<Span>) -
         let start = input.position;
         input.advance();
         let is_function = token.word().is_some_and(|word| !matches!(word, "mut" | "dyn" | "const"))
-            && !input.ahead(0).since(0).iter().rev().nth(1).is_some_and(|before| before.is("'"));
+            && !input.since(0).iter().rev().nth(1).is_some_and(|before| before.is("'"));
         if is_function && input.group(Delimiter::Parenthesis).is_some() {
             // A function's signature elides lifetimes of its own.
             if input.eat_pair("->") {
@@ -226,10 +226,10 @@ impl Builder<'_> {
         effects.find(code, false);
         let (span, message) = match (effects.waits, effects.fails, site) {
             (Some(span), _, Site::Setup(what)) => {
-                (span, format!("{what} cannot `.await`; give the value in the arm's target"))
+                (span, format!("{what} cannot `.await`; use a field that a target gives"))
             }
             (_, Some(span), Site::Setup(what)) => {
-                (span, format!("{what} cannot fail with `?`; give the value in the arm's target"))
+                (span, format!("{what} cannot fail with `?`; use a field that a target gives"))
             }
             (Some(span), _, _) if !self.machine.is_async => {
                 (span, format!("`.await` needs an async machine: {}", self.async_advice()))

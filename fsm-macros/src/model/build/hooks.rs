@@ -25,14 +25,14 @@ impl Builder<'_> {
                 let name = &self.machine[state].name;
                 let message = format!("`{name}` has two `{keyword}` blocks; join them into one");
                 self.conflict(span, message, first.keyword_span, "the first is here");
-                self.machine.graph_is_partial |= !written.raises.is_empty();
+                self.lost_a_path |= !written.raises.is_empty();
             } else if state == StateId::ROOT && matches!(keyword, "exit" | "pause" | "resume") {
                 let message = format!(
                     "the machine's body is never left, so this `{keyword}` would never run; put it \
                      in a state"
                 );
                 self.errors.add(span, message);
-                self.machine.graph_is_partial |= !written.raises.is_empty();
+                self.lost_a_path |= !written.raises.is_empty();
             } else if keyword == "task" && !self.machine.is_async {
                 let message = format!("a `task` needs an async machine: {}", self.async_advice());
                 self.reject::<()>(span, message);

@@ -22,7 +22,7 @@ impl<'b> Builder<'b> {
                 let message =
                     format!("`{}` has two `initial` items; keep one", self.machine[state].name);
                 self.conflict(*span, message, *first, "the first is here");
-                self.machine.graph_is_partial = true;
+                self.lost_a_path = true;
             }
             let places = self.places(written).filter(|places| self.lie_in(places, state));
             self.machine.states[state.0].initial = places.unwrap_or_default();

@@ -79,7 +79,7 @@ impl Builder<'_> {
             (None, None) => format!("declare it with `state {text}`"),
         };
         self.errors.add(name.span(), format!("no state named `{text}`; {advice}"));
-        self.machine.graph_is_partial |= ids.len() != 1;
+        self.lost_a_path |= ids.len() != 1;
         ids.first().copied().map(StateId)
     }
 
@@ -95,7 +95,9 @@ impl Builder<'_> {
             None => format!("declare it in the machine's body: `events {{ {text} }}`"),
         });
         self.errors.add(used.name.span(), format!("no event named `{text}`; {advice}"));
-        self.machine.graph_is_partial |= ids.len() != 1;
+        if ids.len() > 1 {
+            ids.iter().for_each(|&id| self.machine.events[id].waivers.unused_event = true);
+        }
         let event = ids.first().copied().map(EventId).or_else(|| self.assume_event(used))?;
         Some((event, false))
     }

@@ -66,6 +66,7 @@ struct Builder<'b> {
     countdowns: BTreeMap<FieldId, Vec<(StateId, StateId, Span)>>,
     /// States that `push` was wrongly used on, so that `pop` is not blamed as well.
     failed_interrupts: BTreeSet<StateId>,
+    lost_a_path: bool,
 }
 
 impl<'b> Builder<'b> {
@@ -105,6 +106,7 @@ impl<'b> Builder<'b> {
             excused: BTreeSet::new(),
             countdowns: BTreeMap::new(),
             failed_interrupts: BTreeSet::new(),
+            lost_a_path: false,
         }
     }
 
@@ -122,6 +124,7 @@ impl<'b> Builder<'b> {
         }
         self.check_start();
         self.requirements();
+        self.excuse_lost_paths();
         self.check_crowd();
         self.separate_names(items);
         self.machine
@@ -140,11 +143,19 @@ impl<'b> Builder<'b> {
         }
     }
 
-    /// Reports a mistake whose repair changes the graph.
+    /// Reports a mistake whose repair may take a path out of the graph.
     fn reject<T>(&mut self, span: Span, message: impl Display) -> Option<T> {
         self.errors.add(span, message);
-        self.machine.graph_is_partial = true;
+        self.lost_a_path = true;
         None
+    }
+
+    /// Keeps the checks quiet about what a lost path may have reached. The others still apply.
+    fn excuse_lost_paths(&mut self) {
+        if self.lost_a_path {
+            self.machine.states.iter_mut().for_each(|state| state.waivers.unreachable = true);
+            self.machine.requirements.clear();
+        }
     }
 
     /// Reports a conflict at both of its sides.

@@ -120,7 +120,9 @@ impl<'b> Builder<'b> {
             }
             (kind, _) => return kind,
         };
-        self.reject(name.span(), message).unwrap_or(StateKind::Plain)
+        self.errors.add(name.span(), message);
+        self.machine.graph_is_partial = true;
+        StateKind::Plain
     }
 
     fn declare_field(&mut self, field: &syntax::Field, state: StateId) {

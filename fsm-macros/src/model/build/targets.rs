@@ -10,32 +10,35 @@ use proc_macro2::Span;
 use std::slice;
 
 impl Builder<'_> {
-    pub(super) fn target(&mut self, written: &syntax::Target, scope: &Scope) -> Target {
-        let target = match written {
+    /// The target, unless a mistake leaves it unknown.
+    pub(super) fn target(&mut self, written: &syntax::Target, scope: &Scope) -> Option<Target> {
+        match written {
             syntax::Target::Stay => Some(Target::Stay),
             syntax::Target::Go { reenter, places } => self.go(places, *reenter, scope),
             syntax::Target::Push(places) => self.push(places, scope),
             syntax::Target::Pop(span) => self.pop(*span, scope.state),
             syntax::Target::Move { to, otherwise } => self.consume(to, otherwise, scope),
-            syntax::Target::Match { scrutinee, cases } => Some(Target::Match {
-                scrutinee: self.arm_code(scrutinee, scope),
-                cases: cases.iter().map(|case| self.case(case, scope.clone())).collect(),
-            }),
+            syntax::Target::Match { scrutinee, cases } => {
+                let scrutinee = self.arm_code(scrutinee, scope);
+                let cases: Vec<_> =
+                    cases.iter().map(|case| self.case(case, scope.clone())).collect();
+                Some(Target::Match { scrutinee, cases: cases.into_iter().collect::<Option<_>>()? })
+            }
             syntax::Target::Unknown => None,
-        };
-        target.unwrap_or_else(|| {
-            self.machine.graph_is_partial = true;
-            Target::Stay
-        })
+        }
     }
 
-    fn case(&mut self, case: &syntax::Case, mut scope: Scope) -> Case {
+    fn case(&mut self, case: &syntax::Case, mut scope: Scope) -> Option<Case> {
         code::variables(&case.pattern, true, &mut scope.locals);
         let guard = case.guard.as_ref().map(|guard| {
             code::let_bindings(guard, &mut scope.locals);
             self.guard(guard, &mut scope)
         });
-        Case { pattern: stream(&case.pattern), guard, target: self.target(&case.target, &scope) }
+        Some(Case {
+            pattern: stream(&case.pattern),
+            guard,
+            target: self.target(&case.target, &scope)?,
+        })
     }
 
     fn go(

@@ -1,0 +1,72 @@
+//! Each limit gives one error just past it, and none at it.
+
+use super::{lex, messages, models};
+
+fn repeated(count: usize, item: impl Fn(usize) -> String) -> String {
+    (0..count).map(item).collect()
+}
+
+fn assert_refused(declaration: &str, reason: &str) {
+    let messages = messages(&lex(declaration));
+    assert!(matches!(&messages[..], [only] if only.contains(reason)), "{messages:?}");
+}
+
+fn assert_limit(limit: usize, reason: &str, declare: impl Fn(usize) -> String) {
+    let (machines, errors) = models(&lex(&declare(limit)));
+    assert_eq!((machines.len(), errors.count()), (1, 0));
+    assert_refused(&declare(limit + 1), reason);
+    assert_refused(&declare(20_000), reason);
+}
+
+#[test]
+fn states() {
+    assert_limit(4_096, "4,096 states", |count| {
+        format!("machine M {{ {} }}", repeated(count, |n| format!("state S{n},")))
+    });
+}
+
+#[test]
+fn events() {
+    assert_limit(1_024, "1,024 events", |count| {
+        format!("machine M {{ events {{ {} }} state S }}", repeated(count, |n| format!("E{n},")))
+    });
+}
+
+#[test]
+fn levels_of_states() {
+    assert_limit(32, "32 levels", |count| {
+        format!(
+            "machine M {{ {} {} }}",
+            repeated(count, |n| format!("state S{n} {{")),
+            "}".repeat(count)
+        )
+    });
+}
+
+#[test]
+fn levels_of_match() {
+    assert_limit(32, "32 deep", |count| {
+        let (open, close) = ("match x { _ => ".repeat(count), "}".repeat(count));
+        format!("machine M {{ state S {{ after 1s => {open} S {close} }} }}")
+    });
+}
+
+#[test]
+fn levels_of_brackets() {
+    for item in ["when <>x => S", "field: <>", "on E(<>) => S", "#[cfg_attr<>] field: u8"] {
+        let declare = |count| {
+            let brackets = format!("{}{}", "(".repeat(count), ")".repeat(count));
+            format!(
+                "machine M {{ events {{ E(x: u8) }} state S {{ {} }} }}",
+                item.replace("<>", &brackets)
+            )
+        };
+        assert_refused(&declare(20_000), "128 deep");
+    }
+}
+
+#[test]
+fn cfg_conditions() {
+    let states = repeated(257, |n| format!("#[cfg(feature = \"{n}\")] state S{n},"));
+    assert_refused(&format!("machine M {{ {states} }}"), "256 different");
+}
