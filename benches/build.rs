@@ -1,0 +1,3 @@
+fn main() -> std::io::Result<()> {
+    graphs::write_entrants(&[graphs::Library::Fsm])
+}

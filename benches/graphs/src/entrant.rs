@@ -1,0 +1,69 @@
+//! One face for the machines of every library.
+
+use std::ops::Range;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Outcome {
+    pub state: usize,
+    /// What actions and hooks have added since the start.
+    pub sum: u64,
+}
+
+/// Implemented by generated code.
+pub trait Subject: 'static {
+    type Event;
+
+    fn start() -> Self;
+    fn event(index: usize) -> Self::Event;
+    /// Ignores a refusal, since statig reports none.
+    fn handle(&mut self, event: &Self::Event);
+    fn outcome(&self) -> Outcome;
+}
+
+/// A started machine and a list of events in its library's own type.
+pub trait Runner {
+    fn run(&mut self, events: Range<usize>);
+    fn outcome(&self) -> Outcome;
+}
+
+pub struct Entrant {
+    pub library: &'static str,
+    pub load: fn(&[usize]) -> Box<dyn Runner>,
+}
+
+impl Entrant {
+    pub fn of<S: Subject>(library: &'static str) -> Self {
+        let load = |events: &[usize]| -> Box<dyn Runner> {
+            let subject = S::start();
+            let events = events.iter().copied().map(S::event).collect();
+            Box::new(Loaded { sum_at_start: subject.outcome().sum, subject, events })
+        };
+        Self { library, load }
+    }
+}
+
+struct Loaded<S: Subject> {
+    subject: S,
+    events: Vec<S::Event>,
+    /// The libraries differ on whether starting runs hooks.
+    sum_at_start: u64,
+}
+
+impl<S: Subject> Runner for Loaded<S> {
+    fn run(&mut self, events: Range<usize>) {
+        feed(&mut self.subject, &self.events[events]);
+    }
+
+    fn outcome(&self) -> Outcome {
+        let outcome = self.subject.outcome();
+        Outcome { sum: outcome.sum - self.sum_at_start, ..outcome }
+    }
+}
+
+/// The only caller of `handle`, which gives every library its best chance of being inlined.
+#[inline(never)]
+fn feed<S: Subject>(subject: &mut S, events: &[S::Event]) {
+    for event in events {
+        subject.handle(event);
+    }
+}

@@ -1,0 +1,110 @@
+//! What a machine costs at compile time, measured by building real crates in a temporary folder.
+
+use crate::race::Effort;
+use crate::row::{Figure, Row, STATIG, Target};
+use anyhow::Result;
+use graphs::{Graph, Input, Library};
+use std::{path::Path, time::Instant};
+use xshell::{Cmd, Shell, cmd};
+
+const BENCHES: &str = env!("CARGO_MANIFEST_DIR");
+
+pub fn run(effort: Effort) -> Result<Vec<Row>> {
+    let folder = Shell::new()?.create_temp_dir()?;
+    let users = Library::ALL.map(|library| User::new(library, folder.path()));
+    let users = users.into_iter().collect::<Result<Vec<_>>>()?;
+    Ok(vec![clean_build(&users, effort)?, rebuild(&users, effort)?, expansion(&users, effort)?])
+}
+
+fn clean_build(users: &[User], effort: Effort) -> Result<Row> {
+    users.iter().try_for_each(|user| user.write(&graphs::cd_player()))?;
+    let figures =
+        time_builds(users, effort.pick(5, 1), |user, _| Ok(user.shell.remove_path("target")?))?;
+    Ok(Row::new("Clean debug build, CD player", "s", figures, &[Target::Times(1.0, STATIG)]))
+}
+
+fn rebuild(users: &[User], effort: Effort) -> Result<Row> {
+    let states = effort.pick(500, 20);
+    let graph = graphs::seeded(states);
+    for user in users {
+        user.write(&graph)?;
+        user.cargo("build").run()?;
+    }
+    let figures = time_builds(users, effort.pick(5, 1), |user, round| {
+        let mut edited = graph.clone();
+        let transition = &mut edited.transitions[1];
+        transition.to = 1 + (transition.to + round) % (states - 1);
+        user.write(&edited)
+    })?;
+    let targets = [(10.0, Library::StateMachines), (1.5, Library::Smlang)];
+    let targets = targets.map(|(times, peer)| Target::Times(times, peer.name()));
+    Ok(Row::new(format!("Rebuild after one edit, {states} states"), "s", figures, &targets))
+}
+
+/// Lines as `cargo expand` prints them.
+fn expansion(users: &[User], effort: Effort) -> Result<Row> {
+    let states = effort.pick(100, 20);
+    let count = |user: &User| {
+        user.write(&graphs::seeded(states))?;
+        let expand = user.cargo("rustc").args(["--", "-Zunpretty=expanded"]);
+        let expanded = expand.env("RUSTC_BOOTSTRAP", "user").read()?;
+        let lines = prettyplease::unparse(&syn::parse_file(&expanded)?).lines().count();
+        Ok(Figure { name: user.library.name(), value: lines as f64 })
+    };
+    let figures = users.iter().map(count).collect::<Result<_>>()?;
+    Ok(Row::new(format!("Expansion, {states} states"), "lines", figures, &[Target::AtMost(4000.0)]))
+}
+
+/// Each user's best time in seconds for `cargo build` after `prepare`.
+fn time_builds(
+    users: &[User],
+    rounds: usize,
+    prepare: impl Fn(&User, usize) -> Result<()>,
+) -> Result<Vec<Figure>> {
+    let figure = |user: &User| Figure { name: user.library.name(), value: f64::INFINITY };
+    let mut figures: Vec<_> = users.iter().map(figure).collect();
+    for round in 0..rounds {
+        for (user, best) in users.iter().zip(&mut figures) {
+            prepare(user, round)?;
+            let start = Instant::now();
+            user.cargo("build").run()?;
+            best.value = best.value.min(start.elapsed().as_secs_f64());
+            // The program checks where its machine ends.
+            user.cargo("run").run()?;
+        }
+    }
+    Ok(figures)
+}
+
+/// A crate that depends on one library.
+struct User {
+    library: Library,
+    shell: Shell,
+}
+
+impl User {
+    fn new(library: Library, parent: &Path) -> Result<Self> {
+        let shell = Shell::new()?;
+        shell.change_dir(shell.create_dir(parent.join(format!("{library:?}")))?);
+        shell.set_var("CARGO_TARGET_DIR", "target");
+        let dependency = match library {
+            Library::ByHand => String::new(),
+            Library::Fsm => format!("fsm-core.path = '{BENCHES}/../fsm-core'"),
+            peer => format!("{} = '*'", peer.name()),
+        };
+        let package = "[workspace]\n[package]\nname = 'user'\nedition = '2024'";
+        shell.write_file("Cargo.toml", format!("{package}\n[dependencies]\n{dependency}\n"))?;
+        // The lock file decides the versions: those of the other groups, already downloaded.
+        shell.copy_file(Path::new(BENCHES).join("Cargo.lock"), "Cargo.lock")?;
+        Ok(Self { library, shell })
+    }
+
+    fn write(&self, graph: &Graph) -> Result<()> {
+        let program = self.library.program(graph, &Input::Legal.events(graph, 10));
+        Ok(self.shell.write_file("src/main.rs", program)?)
+    }
+
+    fn cargo(&self, subcommand: &str) -> Cmd<'_> {
+        cmd!(self.shell, "cargo {subcommand} --quiet --offline --ignore-rust-version").quiet()
+    }
+}

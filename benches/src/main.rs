@@ -1,0 +1,59 @@
+//! Measures `fsm-core` beside its peers and hand-written code: `cargo compare [GROUP]..`.
+
+mod groups;
+mod plot;
+mod publish;
+mod race;
+mod row;
+
+use anyhow::{Result, ensure};
+use groups::GROUPS;
+use race::Effort;
+
+/// Measure fsm-core beside its peers and hand-written code, and print the ratios.
+#[derive(argh::FromArgs)]
+struct Options {
+    /// the groups to run (default: all)
+    #[argh(positional)]
+    groups: Vec<String>,
+    /// only check that the contenders run and end alike; the times mean nothing
+    #[argh(switch)]
+    smoke: bool,
+    /// write the figures and the plot into docs/performance.md
+    #[argh(switch)]
+    publish: bool,
+}
+
+fn main() -> Result<()> {
+    let options: Options = argh::from_env();
+    let names: Vec<_> = GROUPS.iter().map(|group| group.name).collect();
+    for name in &options.groups {
+        ensure!(names.contains(&&**name), "no group `{name}`; there are: {}", names.join(", "));
+    }
+    ensure!(options.smoke || !cfg!(debug_assertions), "measure a release build: `cargo compare`");
+    ensure!(
+        !options.publish || (options.groups.is_empty() && !options.smoke),
+        "--publish needs a full run of every group"
+    );
+
+    let effort = if options.smoke { Effort::Smoke } else { Effort::Full };
+    let is_chosen = |name| options.groups.is_empty() || options.groups.iter().any(|it| it == name);
+    let mut results = Vec::new();
+    for group in GROUPS.iter().filter(|group| is_chosen(group.name)) {
+        println!("\n{} ({})", group.title, group.name);
+        let rows = (group.run)(effort)?;
+        rows.iter().for_each(|row| println!("{row}"));
+        results.push((group, rows));
+    }
+
+    let rows = || results.iter().flat_map(|(_, rows)| rows);
+    if options.smoke {
+        println!("\nThe contenders ended alike in all {} rows.", rows().count());
+    } else {
+        println!("\n{}", row::summary(rows()));
+    }
+    if options.publish {
+        publish::write(&results)?;
+    }
+    Ok(())
+}
