@@ -24,9 +24,33 @@ impl Machine {
     /// Whether the arm pushes an interrupt that can be active or paused while the arm is tried.
     pub fn may_be_passed_over(&self, arm: &Arm) -> bool {
         let Target::Push(route) = &arm.target else { return false };
-        let beside =
-            self.outwards(arm.state).find(|&outer| self[outer].parent == Some(route.domain));
-        beside.is_none_or(|beside| self[beside].is_interrupt)
+        self.child_holding(route.domain, arm.state).is_none_or(|beside| self[beside].is_interrupt)
+    }
+
+    /// For each interrupt, the siblings that it can pause.
+    pub fn pausable(&self) -> Vec<Vec<StateId>> {
+        let mut pausable = vec![Vec::new(); self.states.len()];
+        for arm in &self.arms {
+            for branch in arm.target.branches() {
+                let Target::Push(route) = branch else { continue };
+                let (interrupt, beside) =
+                    (route.entry.state, self.child_holding(route.domain, arm.state));
+                let siblings =
+                    if beside.is_some() { beside.as_slice() } else { &self[route.domain].children };
+                let can_be_paused =
+                    |&&sibling: &&StateId| sibling != interrupt && !self.ends_machine(sibling);
+                pausable[interrupt.0].extend(siblings.iter().filter(can_be_paused));
+            }
+        }
+        for siblings in &mut pausable {
+            siblings.sort();
+            siblings.dedup();
+        }
+        pausable
+    }
+
+    fn child_holding(&self, group: StateId, state: StateId) -> Option<StateId> {
+        self.outwards(state).find(|&outer| self[outer].parent == Some(group))
     }
 
     /// The outermost group below which the target may leave states. `None` if it always stays.

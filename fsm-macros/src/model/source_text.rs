@@ -7,7 +7,7 @@ const OPERATORS: &str = ":: -> => == != <= >= && || += -= *= /= %= ^= &= |= << >
 const KEYWORDS: &str =
     "as async break else for if in let loop match move mut ref return unsafe while";
 
-/// The code on one line, apart from line breaks inside string literals.
+/// The code on one line. Control characters in its literals are spelt as escapes.
 pub fn source_text(tokens: &TokenStream) -> String {
     let mut line = Line::default();
     let mut tokens = top_level_tokens(tokens).into_iter().peekable();
@@ -40,7 +40,7 @@ pub fn source_text(tokens: &TokenStream) -> String {
                 line.push_operator(&operator, last.spacing());
             }
             word => {
-                let word = word.to_string();
+                let word = printable(&word.to_string());
                 line.push(
                     &word,
                     false,
@@ -50,6 +50,19 @@ pub fn source_text(tokens: &TokenStream) -> String {
         }
     }
     line.text
+}
+
+fn printable(text: &str) -> String {
+    let mut printable = String::new();
+    for letter in text.chars() {
+        match letter.is_control()
+            || matches!(letter, '\u{2028}' | '\u{2029}' | '\u{fffe}' | '\u{ffff}')
+        {
+            true => printable.extend(letter.escape_default()),
+            false => printable.push(letter),
+        }
+    }
+    printable
 }
 
 fn is_among(list: &str, word: &str) -> bool {

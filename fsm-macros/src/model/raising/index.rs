@@ -1,6 +1,6 @@
 //! Where in the tree each kind of step finds something to do, so that it can skip the rest.
 
-use crate::model::{ArmId, EventId, Machine, StateId, Target, Trigger};
+use crate::model::{ArmId, EventId, Machine, StateId, Trigger};
 use std::collections::BTreeMap;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,7 +23,6 @@ pub struct Index {
     pub events: Vec<EventId>,
     /// The arms of timers and tasks.
     pub timers: Vec<ArmId>,
-    /// For each interrupt, the siblings that it can pause.
     pub pausable: Vec<Vec<StateId>>,
     /// For each state, whether it is in a region that raises nothing and that no arm leaves.
     pub is_quiet: Vec<bool>,
@@ -37,7 +36,7 @@ impl Index {
             concerns: BTreeMap::new(),
             events: machine.event_ids().collect(),
             timers: Vec::new(),
-            pausable: vec![Vec::new(); machine.states.len()],
+            pausable: machine.pausable(),
             is_quiet: quiet_states(machine),
             has_regions: machine.state_ids().any(|state| machine.is_parallel(state)),
             defers_raised: machine.defers_raised(),
@@ -56,10 +55,6 @@ impl Index {
             {
                 index.concern(machine, state, Topic::Exit);
             }
-        }
-        for pausable in &mut index.pausable {
-            pausable.sort();
-            pausable.dedup();
         }
         index
     }
@@ -85,21 +80,6 @@ impl Index {
                 self.concern(machine, arm.state, Topic::Condition).arms.push(id)
             }
             _ => self.timers.push(id),
-        }
-        for branch in arm.target.branches() {
-            if let Target::Push(route) = branch {
-                let interrupt = route.entry.state;
-                let beside = machine
-                    .outwards(arm.state)
-                    .find(|&outer| machine[outer].parent == Some(route.domain));
-                let siblings = if beside.is_some() {
-                    beside.as_slice()
-                } else {
-                    &machine[route.domain].children
-                };
-                self.pausable[interrupt.0]
-                    .extend(siblings.iter().filter(|&&sibling| sibling != interrupt));
-            }
         }
     }
 

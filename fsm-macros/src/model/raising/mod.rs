@@ -70,11 +70,11 @@ impl Machine {
         self.arms.iter().map(|arm| arm.raises.as_slice()).chain(in_hooks).flatten()
     }
 
-    fn enter_raises(&self, state: StateId) -> &[Raise] {
+    pub fn enter_raises(&self, state: StateId) -> &[Raise] {
         self[state].hooks.enter.as_ref().map_or(&[], |hook| &hook.raises)
     }
 
-    fn exit_raises(&self, state: StateId) -> &[Raise] {
+    pub fn exit_raises(&self, state: StateId) -> &[Raise] {
         self[state].hooks.exit.as_ref().map_or(&[], |hook| &hook.raises)
     }
 

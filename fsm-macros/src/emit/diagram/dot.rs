@@ -1,0 +1,102 @@
+//! A Graphviz graph.
+//!
+//! A group is a cluster. Graphviz joins only nodes, so its arrows run to the dot at which it
+//! starts, which has the group's name, and are cut off at its border.
+
+use super::Lines;
+use super::sketch::{Arrow, Node, Sketch};
+use crate::model::StateId;
+
+pub fn write(sketch: &Sketch) -> String {
+    let mut lines = Lines::default();
+    lines.open(&format!("digraph {} {{", quoted(&sketch.machine.name_of(StateId::ROOT))));
+    // Without `newrank`, Graphviz fails on some arrangements of nested clusters.
+    lines.add("graph [compound=true, newrank=true, fontname=\"Helvetica\", labeljust=l];");
+    lines.add("node [shape=box, style=rounded, fontname=\"Helvetica\"];");
+    lines.add("edge [fontname=\"Helvetica\", fontsize=11];");
+    write_inside(sketch, StateId::ROOT, &mut lines);
+    for state in sketch.machine.state_ids() {
+        for &first in &sketch.initial[state.0] {
+            let attributes = Vec::from_iter(border(sketch, "lhead", first, Node::Any(state)));
+            lines.add(&edge(sketch, Node::State(state), first, &attributes));
+        }
+    }
+    sketch.arrows.iter().for_each(|arrow| write_arrow(sketch, arrow, &mut lines));
+    lines.close("}");
+    lines.text
+}
+
+fn write_inside(sketch: &Sketch, state: StateId, lines: &mut Lines) {
+    let machine = sketch.machine;
+    let style = if sketch.initial[state.0].is_empty() { "invis" } else { "filled" };
+    lines.add(&format!(
+        "{} [shape=point, width=0.14, style={style}];",
+        id(sketch, Node::State(state))
+    ));
+    for &child in &machine[state].children {
+        if machine[child].children.is_empty() {
+            write_node(sketch, Node::State(child), lines);
+            continue;
+        }
+        let style = if machine.is_parallel(state) { "dashed" } else { "rounded" };
+        let title =
+            machine.name_of(child) + if machine.is_parallel(child) { " (parallel)" } else { "" };
+        lines.open(&format!("subgraph {} {{", cluster(sketch, child)));
+        lines.add(&format!("graph [label={}, style={style}];", quoted(&title)));
+        write_inside(sketch, child, lines);
+        lines.close("}");
+    }
+    sketch.helpers[state.0].iter().for_each(|&helper| write_node(sketch, helper, lines));
+}
+
+fn write_node(sketch: &Sketch, node: Node, lines: &mut Lines) {
+    let shape = match node {
+        Node::State(state) if sketch.is_final(state) => ", peripheries=2",
+        Node::State(_) => "",
+        Node::History { .. } => ", shape=ellipse, width=0.5",
+        _ => ", style=\"rounded,dashed\"",
+    };
+    let label = [&[sketch.title(node)], sketch.notes(node)].concat().join("\n");
+    lines.add(&format!("{} [label={}{shape}];", id(sketch, node), quoted(&label)));
+}
+
+fn write_arrow(sketch: &Sketch, arrow: &Arrow, lines: &mut Lines) {
+    let padded: Vec<_> = arrow.labels.iter().map(|label| format!(" {label} ")).collect();
+    let mut attributes = vec![format!("label={}", quoted(&padded.join("\n")))];
+    attributes.extend(border(sketch, "ltail", arrow.from, arrow.to));
+    attributes.extend(border(sketch, "lhead", arrow.to, arrow.from));
+    attributes.extend(arrow.interrupts.then(|| "style=dashed".to_owned()));
+    lines.add(&edge(sketch, arrow.from, arrow.to, &attributes));
+}
+
+fn edge(sketch: &Sketch, from: Node, to: Node, attributes: &[String]) -> String {
+    let list =
+        if attributes.is_empty() { String::new() } else { format!(" [{}]", attributes.join(", ")) };
+    format!("{} -> {}{list};", id(sketch, from), id(sketch, to))
+}
+
+/// Cuts one end of an arrow at its group's border, unless the other end is inside it too.
+fn border(sketch: &Sketch, attribute: &str, end: Node, other: Node) -> Option<String> {
+    let Node::State(state) = end else { return None };
+    let is_cut = !sketch.machine[state].children.is_empty()
+        && !sketch.machine.contains(state, sketch.home(other));
+    is_cut.then(|| format!("{attribute}={}", cluster(sketch, state)))
+}
+
+fn cluster(sketch: &Sketch, state: StateId) -> String {
+    quoted(&format!("cluster_{}", sketch.machine.name_of(state)))
+}
+
+fn id(sketch: &Sketch, node: Node) -> String {
+    quoted(&if node == Node::State(StateId::ROOT) {
+        "(start)".to_owned()
+    } else {
+        sketch.id(node, " ")
+    })
+}
+
+/// Graphviz reads HTML entities even in a quoted string.
+fn quoted(text: &str) -> String {
+    let text = if text.contains(';') { text.replace('&', "&amp;") } else { text.to_owned() };
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"))
+}
