@@ -1,5 +1,23 @@
 //! State machines from a compact declaration. See [`state_machine!`].
 #![no_std]
+#![deny(unsafe_code)]
+
+mod arm;
+mod change;
+mod failure;
+mod flags;
+mod name;
+mod queue;
+mod run;
+mod switch;
+mod time;
+
+pub use change::{Cause, Change};
+pub use failure::{Failed, Refused};
+pub use name::{Named, UnknownState};
+pub use run::Clock;
+#[cfg(feature = "tokio")]
+pub use run::TokioClock;
 
 /// Declares state machines.
 #[macro_export]
@@ -9,7 +27,15 @@ macro_rules! state_machine {
     };
 }
 
+/// What generated code calls. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::arm::{Arm, Claims, Either, Phase};
+    pub use crate::flags::Flags;
+    pub use crate::name::parse_state;
+    pub use crate::queue::{Deferred, Raised};
+    pub use crate::run::{Driver, Stream, Task, TaskStatus, Wake};
+    pub use crate::switch::switch;
+    pub use crate::time::{FieldTimer, Frame, Repeating, Timer, Wait, count_down, postpone};
     pub use fsm_macros::expand;
 }

@@ -1,8 +1,64 @@
 //! A plan to tokens.
+//!
+//! Locals have one of three hygienes, so that no two can clash: the user's own, for what user code
+//! names; `mixed_site`, for [`tokens::local`]s named after fields and payloads; and `call_site`,
+//! which lies inside the `state_machine!` wrapper, for those with fixed names.
+
+// The generated items.
+mod data;
+mod dispatcher;
+mod event_enum;
+mod handle;
+mod methods;
+mod run;
+mod settle;
+mod start;
+mod state_enum;
+mod update;
+
+// The functions that hold user code.
+mod arm_functions;
+mod functions;
+
+// The parts of a step.
+mod arrive;
+mod attempt;
+mod build;
+mod joint;
+mod leave;
+mod switch;
+
+// What all of them are written with.
+mod emitter;
+mod scope;
+mod tokens;
 
 use crate::plan::Plan;
+use emitter::Emitter;
 use proc_macro2::TokenStream;
+use quote::quote;
 
-pub fn emit(_plan: &Plan) -> TokenStream {
-    TokenStream::new()
+pub fn emit(plan: &Plan) -> TokenStream {
+    let emitter = Emitter::new(plan);
+    let dispatcher = emitter.dispatcher_enum();
+    let events = emitter.event_enum();
+    let states = emitter.state_enum();
+    let data = emitter.data_types();
+    let methods = emitter.typestate_methods();
+    let members = [
+        emitter.constructors(),
+        emitter.handle(),
+        emitter.update(),
+        emitter.run(),
+        emitter.queries(),
+        emitter.builders(),
+        emitter.dispatch(),
+        emitter.settle(),
+        emitter.leaving_functions(),
+        emitter.arm_functions(),
+        emitter.state_functions(),
+    ];
+    let dispatcher_impl = emitter.impl_block(&emitter.dispatcher_type, quote!(#(#members)*));
+    let conversions = emitter.conversions();
+    quote!(#dispatcher #events #data #methods #dispatcher_impl #states #conversions)
 }

@@ -4,7 +4,7 @@
 //! Exactly one of its *leaves* is active with it: the states in it that are not groups. So a
 //! parallel state is a leaf of the region around it.
 
-use super::{ArmId, EventId, FieldId, Machine, StateId, StateKind};
+use super::{Arm, ArmId, EventId, FieldId, Machine, Route, StateId, StateKind, Target};
 
 impl StateId {
     /// The machine's body.
@@ -51,6 +51,21 @@ impl Machine {
         path
     }
 
+    /// The parent of any state but the machine's body, which is its own.
+    pub fn parent(&self, state: StateId) -> StateId {
+        self[state].parent.unwrap_or(StateId::ROOT)
+    }
+
+    /// The child of `outer` that contains `inner`.
+    pub fn child_holding(&self, outer: StateId, inner: StateId) -> StateId {
+        self.outwards(inner).find(|&state| self[state].parent == Some(outer)).unwrap_or(inner)
+    }
+
+    /// The innermost state that contains both.
+    pub fn common_ancestor(&self, a: StateId, b: StateId) -> StateId {
+        self.outwards(a).find(|&outer| self.contains(outer, b)).unwrap_or(StateId::ROOT)
+    }
+
     pub fn is_parallel(&self, state: StateId) -> bool {
         self[state].kind == StateKind::Parallel
     }
@@ -71,6 +86,18 @@ impl Machine {
         self.outwards(state).find(|&outer| self.is_region(outer)).unwrap_or(StateId::ROOT)
     }
 
+    /// The states from the state's region in to the state itself.
+    pub fn region_path(&self, state: StateId) -> Vec<StateId> {
+        let mut path = self.path(state);
+        path.split_off(path.iter().rposition(|&outer| self.is_region(outer)).unwrap_or(0))
+    }
+
+    /// What stands for `state` in a region around it: the parallel leaf that holds it, or itself.
+    pub fn leaf_in(&self, region: StateId, state: StateId) -> StateId {
+        let inside = self.outwards(state).take_while(|&outer| self.contains(region, outer));
+        inside.filter(|&outer| self.is_parallel(outer)).last().unwrap_or(state)
+    }
+
     /// The regions of a parallel state; none for any other.
     pub fn regions(&self, state: StateId) -> &[StateId] {
         if self.is_parallel(state) { &self[state].children } else { &[] }
@@ -87,6 +114,16 @@ impl Machine {
     /// The fields that code in this state can name, from the outside in.
     pub fn fields_in_scope(&self, state: StateId) -> Vec<FieldId> {
         self.path(state).into_iter().flat_map(|state| self[state].fields.iter().copied()).collect()
+    }
+
+    /// The route of one branch, if it leads to descendants of `state`.
+    pub fn route_inside<'t>(&self, state: StateId, branch: &'t Target) -> Option<&'t Route> {
+        let route = branch.routes().first().copied();
+        route.filter(|route| route.places.iter().all(|place| self.encloses(state, place.state)))
+    }
+
+    pub fn leads_inside(&self, arm: &Arm) -> bool {
+        arm.target.branches().iter().any(|branch| self.route_inside(arm.state, branch).is_some())
     }
 
     /// Whether arms in more than one region can be selected for the event while `leaf` is active.

@@ -1,13 +1,117 @@
-//! The step rules, applied to each leaf and trigger.
+//! The step rules, applied to each leaf and trigger: the arms to try, the states left and entered,
+//! and the outcomes. Hierarchy ends here, so generated code walks no tree.
+//!
+//! A *site* is a leaf of any region, seen as the place where arms are tried. Its *chain* is the
+//! states from it out to its region. Planning by site keeps the code to the sum of the regions.
 
-use crate::model::Machine;
+mod attempt;
+mod calls;
+mod condition;
+mod joint;
+mod layout;
+mod method;
+mod time;
+mod transition;
+
+pub use attempt::*;
+pub use calls::*;
+pub use condition::*;
+pub use joint::*;
+pub use layout::*;
+pub use method::*;
+pub use time::*;
+pub use transition::*;
+
+use crate::model::{Arm, EventId, Machine, State, StateId, Target, Trigger};
 
 pub struct Plan<'m> {
     pub machine: &'m Machine,
+    pub layout: Layout,
+    pub calls: Calls,
+    pub raised_capacity: usize,
+    pub deferred_events: Vec<EventId>,
+    /// The states with `when` or `done` arms. A position here is a bit in a settling's flags.
+    pub settling_states: Vec<StateId>,
+    /// The states with an `update` hook. A position here is a bit in an update's flags.
+    pub updating_states: Vec<StateId>,
+    pub timed_states: Vec<StateId>,
+    pub task_states: Vec<StateId>,
+    /// The leaves of the machine's body: the variants of the dispatcher.
+    pub leaves: Vec<StateId>,
 }
 
 impl<'m> Plan<'m> {
     pub fn new(machine: &'m Machine) -> Self {
-        Self { machine }
+        let states_where = |holds: &dyn Fn(&State) -> bool| -> Vec<StateId> {
+            machine.state_ids().filter(|&state| holds(&machine[state])).collect()
+        };
+        let states_with_arm = |holds: fn(&Arm) -> bool| {
+            states_where(&|state| state.arms.iter().any(|&arm| holds(&machine[arm])))
+        };
+        let defers: Vec<&Arm> =
+            machine.arms.iter().filter(|arm| matches!(arm.target, Target::Defer)).collect();
+        let is_deferred = |&event: &EventId| defers.iter().any(|arm| arm.handles(event));
+        Self {
+            machine,
+            layout: Layout::new(machine),
+            calls: Calls::new(machine),
+            raised_capacity: machine.raised_capacity(),
+            deferred_events: machine.event_ids().filter(is_deferred).collect(),
+            settling_states: states_with_arm(is_tried_in_settling),
+            updating_states: states_where(&|state| state.hooks.update.is_some()),
+            timed_states: states_with_arm(|arm| arm.time().is_some()),
+            task_states: states_where(&|state| state.hooks.task.is_some()),
+            leaves: machine.leaves(StateId::ROOT),
+        }
     }
+
+    pub fn raises(&self) -> bool {
+        self.raised_capacity > 0
+    }
+
+    pub fn defers(&self) -> bool {
+        !self.deferred_events.is_empty()
+    }
+
+    pub fn settles(&self) -> bool {
+        self.raises() || self.defers() || !self.settling_states.is_empty()
+    }
+
+    pub fn has_timers(&self) -> bool {
+        !self.timed_states.is_empty()
+    }
+
+    pub fn has_update(&self) -> bool {
+        let has_when = self.machine.arms.iter().any(|arm| matches!(arm.trigger, Trigger::When));
+        self.has_timers() || has_when || !self.updating_states.is_empty()
+    }
+
+    /// Whether an update can enter states midway, and so must know whose hooks have run.
+    pub fn tracks_updates(&self) -> bool {
+        self.has_timers() && !self.updating_states.is_empty()
+    }
+
+    /// Whether `run` must hear of states left and entered, for their tasks and timers.
+    pub fn notifies_run(&self) -> bool {
+        self.machine.is_async && (self.has_timers() || !self.task_states.is_empty())
+    }
+
+    /// The states whose arms and `update` hooks apply at a site, from the inside out.
+    pub fn chain(&self, site: StateId) -> Vec<StateId> {
+        let mut chain = self.machine.region_path(site);
+        chain.reverse();
+        if self.machine.ends_machine(site) {
+            chain.pop();
+        }
+        chain
+    }
+
+    /// A site and all the sites in its regions, in document order.
+    pub fn sites(&self, site: StateId) -> impl Iterator<Item = StateId> {
+        self.machine.subtree(site).filter(|&state| !self.machine.is_group(state))
+    }
+}
+
+fn is_tried_in_settling(arm: &Arm) -> bool {
+    matches!(arm.trigger, Trigger::When | Trigger::Completed)
 }

@@ -1,0 +1,94 @@
+//! A length of time in eight bytes.
+
+use core::time::Duration;
+
+const NANOS_BITS: u32 = 30;
+const NANOS_MASK: u64 = (1 << NANOS_BITS) - 1;
+const NANOS_PER_SECOND: u64 = 1_000_000_000;
+const MOST_SECONDS: u64 = u64::MAX >> NANOS_BITS;
+
+/// Whole nanoseconds, up to about 544 years, or never.
+///
+/// Seconds and nanoseconds keep bits of their own. Values then compare as integers, and convert
+/// to and from `Duration` without the 64-bit division that small processors lack.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Wait(u64);
+
+impl Wait {
+    pub const NEVER: Self = Self(u64::MAX);
+    /// Later than the end of any update, so that a timer of zero length sits the current one out.
+    pub(super) const NEXT_UPDATE: Self = Self(u64::MAX - 1);
+    pub(super) const ZERO: Self = Self(0);
+    const LONGEST: Self = Self(MOST_SECONDS << NANOS_BITS | (NANOS_PER_SECOND - 1));
+
+    #[inline]
+    pub(super) const fn new(time: Duration) -> Self {
+        if time.as_secs() > MOST_SECONDS {
+            return Self::LONGEST;
+        }
+        Self(time.as_secs() << NANOS_BITS | time.subsec_nanos() as u64)
+    }
+
+    #[inline]
+    pub(super) fn is_counting(self) -> bool {
+        self <= Self::LONGEST
+    }
+
+    /// The length of a wait that is counting.
+    #[inline]
+    pub(super) fn duration(self) -> Duration {
+        // The bound never applies. It lets the compiler drop the carry in `Duration::new`.
+        let nanos = (self.0 & NANOS_MASK).min(NANOS_PER_SECOND - 1);
+        Duration::new(self.0 >> NANOS_BITS, nanos as u32)
+    }
+
+    /// What is left after `passed`, which is no longer than this.
+    #[inline]
+    pub(super) fn minus(self, passed: Self) -> Self {
+        let borrows = self.0 & NANOS_MASK < passed.0 & NANOS_MASK;
+        Self(self.0 - passed.0 - u64::from(borrows) * (NANOS_MASK + 1 - NANOS_PER_SECOND))
+    }
+
+    /// A bound that this wait is below, and no longer one.
+    #[inline]
+    pub(super) fn just_over(self) -> Self {
+        Self(self.0 + 1)
+    }
+
+    #[inline]
+    pub fn sooner(self, other: Self) -> Self {
+        self.min(other)
+    }
+
+    /// The wait as `next_deadline` reports it.
+    #[inline]
+    pub fn deadline(self) -> Option<Duration> {
+        (self != Self::NEVER).then(|| self.duration())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn agrees_with_duration() {
+        let seconds = [0, 1, 2, 1_000, MOST_SECONDS];
+        let nanos = [0, 1, 499_999_999, 999_999_998, 999_999_999];
+        let times = || seconds.iter().flat_map(|&s| nanos.map(|n| Duration::new(s, n)));
+        for (a, b) in times().flat_map(|a| times().map(move |b| (a, b))) {
+            assert_eq!(Wait::new(a).cmp(&Wait::new(b)), a.cmp(&b));
+            assert_eq!(Wait::new(b) < Wait::new(a).just_over(), b <= a);
+            if let Some(left) = a.checked_sub(b) {
+                assert_eq!(Wait::new(a).minus(Wait::new(b)).duration(), left);
+                assert!(Wait::new(a).minus(Wait::new(b)) == Wait::new(left));
+            }
+        }
+    }
+
+    #[test]
+    fn saturates_below_the_sentinels() {
+        assert!(Wait::new(Duration::MAX).is_counting());
+        assert!(Wait::new(Duration::MAX).just_over() < Wait::NEXT_UPDATE);
+    }
+}

@@ -1,0 +1,279 @@
+//! The private function of each arm: its patterns, guard, block and the expressions of its target.
+
+use super::emitter::Emitter;
+use super::functions::{Definition, Function, quiet_block, statement};
+use super::tokens::*;
+use crate::model::{
+    Arm, ArmId, EventPattern, FieldId, Pattern, Route, Target, Trigger, Value, plain, snake_case,
+};
+use crate::plan::{Takes, consumed_fields};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, format_ident, quote};
+
+/// One of the values that an arm hands to its transition.
+pub struct Output {
+    pub local: Ident,
+    pub ty: TokenStream,
+    pub expr: TokenStream,
+}
+
+/// How an arm's function receives the event, and tests it.
+#[derive(Default)]
+struct Intake {
+    params: TokenStream,
+    bound: Vec<String>,
+    /// The expression to match, and the pattern, if there is more to do than to bind names.
+    test: Option<(TokenStream, TokenStream)>,
+    /// What is handed back if the arm passes, and its type.
+    payload: Vec<(TokenStream, TokenStream)>,
+}
+
+impl Emitter<'_> {
+    pub fn arm_functions(&self) -> TokenStream {
+        let mut functions = TokenStream::new();
+        for id in self.machine.arm_ids().filter(|&id| self.plan.calls[id].exists) {
+            if !matches!(self.machine[id].trigger, Trigger::TaskDone(_)) {
+                functions.extend(self.arm_function(id));
+            }
+            for (index, branch) in self.machine[id].target.branches().into_iter().enumerate() {
+                if let Target::Move { to, otherwise } = branch {
+                    functions.extend(self.consume_function(id, index, to, otherwise));
+                }
+            }
+        }
+        functions
+    }
+
+    pub fn trigger_name(&self, arm: ArmId) -> String {
+        match &self.machine[arm].trigger {
+            Trigger::On(patterns) => format!("on_{}", snake_case(&self.machine[patterns[0].event].name)),
+            Trigger::AnyEvent => "on_any".to_owned(),
+            Trigger::When => "when".to_owned(),
+            Trigger::After(_) => "after".to_owned(),
+            Trigger::Every(_) => "every".to_owned(),
+            Trigger::Completed | Trigger::TaskDone(_) => "done".to_owned(),
+        }
+    }
+
+    /// All of the arm's user code, in no useful order.
+    pub fn arm_code(&self, id: ArmId) -> TokenStream {
+        let arm = &self.machine[id];
+        let (guard, effects) = (&arm.guard, self.effects(id, &|_, values| values));
+        let moves = arm.target.branches().into_iter().filter_map(|branch| match branch {
+            Target::Move { to, .. } => Some(self.route_outputs(to)),
+            _ => None,
+        });
+        let moves = moves.flatten().map(|output| output.expr);
+        quote!(#guard #effects #(#moves)*)
+    }
+
+    fn arm_function(&self, id: ArmId) -> TokenStream {
+        let (arm, call, runtime) = (&self.machine[id], &self.plan.calls[id], &self.runtime);
+        let intake = self.intake(arm, call.takes);
+        let branches = arm.target.branches();
+        let count = branches.len();
+        let outputs: Vec<_> = branches.iter().map(|branch| self.outputs(id, branch)).collect();
+        let types: Vec<_> = outputs.iter().map(|all| tuple(all.iter().map(|it| &it.ty))).collect();
+        let succeed = |value| if call.can_fail { ok(value) } else { value };
+
+        let mut output = Some(self.either_type(&types));
+        let mut taken = self.effects(id, &|index, values| {
+            let values = self.either(index, count, values);
+            succeed(if call.can_pass { quote!(#runtime::Arm::Taken(#values)) } else { values })
+        });
+        if call.can_pass {
+            let payload = tuple(intake.payload.iter().map(|(_, ty)| ty));
+            output = Some(quote!(#runtime::Arm<#output, #payload>));
+        }
+        if call.can_fail {
+            output = self.or_error(output);
+        } else if !call.can_pass && !matches!(arm.target, Target::Match { .. }) && outputs[0].is_empty() {
+            output = None;
+            taken = match &arm.action {
+                Some(block) if arm.raises.is_empty() => quiet_block(block).into_token_stream(),
+                _ => self.actions(arm),
+            };
+        }
+
+        let payload = tuple(intake.payload.iter().map(|(name, _)| name));
+        let passed = match call.can_pass {
+            true => succeed(quote!(#runtime::Arm::Passed(#payload))),
+            false => unreachable(),
+        };
+        let mut guard = arm.guard.clone();
+        let mut leading = intake.params;
+        if call.is_phased {
+            leading.extend(quote!(phase: &mut #runtime::Phase,));
+            if matches!(arm.trigger, Trigger::On(_) | Trigger::AnyEvent) {
+                let holds = guard.unwrap_or_else(|| quote!(true));
+                guard = Some(quote!(phase.skips_guard() || phase.admits(#holds)));
+            } else {
+                // The guard of a `when` may bind with `let`, so it stays a condition of its own.
+                taken = if_else(quote!(phase.admits(true)), taken, passed.clone());
+            }
+        }
+        if !arm.raises.is_empty() {
+            leading.extend(self.raised_scratch().param());
+        }
+        let body = match (intake.test, guard) {
+            (Some((value, pattern)), guard) => {
+                let guard = guard.into_iter();
+                quote!(match #value { #pattern #(if #guard)* => { #taken } #value => #passed })
+            }
+            (None, Some(guard)) => if_else(guard, taken, passed),
+            (None, None) => taken,
+        };
+        let (function, state, bound) = (Function::Arm(id), arm.state, intake.bound);
+        let fields = &self.machine.fields_in_scope(state);
+        self.define(Definition { function, state, leading, bound, fields, output, body })
+    }
+
+    fn intake(&self, arm: &Arm, takes: Takes) -> Intake {
+        let (Trigger::On(alternatives), false) = (&arm.trigger, takes == Takes::Nothing) else {
+            return Intake::default();
+        };
+        let Takes::Payload(event) = takes else {
+            let (ty, patterns) = (&self.event_type, alternatives.iter().map(|on| self.event_pattern(on)));
+            return Intake {
+                params: quote!(event: #ty,),
+                bound: Vec::new(),
+                test: Some((quote!(event), quote!(#(#patterns)|*))),
+                payload: vec![(quote!(event), ty.clone())],
+            };
+        };
+        // Plain names are parameters: in a `match`, a `let` guard could not borrow from them.
+        let mut intake = Intake::default();
+        let (mut values, mut patterns) = (Vec::new(), Vec::new());
+        let positions = self.payload(event).into_iter().zip(&self.machine[event].payload);
+        for ((mut name, param), pattern) in positions.zip(&alternatives[0].payload) {
+            match pattern {
+                Pattern::Ignored => {}
+                Pattern::Name { name: own, mutable } => {
+                    name = own.clone();
+                    intake.bound.push(plain(own));
+                    mutable.to_tokens(&mut intake.params);
+                }
+                Pattern::Other { tokens, .. } => {
+                    values.push(name.clone());
+                    patterns.push(tokens);
+                }
+            }
+            let ty = &param.ty;
+            intake.params.extend(quote!(#name: #ty,));
+            intake.payload.push((name.into_token_stream(), ty.clone()));
+        }
+        intake.test = (!values.is_empty()).then(|| (tuple(values), tuple(patterns)));
+        intake
+    }
+
+    fn event_pattern(&self, on: &EventPattern) -> TokenStream {
+        let (events, mut name) = (&self.event_enum, self.machine[on.event].name.clone());
+        name.set_span(on.span.resolved_at(Span::mixed_site()));
+        let payload = fields(on.payload.iter().map(|pattern| match pattern {
+            Pattern::Ignored => quote!(_),
+            Pattern::Name { name, mutable } => quote!(#mutable #name),
+            Pattern::Other { tokens, .. } => tokens.clone(),
+        }));
+        quote!(#events::#name #payload)
+    }
+
+    fn actions(&self, arm: &Arm) -> TokenStream {
+        let (block, raises) = (arm.action.as_ref().map(statement), self.raise(&arm.raises));
+        quote!(#block #raises)
+    }
+
+    /// Runs the block and the raises, then `answer`s with the branch chosen and its outputs.
+    pub fn effects(&self, id: ArmId, answer: &dyn Fn(usize, TokenStream) -> TokenStream) -> TokenStream {
+        let arm = &self.machine[id];
+        let (actions, target) = (self.actions(arm), self.choose(id, &arm.target, &mut 0, answer));
+        quote!(#actions #target)
+    }
+
+    fn choose(
+        &self,
+        id: ArmId,
+        target: &Target,
+        next_index: &mut usize,
+        answer: &dyn Fn(usize, TokenStream) -> TokenStream,
+    ) -> TokenStream {
+        let Target::Match { scrutinee, cases } = target else {
+            *next_index += 1;
+            return answer(*next_index - 1, tuple(self.outputs(id, target).iter().map(|it| &it.expr)));
+        };
+        let cases = cases.iter().map(|case| {
+            let (pattern, guard) = (&case.pattern, case.guard.iter());
+            let value = self.choose(id, &case.target, next_index, answer);
+            quote!(#pattern #(if #guard)* => #value,)
+        });
+        let cases: TokenStream = cases.collect();
+        quote!(match #scrutinee { #cases })
+    }
+
+    /// What an arm computes for one branch before anything is left.
+    pub fn outputs(&self, arm: ArmId, branch: &Target) -> Vec<Output> {
+        match branch {
+            Target::Go(route) | Target::Push(route) => self.route_outputs(route),
+            Target::Move { to, otherwise } => {
+                self.route_outputs(otherwise).into_iter().chain(self.carried(arm, to)).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn route_outputs(&self, route: &Route) -> Vec<Output> {
+        let output = |(field, value): &(FieldId, Value)| {
+            let expr = match value {
+                Value::Binding(name) => name.to_token_stream(),
+                Value::Expr(expr) => expr.clone(),
+                Value::Moved(..) => return None,
+            };
+            Some(Output { local: self.new_value(*field), ty: self.machine[*field].ty.clone(), expr })
+        };
+        route.values.iter().filter_map(output).collect()
+    }
+
+    /// The payload's names that the expressions of a `move` use, after the arm has returned.
+    pub fn carried(&self, arm: ArmId, to: &Route) -> Vec<Output> {
+        let Trigger::On(alternatives) = &self.machine[arm].trigger else { return Vec::new() };
+        let words = words(&self.route_outputs(to).into_iter().map(|output| output.expr).collect());
+        let on = &alternatives[0];
+        let carry = |(pattern, param): (&Pattern, &crate::model::Param)| match pattern {
+            Pattern::Name { name, .. } if words.contains(&plain(name)) => Some(Output {
+                local: format_ident!("carried_{}", name, span = Span::call_site()),
+                ty: param.ty.clone(),
+                expr: name.to_token_stream(),
+            }),
+            _ => None,
+        };
+        on.payload.iter().zip(&self.machine[on.event].payload).filter_map(carry).collect()
+    }
+
+    fn consume_function(&self, id: ArmId, index: usize, to: &Route, otherwise: &Route) -> TokenStream {
+        let machine = self.machine;
+        let carried = self.carried(id, to);
+        let bound: Vec<String> = carried.iter().flat_map(|output| words(&output.expr)).collect();
+        let mut leading: TokenStream =
+            carried.iter().map(|Output { expr, ty, .. }| quote!(mut #expr: #ty,)).collect();
+        let mut used = TokenStream::new();
+        for field in consumed_fields(machine, id, otherwise) {
+            let (name, ty) = (&machine[field].name, &machine[field].ty);
+            if bound.contains(&plain(name)) {
+                leading.extend(quote!(_: #ty,));
+            } else {
+                leading.extend(quote!(mut #name: #ty,));
+                used.extend(quote!(let _ = &mut #name;));
+            }
+        }
+        let outputs = self.route_outputs(to);
+        let values = self.success(Some(tuple(outputs.iter().map(|output| &output.expr))));
+        self.define(Definition {
+            function: Function::Consume(id, index),
+            state: machine[id].state,
+            leading,
+            bound,
+            fields: &machine.fields_in_scope(to.domain),
+            output: self.or_error(Some(tuple(outputs.iter().map(|output| &output.ty)))),
+            body: quote!(#used #values),
+        })
+    }
+}

@@ -1,0 +1,203 @@
+//! The types that hold a machine's data: a struct for each leaf, and the enums in those.
+
+use super::emitter::Emitter;
+use super::tokens::*;
+use crate::model::{EventId, GenericKind, StateId, Time, Trigger, plain};
+use crate::plan::{Slot, SlotKind};
+use proc_macro2::{Ident, TokenStream};
+use quote::{quote, quote_spanned};
+
+impl Emitter<'_> {
+    pub fn data_types(&self) -> TokenStream {
+        let machine = self.machine;
+        let states = machine.state_ids().skip(1);
+        let leaves = states.clone().filter(|&state| !machine.is_group(state));
+        let structs = leaves.map(|leaf| self.leaf_struct(leaf));
+        let regions = states.filter(|&state| machine.is_region(state)).map(|it| self.region_enum(it));
+        let paused = self.plan.layout.pausable.keys().map(|&interrupt| self.paused_type(interrupt));
+        let deferred = self.plan.defers().then(|| self.deferred_type());
+        quote!(#(#structs)* #(#regions)* #(#paused)* #deferred)
+    }
+
+    pub fn held_by(&self, leaf: StateId) -> Vec<Slot> {
+        self.plan.layout.held_by(self.machine, leaf)
+    }
+
+    pub fn is_empty(&self, leaf: StateId) -> bool {
+        let mut states = self.machine.region_path(leaf).into_iter();
+        states.all(|state| self.plan.layout.owned_by(state).is_empty())
+    }
+
+    fn leaf_struct(&self, leaf: StateId) -> TokenStream {
+        let (state, derive) = (&self.machine[leaf], &self.derive);
+        let summary = || format!("[`{}`] in the state `{}`.", plain(&self.machine.name), plain(&state.name));
+        let attributes = documented(&state.attrs, summary);
+        let slots = self.held_by(leaf);
+        let body = if slots.is_empty() && !self.is_generic() {
+            quote!((());)
+        } else {
+            let fields = slots.iter().map(|&slot| self.slot_definition(slot, self.slot_vis(slot)));
+            let seal = self.needs_seal(&slots).then(|| self.seal_type()).into_iter();
+            let where_clause = &self.generics.where_clause;
+            quote!(#where_clause { #(#fields,)* #(_sealed: #seal,)* })
+        };
+
+        // With these spans, rustc's error for an illegal call quotes the state's whole declaration.
+        let vis = respanned(self.vis, state.keyword_span);
+        let keyword = quote_spanned!(state.keyword_span=> struct);
+        let (name, defined) = (quiet(&state.struct_name), &self.generics.defined);
+        let generics = quote_spanned!(state.body_span=> <#(#defined),*>);
+        quote!(#derive #attributes #vis #keyword #name #generics #body)
+    }
+
+    /// A leaf's struct, from `name: value` for each of its slots.
+    pub fn struct_value(&self, leaf: StateId, name: Ident, values: &[TokenStream]) -> TokenStream {
+        if values.is_empty() && !self.is_generic() {
+            return quote!(#name(()));
+        }
+        let seal = self.needs_seal(&self.held_by(leaf)).then(|| self.seal_value()).into_iter();
+        quote!(#name { #(#values,)* #(_sealed: #seal,)* })
+    }
+
+    /// A private field keeps other modules from forging a state, and uses the generics.
+    fn needs_seal(&self, slots: &[Slot]) -> bool {
+        self.is_generic() || slots.iter().all(|&slot| !self.slot_vis(slot).is_empty())
+    }
+
+    fn seal_type(&self) -> TokenStream {
+        if !self.is_generic() {
+            return quote!(());
+        }
+        let uses = self.machine.generics.params.iter().filter_map(|param| {
+            let name = &param.name;
+            match param.kind {
+                GenericKind::Lifetime => Some(quote!(&#name ())),
+                GenericKind::Type => Some(quote!(::core::marker::PhantomData<#name>)),
+                GenericKind::Const => None,
+            }
+        });
+        // The dispatcher brings the outlives bounds of every state's fields; `fn` leaves `Send`
+        // and `Sync` to the data.
+        let dispatcher = &self.dispatcher_type;
+        quote!(::core::marker::PhantomData<fn() -> (#dispatcher, #(#uses),*)>)
+    }
+
+    fn seal_value(&self) -> TokenStream {
+        if self.is_generic() { quote!(::core::marker::PhantomData) } else { quote!(()) }
+    }
+
+    fn slot_vis(&self, slot: Slot) -> TokenStream {
+        match slot.kind {
+            SlotKind::Field(field) => self.machine[field].vis.clone(),
+            SlotKind::Region(_) => self.vis.clone(),
+            _ => TokenStream::new(),
+        }
+    }
+
+    fn slot_definition(&self, slot: Slot, vis: TokenStream) -> TokenStream {
+        let (name, ty) = (self.plan.layout.name(slot), self.slot_type(slot));
+        match slot.kind {
+            SlotKind::Field(field) => {
+                let (attributes, name) = (&self.machine[field].attrs, quiet(&self.machine[field].name));
+                let vis = respanned(&vis, name.span());
+                quote!(#(#attributes)* #vis #name: #ty)
+            }
+            SlotKind::Region(region) => {
+                let summary = doc(&format!("Where `{}` is.", plain(&self.machine[region].name)));
+                quote!(#summary #vis #name: #ty)
+            }
+            _ => quote!(#name: #ty),
+        }
+    }
+
+    pub fn slot_type(&self, slot: Slot) -> TokenStream {
+        let Self { machine, runtime, state_enum, .. } = self;
+        match slot.kind {
+            SlotKind::Field(field) => machine[field].ty.clone(),
+            SlotKind::Timer(arm) => match machine[arm].trigger {
+                Trigger::After(Time::Field(..)) => quote!(#runtime::FieldTimer),
+                Trigger::Every(Time::Field(..) | Time::Expr(_)) => quote!(#runtime::Repeating),
+                _ => quote!(#runtime::Timer),
+            },
+            SlotKind::History(_) => quote!(::core::option::Option<#state_enum>),
+            SlotKind::Deferred => {
+                let event = self.applied(&self.deferred_enum());
+                let capacity = number(machine.options.defer_capacity);
+                quote!(#runtime::Deferred<#event, #capacity>)
+            }
+            SlotKind::Paused(interrupt) => {
+                let paused = self.applied(&self.paused_enum(interrupt));
+                quote!(::core::option::Option<#paused>)
+            }
+            SlotKind::Region(region) => self.applied(&machine.region_enum(region)),
+        }
+    }
+
+    /// An enum with the machine's derives and generics.
+    pub fn data_enum(&self, head: TokenStream, name: &Ident, variants: TokenStream) -> TokenStream {
+        let (derive, name) = (&self.derive, quiet(name));
+        let (defined, where_clause) = (angled(&self.generics.defined), &self.generics.where_clause);
+        quote!(#derive #head enum #name #defined #where_clause { #variants })
+    }
+
+    /// A variant for each leaf, holding its struct.
+    pub fn leaf_variants(&self, leaves: &[StateId]) -> TokenStream {
+        let names = leaves.iter().map(|&leaf| self.state_name(leaf));
+        let types = leaves.iter().map(|&leaf| self.struct_type(leaf));
+        quote!(#(#names(#types),)*)
+    }
+
+    fn region_enum(&self, region: StateId) -> TokenStream {
+        let Self { machine, vis, .. } = self;
+        let summary = doc(&format!("The active leaf of the region `{}`.", plain(&machine[region].name)));
+        let variants = self.leaf_variants(&machine.leaves(region));
+        self.data_enum(quote!(#summary #vis), &machine.region_enum(region), variants)
+    }
+
+    fn paused_type(&self, interrupt: StateId) -> TokenStream {
+        let layout = &self.plan.layout;
+        let variants = layout.pausable[&interrupt].iter().map(|&leaf| {
+            let slots = layout.frozen(self.machine, interrupt, leaf).into_iter();
+            let fields = slots.map(|slot| self.slot_definition(slot, TokenStream::new()));
+            let (name, seal) = (self.state_name(leaf), self.is_generic().then(|| self.seal_type()));
+            let seal = seal.into_iter();
+            quote!(#name { #(#fields,)* #(_sealed: #seal,)* },)
+        });
+        self.data_enum(TokenStream::new(), &self.paused_enum(interrupt), variants.collect())
+    }
+
+    /// A paused leaf, with `value` for each of its slots: an expression, and a pattern too.
+    pub fn paused_value(
+        &self,
+        interrupt: StateId,
+        leaf: StateId,
+        value: impl Fn(&Ident) -> TokenStream,
+    ) -> TokenStream {
+        let slots = self.plan.layout.frozen(self.machine, interrupt, leaf);
+        let names: Vec<_> = slots.into_iter().map(|slot| self.plan.layout.name(slot)).collect();
+        let values = names.iter().map(|name| value(name));
+        let (paused, variant) = (self.paused_enum(interrupt), self.state_name(leaf));
+        let seal = self.is_generic().then(|| self.seal_value()).into_iter();
+        some(quote!(#paused::#variant { #(#names: #values,)* #(_sealed: #seal,)* }))
+    }
+
+    /// The events that can wait, apart from the event enum: they take the machine's derives, and
+    /// borrow nothing.
+    fn deferred_type(&self) -> TokenStream {
+        let variants = self.plan.deferred_events.iter().map(|&event| {
+            let types = self.machine[event].payload.iter().map(|param| param.ty.clone());
+            let name = mention(&self.machine[event].name);
+            let payload = fields(types.chain(self.is_generic().then(|| self.seal_type())));
+            quote!(#name #payload,)
+        });
+        self.data_enum(TokenStream::new(), &self.deferred_enum(), variants.collect())
+    }
+
+    /// A waiting event around its payload's locals: an expression, and a pattern too.
+    pub fn deferred_value(&self, event: EventId) -> TokenStream {
+        let (deferred, name) = (self.deferred_enum(), mention(&self.machine[event].name));
+        let payload = self.payload(event).into_iter().map(|name| quote!(#name));
+        let payload = fields(payload.chain(self.is_generic().then(|| self.seal_value())));
+        quote!(#deferred::#name #payload)
+    }
+}

@@ -1,0 +1,294 @@
+//! The private functions that hold hooks, defaults and timers' lengths, and the calls of them.
+//!
+//! Each piece of user code is in one function, whose parameters are the names that it can see.
+
+use super::emitter::{Emitter, lent_type};
+use super::scope::Scope;
+use super::tokens::*;
+use crate::model::{ArmId, FieldId, Hook, Machine, PresetId, Raise, StateId, Time, plain, snake_case};
+use crate::plan::{Leaving, Namer, Plan, Slot};
+use proc_macro2::{Group, Ident, Span, TokenStream};
+use quote::{ToTokens, quote};
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Function {
+    Arm(ArmId),
+    /// The expressions of the `move` in this branch of the arm.
+    Consume(ArmId, usize),
+    Hook(StateId, HookKind),
+    Preset(PresetId),
+    Time(ArmId),
+    LeaveRegions(StateId, HookKind),
+    Abandon(StateId),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum HookKind {
+    Enter,
+    Exit,
+    Pause,
+    Resume,
+    Update,
+    Changed,
+}
+
+/// The name of each function, and whether it is async, settled when it is first asked for.
+pub struct Functions {
+    namer: RefCell<Namer>,
+    known: RefCell<BTreeMap<Function, (Ident, bool)>>,
+}
+
+/// A function around user code.
+pub struct Definition<'a> {
+    pub function: Function,
+    /// The state whose code it is.
+    pub state: StateId,
+    /// The parameters before the fields, each ending in a comma.
+    pub leading: TokenStream,
+    /// The names that those bind, which shadow fields and the context.
+    pub bound: Vec<String>,
+    pub fields: &'a [FieldId],
+    pub output: Option<TokenStream>,
+    pub body: TokenStream,
+}
+
+impl Functions {
+    pub fn new(plan: &Plan) -> Self {
+        let builders = plan.leaves.iter().map(|&leaf| plan.machine.builder(leaf).to_string());
+        Self { namer: RefCell::new(Namer::reserving(builders)), known: RefCell::default() }
+    }
+}
+
+impl HookKind {
+    const ALL: [Self; 6] = [Self::Enter, Self::Exit, Self::Pause, Self::Resume, Self::Update, Self::Changed];
+
+    fn keyword(self) -> &'static str {
+        ["enter", "exit", "pause", "resume", "update", "changed"][self as usize]
+    }
+
+    pub fn of(self, machine: &Machine, state: StateId) -> Option<&Hook> {
+        let hooks = &machine[state].hooks;
+        [&hooks.enter, &hooks.exit, &hooks.pause, &hooks.resume, &hooks.update, &hooks.changed][self as usize].as_ref()
+    }
+}
+
+impl From<Leaving> for HookKind {
+    fn from(leaving: Leaving) -> Self {
+        if leaving == Leaving::Exit { Self::Exit } else { Self::Pause }
+    }
+}
+
+impl Emitter<'_> {
+    /// The function's name, and whether it is async.
+    pub fn function(&self, function: Function) -> (Ident, bool) {
+        let describe = || {
+            let name = self.functions.namer.borrow_mut().fresh(self.natural_name(function));
+            (name, self.machine.is_async && self.may_await(function))
+        };
+        self.functions.known.borrow_mut().entry(function).or_insert_with(describe).clone()
+    }
+
+    fn natural_name(&self, function: Function) -> String {
+        let machine = self.machine;
+        let (state, role) = match function {
+            Function::Arm(arm) => (machine[arm].state, self.trigger_name(arm)),
+            Function::Consume(arm, _) => (machine[arm].state, self.trigger_name(arm) + "_move"),
+            Function::Time(arm) => (machine[arm].state, self.trigger_name(arm) + "_time"),
+            Function::Hook(state, kind) => (state, kind.keyword().to_owned()),
+            Function::Preset(preset) => {
+                let field = &machine[machine[preset].field];
+                (field.state, format!("default_{}", plain(&field.name)))
+            }
+            Function::LeaveRegions(state, kind) => (state, format!("{}_regions", kind.keyword())),
+            Function::Abandon(interrupt) => (interrupt, "exit_paused".to_owned()),
+        };
+        format!("{}_{role}", snake_case(&machine[state].name))
+    }
+
+    /// Code with no `.await` stays a plain function, which keeps the machine's futures small.
+    fn may_await(&self, function: Function) -> bool {
+        let code = match function {
+            Function::Arm(arm) | Function::Consume(arm, _) => self.arm_code(arm),
+            Function::Hook(state, kind) => {
+                kind.of(self.machine, state).map(|hook| self.hook_body(hook)).unwrap_or_default()
+            }
+            Function::Preset(_) | Function::Time(_) => return false,
+            Function::LeaveRegions(..) | Function::Abandon(_) => return true,
+        };
+        let words = words(&code);
+        words.contains("await") || words.contains("!")
+    }
+
+    pub fn define(&self, definition: Definition) -> TokenStream {
+        let Definition { function, state, leading, bound, fields, output, body } = definition;
+        let machine = self.machine;
+        let fields = fields.iter().map(|&field| {
+            let ty = &machine[field].ty;
+            (&machine[field].name, quote!(&mut #ty))
+        });
+        let context = machine.context.iter().map(|param| (&param.name, lent_type(param)));
+        let mut visible = Vec::new();
+        let mut params = TokenStream::new();
+        for (name, ty) in fields.chain(context) {
+            if bound.contains(&plain(name)) {
+                params.extend(quote!(_: #ty,));
+            } else {
+                params.extend(quote!(#name: #ty,));
+                visible.push(name);
+            }
+        }
+        let (name, is_async) = self.function(function);
+        let asyncness = is_async.then_some(&self.asyncness);
+        let (lints, lifetime) = (self.lint_attributes(state), &self.event_lifetime);
+        let (output, used) = (returns(output), mark_used(&visible));
+        quote! {
+            #lints
+            #[inline]
+            #asyncness fn #name #lifetime(#leading #params) #output { #used #body }
+        }
+    }
+
+    /// An `allow` on the machine or on a state is meant for the code in it.
+    fn lint_attributes(&self, state: StateId) -> TokenStream {
+        let states = self.machine.path(state).into_iter().flat_map(|state| &self.machine[state].attrs);
+        let is_lint = |attribute: &&TokenStream| {
+            matches!(attribute_name(attribute).as_str(), "allow" | "warn" | "deny")
+        };
+        self.machine.attrs.iter().chain(states).filter(is_lint).cloned().collect()
+    }
+
+    pub fn raise(&self, raises: &[Raise]) -> TokenStream {
+        let push = |raise: &Raise| {
+            let (events, mut name) = (&self.event_enum, self.machine[raise.event].name.clone());
+            name.set_span(raise.span.resolved_at(Span::mixed_site()));
+            let payload = fields(&raise.payload);
+            quote!(raised.push(#events::#name #payload);)
+        };
+        raises.iter().map(push).collect()
+    }
+
+    fn hook_body(&self, hook: &Hook) -> TokenStream {
+        let (block, raises) = (hook.block.as_ref().map(statement), self.raise(&hook.raises));
+        quote!(#block #raises)
+    }
+
+    /// The functions of hooks, defaults and timers' lengths.
+    pub fn state_functions(&self) -> TokenStream {
+        let machine = self.machine;
+        let mut functions = TokenStream::new();
+        let mut define_value = |function, state, fields: &[FieldId], ty, body: &TokenStream| {
+            let (leading, bound, output, body) = (quote!(), Vec::new(), Some(ty), body.clone());
+            functions.extend(self.define(Definition { function, state, leading, bound, fields, output, body }));
+        };
+        for (id, preset) in machine.presets.iter().enumerate() {
+            let (id, ty) = (PresetId(id), machine[preset.field].ty.clone());
+            define_value(Function::Preset(id), preset.scope, &preset_inputs(machine, id), ty, &preset.expr);
+        }
+        for arm in machine.arm_ids() {
+            if let Some(Time::Expr(length)) = machine[arm].time() {
+                let state = machine[arm].state;
+                define_value(Function::Time(arm), state, &machine.fields_in_scope(state), duration(), length);
+            }
+        }
+        for state in machine.state_ids() {
+            functions.extend(HookKind::ALL.into_iter().filter_map(|kind| self.hook_function(state, kind)));
+        }
+        functions
+    }
+
+    fn hook_function(&self, state: StateId, kind: HookKind) -> Option<TokenStream> {
+        let Self { machine, krate, state_enum, .. } = self;
+        let hook = kind.of(machine, state)?;
+        let mut body = match &hook.block {
+            Some(block) if hook.raises.is_empty() => quiet_block(block).into_token_stream(),
+            _ => self.hook_body(hook),
+        };
+        let mut leading = TokenStream::new();
+        let mut output = None;
+        if !hook.raises.is_empty() {
+            leading = self.raised_scratch().param();
+        }
+        if kind == HookKind::Update && machine.error.is_some() {
+            let (block, success) = (self.hook_body(hook), self.success(None));
+            (body, output) = (quote!(#block #success), self.or_error(None));
+        }
+        if let Some(pattern) = &hook.parameter {
+            let ty = if kind == HookKind::Update { duration() } else { quote!(#krate::Change<#state_enum>) };
+            // A `let`, unlike a parameter, may shadow a field.
+            (leading, body) = (quote!(argument: #ty,), quote!(let #pattern = argument; #body));
+        }
+        let (function, fields) = (Function::Hook(state, kind), &machine.fields_in_scope(state));
+        Some(self.define(Definition { function, state, leading, bound: Vec::new(), fields, output, body }))
+    }
+}
+
+/// The fields that a default reads, of those that have their value before it.
+pub fn preset_inputs(machine: &Machine, preset: PresetId) -> Vec<FieldId> {
+    let preset = &machine[preset];
+    let earlier = machine.fields_in_scope(preset.scope).into_iter();
+    let words = words(&preset.expr);
+    let is_read = |&field: &FieldId| words.contains(&plain(&machine[field].name));
+    earlier.take_while(|&field| field != preset.field).filter(is_read).collect()
+}
+
+impl Scope<'_> {
+    /// A call of one of the dispatcher's private functions.
+    pub fn invoke(&self, function: Function, args: TokenStream) -> TokenStream {
+        let (name, is_async) = self.function(function);
+        let (dispatcher, generics) = (&self.dispatcher, &self.generics.args);
+        let turbofish = self.is_generic().then(|| quote!(::#generics));
+        let awaited = is_async.then_some(&self.awaited);
+        quote!(#dispatcher #turbofish::#name(#args) #awaited)
+    }
+
+    /// A call of user code that sees all the fields in the scope of `state`.
+    pub fn call(&self, function: Function, leading: TokenStream, state: StateId) -> TokenStream {
+        let fields = self.machine.fields_in_scope(state).into_iter();
+        let fields = fields.map(|field| self.borrow(Slot::field(self.machine, field)));
+        let context = &self.context_args;
+        self.invoke(function, quote!(#leading #(#fields,)* #context))
+    }
+
+    /// The value of a call that returns the machine's error, which ends the whole call.
+    pub fn or_fail(&self, call: TokenStream) -> TokenStream {
+        let Some(failure) = &self.on_error else { return quote!(#call?) };
+        let (value, error) = (ok(quote!(value)), err(quote!(error)));
+        quote!((match #call { #value => value, #error => return #failure }))
+    }
+
+    /// The statement that runs a hook, if the state has it.
+    pub fn hook(&self, state: StateId, kind: HookKind, argument: Option<&TokenStream>) -> TokenStream {
+        let Some(hook) = kind.of(self.machine, state) else { return TokenStream::new() };
+        let raised = (!hook.raises.is_empty()).then(|| self.lend(self.raised_scratch()));
+        let leading = argument.into_iter().chain(&raised);
+        let mut call = self.call(Function::Hook(state, kind), quote!(#(#leading,)*), state);
+        if kind == HookKind::Update && self.machine.error.is_some() {
+            call = self.or_fail(call);
+        }
+        quote!(#call;)
+    }
+}
+
+/// Code need not use every name that it can see.
+pub fn mark_used(names: &[&Ident]) -> TokenStream {
+    if names.is_empty() {
+        return TokenStream::new();
+    }
+    let references = tuple(names.iter().map(|name| quote!(&#name)));
+    quote!(let _ = #references;)
+}
+
+/// The user's block, with braces that raise no `unused_braces`.
+pub fn quiet_block(block: &Group) -> Group {
+    let mut block = block.clone();
+    block.set_span(block.span().resolved_at(Span::mixed_site()));
+    block
+}
+
+/// The user's block as a statement. `if true` keeps a `todo!()` from making the rest unreachable.
+pub fn statement(block: &Group) -> TokenStream {
+    let block = quiet_block(block);
+    quote!(if true #block)
+}

@@ -1,0 +1,132 @@
+//! Settling: `when` and `done` arms, then raised events, then deferred ones.
+
+use super::emitter::Emitter;
+use super::scope::{Order, Scope};
+use super::tokens::*;
+use crate::model::StateId;
+use crate::plan::{Attempt, Branch, Condition, Slot};
+use proc_macro2::TokenStream;
+use quote::quote;
+
+impl Emitter<'_> {
+    pub fn settle(&self) -> TokenStream {
+        let Self { plan, runtime, asyncness, event_lifetime, .. } = self;
+        if !plan.settles() {
+            return TokenStream::new();
+        }
+        let scope = self.in_dispatcher();
+        let words = self.flag_words(&plan.settling_states);
+        let unfired = (!plan.settling_states.is_empty()).then(|| quote!(#runtime::Flags::<#words>::empty()));
+        let arms = scope.visit_region(StateId::ROOT, Order::Inwards, &|site| {
+            Some(plan.chain(site).into_iter().rev().map(|state| scope.try_state(site, state)).collect())
+        });
+        let raised = plan.raises().then(|| {
+            let (event, dispatch, finished) = (some(quote!(event)), scope.call_dispatch(false), self.finished());
+            quote!(if let #event = raised.pop() { let _ = #dispatch #finished; continue; })
+        });
+        let (fired, mut label, mut deferred, mut queue) = (unfired.iter(), None, None, None);
+        let mut counters = quote!(#(let mut fired = #fired;)*);
+        if plan.defers() {
+            // Only events deferred during this call can outnumber the queue. Letting each of those
+            // start a new settling would let a `when` arm that raises one go round for ever.
+            let restart = unfired.as_ref().map(|unfired| {
+                let capacity = number(self.machine.options.defer_capacity);
+                counters.extend(quote!(let mut replays: usize = 0;));
+                quote!(replays += 1; if replays <= #capacity { fired = #unfired; })
+            });
+            (label, deferred, queue) = (Some(quote!('settle:)), Some(scope.replay(restart)), Some(scope.queue_accessor()));
+        }
+        let (params, output, settled) = (self.step_params(), returns(self.or_error(None)), self.success(None));
+        quote! {
+            #[inline]
+            #asyncness fn fsm_settle #event_lifetime(&mut self, #params) #output {
+                #counters
+                #label loop {
+                    #arms
+                    #raised
+                    #deferred
+                    return #settled;
+                }
+            }
+            #queue
+        }
+    }
+}
+
+impl Scope<'_> {
+    pub fn call_settle(&self) -> TokenStream {
+        let args = self.step_args();
+        quote!(self.fsm_settle(#args))
+    }
+
+    /// Settles, if there is anything to, in a function that returns the machine's error.
+    pub fn settle_statement(&self) -> Option<TokenStream> {
+        let (call, finished) = (self.call_settle(), self.finished());
+        self.plan.settles().then(|| quote!(#call #finished;))
+    }
+
+    /// Tries the `when` and `done` arms of one state, unless it has fired one in this settling.
+    fn try_state(&self, site: StateId, state: StateId) -> TokenStream {
+        let Ok(bit) = self.plan.settling_states.binary_search(&state) else { return TokenStream::new() };
+        let bit = number(bit);
+        let mut code = TokenStream::new();
+        // Whether an earlier arm may hold with its target already active, which sets `held`.
+        let mut may_hold = false;
+        for attempt in self.plan.settling_attempts(site, state) {
+            let tried = self.try_arm(&attempt, &quote!(fired.insert(#bit);));
+            let yields = may_hold && self.machine.leads_inside(attempt.arm);
+            code.extend(if yields { quote!(if !held { #tried }) } else { tried });
+            may_hold |= attempt.branches.iter().any(|branch| branch.already != Condition::Never);
+        }
+        let held = may_hold.then(|| quote!(let mut held = false;));
+        if code.is_empty() { code } else { quote!(if !fired.contains(#bit) { #held #code }) }
+    }
+
+    fn try_arm(&self, attempt: &Attempt, mark_fired: &TokenStream) -> TokenStream {
+        let taken = |branch: &Branch| {
+            let transition = self.follow(branch, None, quote!(), quote!());
+            self.branch_on(&branch.already, quote!(held = true;), quote!(#mark_fired #transition continue;))
+        };
+        let (is_phased, already) = (self.plan.calls[attempt.id].is_phased, &attempt.branches[0].already);
+        if !is_phased || *already == Condition::Never {
+            let code = self.attempt(attempt, None, self.whole_phase(), &taken, quote!());
+            return self.keep_reachable(attempt, code);
+        }
+        let (runtime, already) = (&self.runtime, self.test(already));
+        let attempt = Attempt { can_pass: true, ..attempt.clone() };
+        let tried = self.attempt(&attempt, None, quote!(phase), &taken, quote!(held = phase.held();));
+        quote!(let mut phase = #runtime::Phase::ask_if(#already); #tried)
+    }
+
+    /// An arm that always fires would make the code after it unreachable, which is a warning.
+    fn keep_reachable(&self, attempt: &Attempt, code: TokenStream) -> TokenStream {
+        if attempt.is_certain() && self.machine.leads_inside(attempt.arm) { quote!(if true { #code }) } else { code }
+    }
+
+    /// Offers each deferred event again, oldest first, until one is taken.
+    fn replay(&self, restart: Option<TokenStream>) -> TokenStream {
+        let events = &self.plan.deferred_events;
+        let waiting: Vec<_> = events.iter().map(|&event| self.deferred_value(event)).collect();
+        let offered: Vec<_> = events.iter().map(|&event| self.event_value(event)).collect();
+        let (lifted, refused) = (waiting.iter().map(some), offered.iter().map(err));
+        let (dispatch, finished) = (self.call_dispatch(true), self.finished());
+        let (taken, none, unreachable) = (ok(quote!(())), none(), unreachable());
+        quote! {
+            for position in 0..self.fsm_deferred().close_gaps() {
+                let event = match self.fsm_deferred().lift(position) { #(#lifted => #offered,)* #none => break };
+                let waiting = match #dispatch #finished {
+                    #taken => { #restart continue 'settle; }
+                    #(#refused => #waiting,)*
+                    _ => #unreachable,
+                };
+                self.fsm_deferred().put_back(position, waiting);
+            }
+        }
+    }
+
+    fn queue_accessor(&self) -> TokenStream {
+        let cases = self.plan.leaves.iter().map(|&leaf| (leaf, self.borrow(Slot::DEFERRED)));
+        let (ty, body) = (self.slot_type(Slot::DEFERRED), self.match_leaves(StateId::ROOT, cases.collect(), &quote!()));
+        quote!(#[inline] fn fsm_deferred(&mut self) -> &mut #ty { #body })
+    }
+}

@@ -1,0 +1,251 @@
+//! A whole transition, and the switch at its centre.
+
+use super::arrive::Stage;
+use super::build::{Builder, Prepared};
+use super::functions::Function;
+use super::scope::Scope;
+use super::tokens::*;
+use crate::model::{EventId, Route, StateId, Target, Value};
+use crate::plan::{Slot, SlotKind, Transition, TransitionKind, consumed_fields};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, format_ident, quote};
+
+/// A region's next value, from the parts of its old one.
+struct Rebuilt {
+    /// Takes apart the old leaf's regions, as far in as a field is moved from.
+    unpack: TokenStream,
+    value: TokenStream,
+    /// The fields for a `move` to consume.
+    consumed: Vec<TokenStream>,
+    /// The user's data that goes nowhere, inner states first.
+    dropped: Vec<TokenStream>,
+    uses_old: bool,
+}
+
+impl Scope<'_> {
+    /// A transition in place, once the arm's outputs are in their locals. `at_switch` runs when
+    /// nothing can keep the switch from happening.
+    pub fn transition(&self, transition: &Transition, event: Option<EventId>, at_switch: TokenStream) -> TokenStream {
+        let (prepare, mut leave) = (self.prepare(transition).code, self.leave(transition));
+        // Leaving the regions borrows them anew, so what is written to one must come first.
+        if self.level(transition.site) > self.level(transition.from) {
+            leave = quote!(#at_switch #leave);
+        } else {
+            leave.extend(at_switch);
+        }
+        let switch = self.switch(transition);
+        let arrive = match transition.kind {
+            TransitionKind::Move { to, otherwise } => self.finish_move(transition, event, to, otherwise),
+            _ => self.arrive(&self.arrival(transition, event), &Stage::ALL),
+        };
+        quote!(#prepare #leave #switch #arrive)
+    }
+
+    /// A transition that consumes `self`: its statements, and then the new leaf's struct.
+    pub fn transition_by_value(&self, transition: &Transition, route: &Route, event: EventId) -> (TokenStream, TokenStream) {
+        let (prepare, leave) = (self.prepare(transition).code, self.leave(transition));
+        let Rebuilt { value, dropped, .. } = self.rebuild(transition, route, &quote!(self), true);
+        let arrival = self.arrival(transition, Some(event));
+        let arrive = self.in_struct(quote!(next)).arrive(&arrival, &Stage::ALL);
+        let drop = (!dropped.is_empty()).then(|| quote!(let _ = (#(#dropped,)*);));
+        if arrive.is_empty() && dropped.len() <= 1 {
+            return (quote!(#prepare #leave), value);
+        }
+        let mutable = (!arrive.is_empty()).then(|| quote!(mut));
+        (quote!(#prepare #leave let #mutable next = #value; #drop #arrive), quote!(next))
+    }
+
+    fn builder<'a>(&'a self, route: &'a Route) -> Builder<'a> {
+        Builder { scope: self, domain: Some(route.domain), places: &route.places, values: &route.values }
+    }
+
+    /// Computes the defaults and the history of the states to enter.
+    pub fn prepare(&self, transition: &Transition) -> Prepared {
+        transition.route().map(|route| self.builder(route).prepare(&route.entry)).unwrap_or_default()
+    }
+
+    /// Replaces the leaf of the transition's region. The structs around that region are in scope.
+    pub fn switch(&self, transition: &Transition) -> TokenStream {
+        let (runtime, region) = (&self.runtime, self.region(transition.region));
+        let mut binding = None;
+        let next = match (transition.route(), transition.kind) {
+            (Some(route), kind) => {
+                let Rebuilt { unpack, value, consumed, dropped, uses_old } =
+                    self.rebuild(transition, route, &quote!(old), false);
+                if !uses_old {
+                    let place = match transition.region {
+                        StateId::ROOT => quote!(*#region),
+                        inner => self.place(Slot::region(self.machine, inner)),
+                    };
+                    return quote!(#place = #value;);
+                }
+                let mut left = tuple(dropped);
+                if matches!(kind, TransitionKind::Move { .. }) {
+                    let names = self.consumed_locals(transition, route);
+                    binding = Some(quote!(let (#(#names,)* _) =));
+                    left = quote!((#(#consumed,)* #left,));
+                }
+                quote!(#unpack (#value, #left))
+            }
+            (None, _) => self.resume(transition),
+        };
+        let (binding, unreachable) = (binding.unwrap_or_else(|| quote!(let _ =)), unreachable());
+        let from = self.variant(transition.from);
+        quote! {
+            #binding #runtime::switch(#region, |leaf| match leaf {
+                #from(old) => { #next }
+                _ => #unreachable,
+            });
+        }
+    }
+
+    fn rebuild(&self, transition: &Transition, route: &Route, old: &TokenStream, bare: bool) -> Rebuilt {
+        let (machine, layout) = (self.machine, &self.plan.layout);
+        let outer_level = self.level(transition.from);
+        let holder = |level: usize| match level - outer_level {
+            0 => old.clone(),
+            depth => format_ident!("old{depth}").into_token_stream(),
+        };
+        let take = |slot: Slot, span: Span| {
+            let (holder, mut name) = (holder(self.level(slot.owner)), layout.name(slot).clone());
+            name.set_span(span);
+            let holder = respanned(&holder, Span::call_site().located_at(span));
+            quote!(#holder.#name)
+        };
+
+        let mut given = self.hand_over_paused(transition, route, old);
+        let mut taken: Vec<Slot> = Vec::new();
+        for (field, value) in &route.values {
+            if let &Value::Moved(source, span) = value {
+                let source = Slot::field(machine, source);
+                let span = span.resolved_at(Span::mixed_site());
+                given.push((Slot::field(machine, *field), take(source, span)));
+                taken.push(source);
+            }
+        }
+        let mut consumed = Vec::new();
+        if matches!(transition.kind, TransitionKind::Move { .. }) {
+            for field in consumed_fields(machine, transition.arm, route) {
+                consumed.push(take(Slot::field(machine, field), Span::call_site()));
+                taken.push(Slot::field(machine, field));
+            }
+        }
+        let mut uses_old = !taken.is_empty();
+
+        let (kept, mut left): (Vec<_>, Vec<_>) =
+            self.held_by(transition.from).into_iter().partition(|&slot| transition.keeps(machine, slot));
+        let deepest = taken.iter().map(|slot| self.level(slot.owner)).max().unwrap_or(outer_level);
+        let mut unpack = TokenStream::new();
+        for leaf in machine.path(transition.site).into_iter().filter(|&state| !machine.is_group(state)) {
+            if (outer_level + 1..=deepest).contains(&self.level(leaf)) {
+                let region = Slot::region(machine, machine.region_of(leaf));
+                let (variant, inner) = (self.variant(leaf), holder(self.level(leaf)));
+                let (value, unreachable) = (take(region, Span::call_site()), unreachable());
+                unpack.extend(quote!(let #variant(#inner) = #value else { #unreachable };));
+                taken.push(region);
+                left.extend(self.held_by(leaf));
+            }
+        }
+
+        let outermost = machine.child_holding(transition.domain, transition.from);
+        let hands_over = machine[outermost].is_interrupt && !transition.abandons(machine, outermost);
+        let is_push = matches!(transition.kind, TransitionKind::Push(_));
+        uses_old |= hands_over || !kept.is_empty() || (is_push && !left.is_empty());
+        left.retain(|&slot| {
+            let is_handed_over = hands_over && slot.is_paused_in(machine, transition.domain);
+            slot.holds_user_data() && !is_push && !is_handed_over && !taken.contains(&slot)
+        });
+        // An assignment would drop them too, but outer states first.
+        uses_old |= left.len() > 1;
+        let dropped = left.into_iter().rev().map(|slot| take(slot, Span::call_site())).collect();
+        let value = self.builder(route).build(&route.entry, &self.copied(&kept, old), &given, bare);
+        Rebuilt { unpack, value, consumed, dropped, uses_old }
+    }
+
+    /// `name: old.name` for each slot.
+    fn copied(&self, slots: &[Slot], old: &TokenStream) -> Vec<TokenStream> {
+        let names = slots.iter().map(|&slot| self.plan.layout.name(slot));
+        names.map(|name| quote!(#name: #old.#name)).collect()
+    }
+
+    /// The paused states that the interrupt being entered gets, from a `push` or from itself.
+    fn hand_over_paused(&self, transition: &Transition, route: &Route, old: &TokenStream) -> Vec<(Slot, TokenStream)> {
+        let (machine, layout, entered) = (self.machine, &self.plan.layout, route.entry.state);
+        let source = machine.child_holding(transition.domain, transition.from);
+        let is_push = matches!(transition.kind, TransitionKind::Push(_));
+        let value = |&slot: &Slot| {
+            let SlotKind::Paused(interrupt) = slot.kind else { return None };
+            if is_push && interrupt == entered {
+                return Some((slot, self.paused_value(entered, transition.from, |name| quote!(#old.#name))));
+            }
+            let name = layout.name(layout.paused_slot(source, interrupt)?);
+            (is_push || source == entered).then(|| (slot, quote!(#old.#name)))
+        };
+        layout.owned_by(entered).iter().filter_map(value).collect()
+    }
+
+    /// The leaf that the interrupt in `old` had paused, with what the interrupt leaves behind.
+    fn resume(&self, transition: &Transition) -> TokenStream {
+        let (machine, layout, domain) = (self.machine, &self.plan.layout, transition.domain);
+        let interrupt = machine.child_holding(domain, transition.from);
+        let left = self.held_by(transition.from).into_iter().rev().filter(|&slot| {
+            slot.holds_user_data() && !transition.keeps(machine, slot) && !slot.is_paused_in(machine, domain)
+        });
+        let dropped = tuple(left.map(|slot| layout.name(slot)).map(|name| quote!(old.#name)));
+        let cases = layout.pausable[&interrupt].iter().map(|&leaf| {
+            let values = self.held_by(leaf).into_iter().map(|slot| {
+                let name = layout.name(slot);
+                let value = match slot.kind {
+                    SlotKind::Paused(own) if own == interrupt => none(),
+                    _ if transition.keeps(machine, slot) || slot.is_paused_in(machine, domain) => quote!(old.#name),
+                    _ => local(name).into_token_stream(),
+                };
+                quote!(#name: #value)
+            });
+            let value = self.struct_value(leaf, mention(&machine[leaf].struct_name), &values.collect::<Vec<_>>());
+            let pattern = self.paused_value(interrupt, leaf, |name| local(name).into_token_stream());
+            let variant = self.variant(leaf);
+            quote!(#pattern => (#variant(#value), #dropped),)
+        });
+        let paused = layout.name(Slot { owner: interrupt, kind: SlotKind::Paused(interrupt) });
+        let (none, unreachable) = (none(), unreachable());
+        quote!(match old.#paused { #(#cases)* #none => #unreachable })
+    }
+
+    fn consumed_locals(&self, transition: &Transition, otherwise: &Route) -> Vec<Ident> {
+        let fields = consumed_fields(self.machine, transition.arm, otherwise).into_iter();
+        let name = |field| format_ident!("consumed_{}", self.machine[field].name, span = Span::call_site());
+        fields.map(name).collect()
+    }
+
+    /// The rest of a `move`, once the machine rests in its `else` state.
+    fn finish_move(&self, first: &Transition, event: Option<EventId>, to: &Route, otherwise: &Route) -> TokenStream {
+        let machine = self.machine;
+        let fallback = self.arrival(first, event);
+        let arm_timers = self.arrive(&fallback, &[Stage::ArmTimers]);
+
+        let is_this = |branch: &&Target| matches!(branch, Target::Move { to: own, .. } if std::ptr::eq(own, to));
+        let index = machine[first.arm].target.branches().iter().position(is_this).unwrap_or(0);
+        let carried = self.carried(first.arm, to).into_iter().map(|output| output.local);
+        let inputs = carried.chain(self.consumed_locals(first, otherwise));
+        let call = self.call(Function::Consume(first.arm, index), quote!(#(#inputs,)*), to.domain);
+
+        let resting = self.plan.landing(&otherwise.entry);
+        let kind = TransitionKind::Go(to);
+        let second = Transition { site: resting, from: resting, kind, ..first.clone() };
+        let arrival = self.arrival(&Transition { from: first.from, ..second.clone() }, event);
+        let (prepare, switch) = (self.prepare(&second).code, self.switch(&second));
+        let arrive = self.arrive(&arrival, &Stage::ALL);
+        let values = self.output_pattern(&self.route_outputs(to), to);
+        let consume = match machine.error {
+            None => quote!(let #values = #call;),
+            Some(_) => {
+                let enter = self.arrive(&fallback, &[Stage::Record, Stage::Enter, Stage::Changed]);
+                let (done, failed) = (ok(quote!(values)), err(quote!(error)));
+                quote!(let #values = match #call { #done => values, #failed => { #enter return #failed; } };)
+            }
+        };
+        let rest = self.at(resting, quote!(#consume #prepare #switch #arrive));
+        quote!(#arm_timers #rest)
+    }
+}

@@ -1,0 +1,151 @@
+//! Small pieces of syntax that know nothing of machines.
+
+use crate::model::{escaped, plain};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+use std::collections::BTreeSet;
+
+/// Where the user wrote it, but the macro's own, so that lints pass it by.
+pub fn quiet(name: &Ident) -> Ident {
+    let mut name = name.clone();
+    name.set_span(name.span().resolved_at(Span::mixed_site()));
+    name
+}
+
+/// A mention of an item, which editors and lints do not take for the user's.
+pub fn mention(name: &Ident) -> Ident {
+    let mut name = name.clone();
+    name.set_span(Span::call_site());
+    name
+}
+
+/// A local named after one of the user's, which user code cannot see.
+pub fn local(name: &Ident) -> Ident {
+    escaped(&plain(name), Span::mixed_site())
+}
+
+pub fn respanned(tokens: &TokenStream, span: Span) -> TokenStream {
+    let respan = |mut token: TokenTree| {
+        token.set_span(span);
+        token
+    };
+    tokens.clone().into_iter().map(respan).collect()
+}
+
+/// A tuple, or the item itself if there is one.
+pub fn tuple<T: ToTokens>(items: impl IntoIterator<Item = T>) -> TokenStream {
+    match &items.into_iter().collect::<Vec<T>>()[..] {
+        [only] => only.to_token_stream(),
+        items => quote!((#(#items),*)),
+    }
+}
+
+/// The parentheses after a variant's name: none if it is a unit.
+pub fn fields<T: ToTokens>(items: impl IntoIterator<Item = T>) -> TokenStream {
+    let items: Vec<T> = items.into_iter().collect();
+    if items.is_empty() { TokenStream::new() } else { quote!((#(#items),*)) }
+}
+
+pub fn angled(items: &[TokenStream]) -> TokenStream {
+    if items.is_empty() { TokenStream::new() } else { quote!(<#(#items),*>) }
+}
+
+pub fn where_clause(predicates: &[TokenStream]) -> TokenStream {
+    if predicates.is_empty() { TokenStream::new() } else { quote!(where #(#predicates),*) }
+}
+
+pub fn number(value: usize) -> proc_macro2::Literal {
+    proc_macro2::Literal::usize_unsuffixed(value)
+}
+
+pub fn ok(value: impl ToTokens) -> TokenStream {
+    quote!(::core::result::Result::Ok(#value))
+}
+
+pub fn err(value: impl ToTokens) -> TokenStream {
+    quote!(::core::result::Result::Err(#value))
+}
+
+pub fn some(value: impl ToTokens) -> TokenStream {
+    quote!(::core::option::Option::Some(#value))
+}
+
+pub fn none() -> TokenStream {
+    quote!(::core::option::Option::None)
+}
+
+pub fn result(value: impl ToTokens, error: impl ToTokens) -> TokenStream {
+    quote!(::core::result::Result<#value, #error>)
+}
+
+pub fn duration() -> TokenStream {
+    quote!(::core::time::Duration)
+}
+
+pub fn unreachable() -> TokenStream {
+    quote!(::core::unreachable!())
+}
+
+/// `-> ty`, or nothing for the unit type.
+pub fn returns(ty: Option<TokenStream>) -> TokenStream {
+    ty.map(|ty| quote!(-> #ty)).unwrap_or_default()
+}
+
+/// `if test { then } else { otherwise }`, with no empty `else`.
+pub fn if_else(test: TokenStream, then: TokenStream, otherwise: TokenStream) -> TokenStream {
+    let otherwise = (!otherwise.is_empty()).then(|| quote!(else { #otherwise }));
+    quote!(if #test { #then } #otherwise)
+}
+
+pub fn doc(text: &str) -> TokenStream {
+    let text = format!(" {text}");
+    quote!(#[doc = #text])
+}
+
+/// The name that an attribute starts with, such as `doc`.
+pub fn attribute_name(attribute: &TokenStream) -> String {
+    let mut tokens = attribute.clone().into_iter();
+    loop {
+        match tokens.next() {
+            Some(TokenTree::Group(group)) => tokens = group.stream().into_iter(),
+            Some(TokenTree::Ident(name)) => return name.to_string(),
+            Some(_) => {}
+            None => return String::new(),
+        }
+    }
+}
+
+/// The user's attributes, after `fallback` as the doc if they have none.
+pub fn documented(attributes: &[TokenStream], fallback: impl FnOnce() -> String) -> TokenStream {
+    let has_doc = attributes.iter().any(|attribute| attribute_name(attribute) == "doc");
+    let fallback = (!has_doc).then(|| doc(&fallback()));
+    quote!(#fallback #(#attributes)*)
+}
+
+/// Every name that code might use: identifiers, lifetimes, and the words of strings, which
+/// `format!` can capture. `!` stands for any macro call.
+pub fn words(code: &TokenStream) -> BTreeSet<String> {
+    let mut words = BTreeSet::new();
+    let mut streams = vec![code.clone()];
+    while let Some(stream) = streams.pop() {
+        let mut before = ' ';
+        for token in stream {
+            let previous = std::mem::replace(&mut before, ' ');
+            match token {
+                TokenTree::Punct(punct) => before = punct.as_char(),
+                TokenTree::Ident(name) if previous == '\'' => words.extend([format!("'{name}")]),
+                TokenTree::Ident(name) => words.extend([plain(&name)]),
+                TokenTree::Literal(literal) => {
+                    let text = literal.to_string();
+                    let parts = text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+                    words.extend(parts.map(str::to_owned));
+                }
+                TokenTree::Group(group) => {
+                    words.extend((previous == '!').then(|| "!".to_owned()));
+                    streams.push(group.stream());
+                }
+            }
+        }
+    }
+    words
+}
