@@ -46,7 +46,9 @@ impl Emitter<'_> {
 
     pub fn trigger_name(&self, arm: ArmId) -> String {
         match &self.machine[arm].trigger {
-            Trigger::On(patterns) => format!("on_{}", snake_case(&self.machine[patterns[0].event].name)),
+            Trigger::On(patterns) => {
+                format!("on_{}", snake_case(&self.machine[patterns[0].event].name))
+            }
             Trigger::AnyEvent => "on_any".to_owned(),
             Trigger::When => "when".to_owned(),
             Trigger::After(_) => "after".to_owned(),
@@ -87,7 +89,10 @@ impl Emitter<'_> {
         }
         if call.can_fail {
             output = self.or_error(output);
-        } else if !call.can_pass && !matches!(arm.target, Target::Match { .. }) && outputs[0].is_empty() {
+        } else if !call.can_pass
+            && !matches!(arm.target, Target::Match { .. })
+            && outputs[0].is_empty()
+        {
             output = None;
             taken = match &arm.action {
                 Some(block) if arm.raises.is_empty() => quiet_block(block).into_token_stream(),
@@ -133,7 +138,8 @@ impl Emitter<'_> {
             return Intake::default();
         };
         let Takes::Payload(event) = takes else {
-            let (ty, patterns) = (&self.event_type, alternatives.iter().map(|on| self.event_pattern(on)));
+            let (ty, patterns) =
+                (&self.event_type, alternatives.iter().map(|on| self.event_pattern(on)));
             return Intake {
                 params: quote!(event: #ty,),
                 bound: Vec::new(),
@@ -183,7 +189,11 @@ impl Emitter<'_> {
     }
 
     /// Runs the block and the raises, then `answer`s with the branch chosen and its outputs.
-    pub fn effects(&self, id: ArmId, answer: &dyn Fn(usize, TokenStream) -> TokenStream) -> TokenStream {
+    pub fn effects(
+        &self,
+        id: ArmId,
+        answer: &dyn Fn(usize, TokenStream) -> TokenStream,
+    ) -> TokenStream {
         let arm = &self.machine[id];
         let (actions, target) = (self.actions(arm), self.choose(id, &arm.target, &mut 0, answer));
         quote!(#actions #target)
@@ -198,7 +208,10 @@ impl Emitter<'_> {
     ) -> TokenStream {
         let Target::Match { scrutinee, cases } = target else {
             *next_index += 1;
-            return answer(*next_index - 1, tuple(self.outputs(id, target).iter().map(|it| &it.expr)));
+            return answer(
+                *next_index - 1,
+                tuple(self.outputs(id, target).iter().map(|it| &it.expr)),
+            );
         };
         let cases = cases.iter().map(|case| {
             let (pattern, guard) = (&case.pattern, case.guard.iter());
@@ -227,7 +240,11 @@ impl Emitter<'_> {
                 Value::Expr(expr) => expr.clone(),
                 Value::Moved(..) => return None,
             };
-            Some(Output { local: self.new_value(*field), ty: self.machine[*field].ty.clone(), expr })
+            Some(Output {
+                local: self.new_value(*field),
+                ty: self.machine[*field].ty.clone(),
+                expr,
+            })
         };
         route.values.iter().filter_map(output).collect()
     }
@@ -248,7 +265,13 @@ impl Emitter<'_> {
         on.payload.iter().zip(&self.machine[on.event].payload).filter_map(carry).collect()
     }
 
-    fn consume_function(&self, id: ArmId, index: usize, to: &Route, otherwise: &Route) -> TokenStream {
+    fn consume_function(
+        &self,
+        id: ArmId,
+        index: usize,
+        to: &Route,
+        otherwise: &Route,
+    ) -> TokenStream {
         let machine = self.machine;
         let carried = self.carried(id, to);
         let bound: Vec<String> = carried.iter().flat_map(|output| words(&output.expr)).collect();

@@ -83,9 +83,16 @@ impl Scope<'_> {
         }
     }
 
-    fn run_stage(&self, arrival: &Arrival, stage: Stage, to: StateId, site: StateId) -> TokenStream {
+    fn run_stage(
+        &self,
+        arrival: &Arrival,
+        stage: Stage,
+        to: StateId,
+        site: StateId,
+    ) -> TokenStream {
         let machine = self.machine;
-        let is_entered = |&state: &StateId| arrival.domain.is_none_or(|it| machine.encloses(it, state));
+        let is_entered =
+            |&state: &StateId| arrival.domain.is_none_or(|it| machine.encloses(it, state));
         let entered = machine.region_path(site).into_iter().filter(is_entered);
         match stage {
             Stage::Record => entered.map(|state| self.record(state, arrival.resumes)).collect(),
@@ -99,9 +106,12 @@ impl Scope<'_> {
                 entered.map(|state| self.hook(state, kind, None)).collect()
             }
             Stage::Changed => {
-                let states = if site == to { machine.path(site) } else { machine.region_path(site) };
-                let states = states.into_iter().filter(|&state| machine[state].hooks.changed.is_some());
-                let run = |state| self.hook(state, HookKind::Changed, Some(&self.change(arrival, to)));
+                let states =
+                    if site == to { machine.path(site) } else { machine.region_path(site) };
+                let states =
+                    states.into_iter().filter(|&state| machine[state].hooks.changed.is_some());
+                let run =
+                    |state| self.hook(state, HookKind::Changed, Some(&self.change(arrival, to)));
                 states.map(run).collect()
             }
         }
@@ -117,13 +127,19 @@ impl Scope<'_> {
     fn record(&self, state: StateId, resumes: bool) -> TokenStream {
         let (machine, plan) = (self.machine, self.plan);
         let mut code = TokenStream::new();
-        let group = machine[state].parent.filter(|&it| machine.is_group(it) && !machine[state].is_interrupt);
+        let group = machine[state]
+            .parent
+            .filter(|&it| machine.is_group(it) && !machine[state].is_interrupt);
         let rememberers = group.into_iter().chain(machine.is_parallel(state).then_some(state));
         for rememberer in rememberers.filter(|&it| !resumes && plan.layout.remembers(it)) {
-            let (history, memory) = (self.place(Slot::history(rememberer)), some(self.state_id(state)));
+            let (history, memory) =
+                (self.place(Slot::history(rememberer)), some(self.state_id(state)));
             code.extend(quote!(#history = #memory;));
         }
-        if self.has_scratch && plan.tracks_updates() && let Ok(bit) = plan.updating_states.binary_search(&state) {
+        if self.has_scratch
+            && plan.tracks_updates()
+            && let Ok(bit) = plan.updating_states.binary_search(&state)
+        {
             let bit = number(bit);
             code.extend(quote!(updated.remove(#bit);));
         }

@@ -30,20 +30,29 @@ impl Scope<'_> {
         let (answer, runtime) = (self.call_arm(attempt.id, event, phase), &self.runtime);
         let patterns = self.branch_patterns(attempt.id);
         if !call.can_pass {
-            let code = match (&patterns[..], self.outputs(attempt.id, &attempt.arm.target).is_empty()) {
-                ([_], true) if !matches!(attempt.arm.target, Target::Match { .. }) => quote!(#answer; #(#bodies)*),
-                ([pattern], _) => quote!(let #pattern = #answer; #(#bodies)*),
-                _ => quote!(match #answer { #(#patterns => { #bodies })* }),
-            };
+            let code =
+                match (&patterns[..], self.outputs(attempt.id, &attempt.arm.target).is_empty()) {
+                    ([_], true) if !matches!(attempt.arm.target, Target::Match { .. }) => {
+                        quote!(#answer; #(#bodies)*)
+                    }
+                    ([pattern], _) => quote!(let #pattern = #answer; #(#bodies)*),
+                    _ => quote!(match #answer { #(#patterns => { #bodies })* }),
+                };
             return self.branch_on(&attempt.condition, code, passed);
         }
 
-        let handed_back = event.filter(|_| attempt.can_pass).and_then(|it| self.hand_back(attempt.id, it));
+        let handed_back =
+            event.filter(|_| attempt.can_pass).and_then(|it| self.hand_back(attempt.id, it));
         let otherwise = if attempt.can_pass { passed.clone() } else { unreachable() };
-        let patterns: Vec<_> = patterns.iter().map(|values| quote!(#runtime::Arm::Taken(#values))).collect();
+        let patterns: Vec<_> =
+            patterns.iter().map(|values| quote!(#runtime::Arm::Taken(#values))).collect();
         let Some((payload, rest)) = handed_back else {
             let code = match &patterns[..] {
-                [pattern] => if_else(quote!(let #pattern = #answer), bodies.next().unwrap_or_default(), otherwise),
+                [pattern] => if_else(
+                    quote!(let #pattern = #answer),
+                    bodies.next().unwrap_or_default(),
+                    otherwise,
+                ),
                 _ => quote!(match #answer { #(#patterns => { #bodies })* _ => { #otherwise } }),
             };
             return self.branch_on(&attempt.condition, code, passed);
@@ -70,7 +79,9 @@ impl Scope<'_> {
     pub fn call_arm(&self, id: ArmId, event: Option<EventId>, phase: TokenStream) -> TokenStream {
         let (arm, call) = (&self.machine[id], &self.plan.calls[id]);
         let mut args: Vec<TokenStream> = match (call.takes, event) {
-            (Takes::Payload(event), _) => self.payload(event).iter().map(|name| quote!(#name)).collect(),
+            (Takes::Payload(event), _) => {
+                self.payload(event).iter().map(|name| quote!(#name)).collect()
+            }
             (Takes::Event, Some(event)) => vec![self.event_value(event)],
             _ => Vec::new(),
         };
@@ -88,7 +99,9 @@ impl Scope<'_> {
     /// For each branch of an arm, the pattern that puts its outputs in their locals.
     pub fn branch_patterns(&self, arm: ArmId) -> Vec<TokenStream> {
         let branches = self.machine[arm].target.branches();
-        let pattern = |(index, branch): (usize, &&Target)| self.either(index, branches.len(), self.branch_pattern(arm, branch));
+        let pattern = |(index, branch): (usize, &&Target)| {
+            self.either(index, branches.len(), self.branch_pattern(arm, branch))
+        };
         branches.iter().enumerate().map(pattern).collect()
     }
 
@@ -108,7 +121,13 @@ impl Scope<'_> {
 
     /// The branch's transition in place. `at_switch` runs just before its switch, and `stay` if
     /// there turns out to be none.
-    pub fn follow(&self, branch: &Branch, event: Option<EventId>, at_switch: TokenStream, stay: TokenStream) -> TokenStream {
+    pub fn follow(
+        &self,
+        branch: &Branch,
+        event: Option<EventId>,
+        at_switch: TokenStream,
+        stay: TokenStream,
+    ) -> TokenStream {
         let Some(transition) = &branch.transition else { return stay };
         self.branch_on(&branch.allowed, self.transition(transition, event, at_switch), stay)
     }

@@ -47,14 +47,18 @@ impl Builder<'_> {
         match inside {
             Inside::Nothing => {}
             Inside::Child(child) => self.prepare_entry(child, prepared),
-            Inside::Regions(regions) => regions.iter().for_each(|it| self.prepare_entry(it, prepared)),
+            Inside::Regions(regions) => {
+                regions.iter().for_each(|it| self.prepare_entry(it, prepared))
+            }
             Inside::Recall { cases, otherwise } => {
                 let patterns = cases.iter().map(|(memory, _)| some(self.scope.state_id(*memory)));
                 let patterns = patterns.chain([quote!(_)]);
                 let choices = self.choices(state, cases, otherwise).into_iter();
                 let bodies = choices.map(|(_, code, choice)| quote!(#code #choice));
                 let (name, memory) = (recalled(state), self.scope.place(Slot::history(state)));
-                prepared.code.extend(quote!(let #name = match #memory { #(#patterns => { #bodies })* };));
+                prepared
+                    .code
+                    .extend(quote!(let #name = match #memory { #(#patterns => { #bodies })* };));
                 prepared.locals.push(name);
             }
         }
@@ -72,7 +76,11 @@ impl Builder<'_> {
         let choice = |(index, inside)| {
             let mut prepared = Prepared::default();
             self.prepare_inside(state, inside, &mut prepared);
-            (inside, prepared.code, self.scope.either(index, cases.len() + 1, tuple(prepared.locals)))
+            (
+                inside,
+                prepared.code,
+                self.scope.either(index, cases.len() + 1, tuple(prepared.locals)),
+            )
         };
         insides.enumerate().map(choice).collect()
     }
@@ -90,7 +98,8 @@ impl Builder<'_> {
     fn call_preset(&self, preset: PresetId) -> TokenStream {
         let (scope, machine) = (self.scope, self.scope.machine);
         let inputs = preset_inputs(machine, preset).into_iter().map(|field| {
-            let is_kept = self.domain.is_some_and(|domain| machine.contains(machine[field].state, domain));
+            let is_kept =
+                self.domain.is_some_and(|domain| machine.contains(machine[field].state, domain));
             match self.value(field) {
                 _ if is_kept => scope.borrow(Slot::field(machine, field)),
                 Some(&Value::Moved(source, _)) => scope.borrow(Slot::field(machine, source)),
@@ -106,11 +115,18 @@ impl Builder<'_> {
 
     /// The value of the entry's region, or with `bare` the struct of its leaf. `kept` are the
     /// `name: value` of the slots outside the entry, and `given` those inside that are not new.
-    pub fn build(&self, entry: &Entry, kept: &[TokenStream], given: &[(Slot, TokenStream)], bare: bool) -> TokenStream {
+    pub fn build(
+        &self,
+        entry: &Entry,
+        kept: &[TokenStream],
+        given: &[(Slot, TokenStream)],
+        bare: bool,
+    ) -> TokenStream {
         let layout = &self.scope.plan.layout;
         let mut values = kept.to_vec();
         for &slot in layout.owned_by(entry.state) {
-            let given = given.iter().find(|(given, _)| *given == slot).map(|(_, value)| value.clone());
+            let given =
+                given.iter().find(|(given, _)| *given == slot).map(|(_, value)| value.clone());
             if let Some(value) = given.or_else(|| self.scope.new_slot(slot)) {
                 let name = layout.name(slot);
                 values.push(quote!(#name: #value));
@@ -137,17 +153,20 @@ impl Builder<'_> {
                 quote!(#name: #value)
             })),
             Inside::Recall { cases, otherwise } => {
-                let arms = self.choices(state, cases, otherwise).into_iter().map(|(inside, _, choice)| {
-                    let value = self.build_inside(state, inside, values.clone(), given, bare);
-                    quote!(#choice => #value,)
-                });
+                let arms =
+                    self.choices(state, cases, otherwise).into_iter().map(|(inside, _, choice)| {
+                        let value = self.build_inside(state, inside, values.clone(), given, bare);
+                        quote!(#choice => #value,)
+                    });
                 let name = recalled(state);
                 return quote!(match #name { #(#arms)* });
             }
         }
         // Placing the name on the target lets an editor go from there to the state.
         let mut name = mention(&scope.machine[state].struct_name);
-        if let Some(place) = self.places.iter().find(|place| scope.machine.contains(place.state, state)) {
+        if let Some(place) =
+            self.places.iter().find(|place| scope.machine.contains(place.state, state))
+        {
             name.set_span(place.span.resolved_at(Span::mixed_site()));
         }
         let (variant, value) = (scope.variant(state), scope.struct_value(state, name, &values));
@@ -189,7 +208,8 @@ impl Scope<'_> {
 
     pub fn literal_timer(&self, nanos: u64) -> TokenStream {
         let units = [("secs", 1_000_000_000), ("millis", 1_000_000), ("micros", 1_000)];
-        let (unit, size) = units.into_iter().find(|(_, size)| nanos.is_multiple_of(*size)).unwrap_or(("nanos", 1));
+        let (unit, size) =
+            units.into_iter().find(|(_, size)| nanos.is_multiple_of(*size)).unwrap_or(("nanos", 1));
         let (runtime, duration, from) = (&self.runtime, duration(), format_ident!("from_{unit}"));
         let count = proc_macro2::Literal::u64_unsuffixed(nanos / size);
         quote!(#runtime::Timer::new(#duration::#from(#count)))

@@ -13,7 +13,8 @@ impl Emitter<'_> {
         let states = machine.state_ids().skip(1);
         let leaves = states.clone().filter(|&state| !machine.is_group(state));
         let structs = leaves.map(|leaf| self.leaf_struct(leaf));
-        let regions = states.filter(|&state| machine.is_region(state)).map(|it| self.region_enum(it));
+        let regions =
+            states.filter(|&state| machine.is_region(state)).map(|it| self.region_enum(it));
         let paused = self.plan.layout.pausable.keys().map(|&interrupt| self.paused_type(interrupt));
         let deferred = self.plan.defers().then(|| self.deferred_type());
         quote!(#(#structs)* #(#regions)* #(#paused)* #deferred)
@@ -30,7 +31,8 @@ impl Emitter<'_> {
 
     fn leaf_struct(&self, leaf: StateId) -> TokenStream {
         let (state, derive) = (&self.machine[leaf], &self.derive);
-        let summary = || format!("[`{}`] in the state `{}`.", plain(&self.machine.name), plain(&state.name));
+        let summary =
+            || format!("[`{}`] in the state `{}`.", plain(&self.machine.name), plain(&state.name));
         let attributes = documented(&state.attrs, summary);
         let slots = self.held_by(leaf);
         let body = if slots.is_empty() && !self.is_generic() {
@@ -98,7 +100,8 @@ impl Emitter<'_> {
         let (name, ty) = (self.plan.layout.name(slot), self.slot_type(slot));
         match slot.kind {
             SlotKind::Field(field) => {
-                let (attributes, name) = (&self.machine[field].attrs, quiet(&self.machine[field].name));
+                let (attributes, name) =
+                    (&self.machine[field].attrs, quiet(&self.machine[field].name));
                 let vis = respanned(&vis, name.span());
                 quote!(#(#attributes)* #vis #name: #ty)
             }
@@ -149,7 +152,8 @@ impl Emitter<'_> {
 
     fn region_enum(&self, region: StateId) -> TokenStream {
         let Self { machine, vis, .. } = self;
-        let summary = doc(&format!("The active leaf of the region `{}`.", plain(&machine[region].name)));
+        let summary =
+            doc(&format!("The active leaf of the region `{}`.", plain(&machine[region].name)));
         let variants = self.leaf_variants(&machine.leaves(region));
         self.data_enum(quote!(#summary #vis), &machine.region_enum(region), variants)
     }

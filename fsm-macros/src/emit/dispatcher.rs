@@ -23,7 +23,8 @@ impl Emitter<'_> {
         let variants = leaves.iter().map(|&leaf| self.variant(leaf));
         let ids = leaves.iter().map(|&leaf| self.state_id(leaf));
 
-        let others = machine.state_ids().skip(1).filter(|state| leaves.binary_search(state).is_err());
+        let others =
+            machine.state_ids().skip(1).filter(|state| leaves.binary_search(state).is_err());
         let others = others.map(|state| {
             let (id, pattern) = (self.state_id(state), scope.active_pattern(StateId::ROOT, state));
             quote!(#id => ::core::matches!(self, #pattern),)
@@ -36,8 +37,11 @@ impl Emitter<'_> {
 
         let ends = leaves.iter().filter(|&&leaf| machine.ends_machine(leaf));
         let ends: Vec<_> = ends.map(|&leaf| self.variant(leaf)).collect();
-        let is_finished =
-            if ends.is_empty() { quote!(false) } else { quote!(::core::matches!(self, #(#ends(_))|*)) };
+        let is_finished = if ends.is_empty() {
+            quote!(false)
+        } else {
+            quote!(::core::matches!(self, #(#ends(_))|*))
+        };
         let accepts = scope.accepts(StateId::ROOT);
         quote! {
             /// The active leaf. Of a parallel state, ask [`is`](Self::is) about the regions.
@@ -85,10 +89,15 @@ impl Emitter<'_> {
                 }
             };
             let from = self.impl_block(&quote!(::core::convert::From<#ty> for #whole), from);
-            let try_from = self.impl_block(&quote!(::core::convert::TryFrom<#whole> for #ty), try_from);
+            let try_from =
+                self.impl_block(&quote!(::core::convert::TryFrom<#whole> for #ty), try_from);
             quote!(#from #try_from)
         });
-        let named = self.machine.error.as_ref().map(|_| self.impl_named(whole, quote!(self.state().name())));
+        let named = self
+            .machine
+            .error
+            .as_ref()
+            .map(|_| self.impl_named(whole, quote!(self.state().name())));
         quote!(#(#conversions)* #named)
     }
 }
@@ -96,7 +105,8 @@ impl Emitter<'_> {
 impl Scope<'_> {
     fn accepts(&self, region: StateId) -> TokenStream {
         let case = |site: StateId| {
-            let kinds = self.plan.chain_events(site).into_iter().map(|event| self.event_kind(event));
+            let kinds =
+                self.plan.chain_events(site).into_iter().map(|event| self.event_kind(event));
             let kinds: Vec<_> = kinds.collect();
             let own = (!kinds.is_empty()).then(|| quote!(::core::matches!(event, #(#kinds)|*)));
             let regions = self.machine.regions(site).iter().map(|&region| self.accepts(region));

@@ -73,9 +73,11 @@ impl<'p> Emitter<'p> {
         let names: Vec<_> = machine.context.iter().map(|param| local(&param.name)).collect();
         let types = machine.context.iter().map(lent_type);
         let borrows = machine.events.iter().any(|event| event.borrows);
-        let leaf_count = |state| if machine.is_region(state) { machine.leaves(state).len() } else { 0 };
+        let leaf_count =
+            |state| if machine.is_region(state) { machine.leaves(state).len() } else { 0 };
         let mut is_read_by_default = vec![false; machine.fields.len()];
-        for field in (0..machine.presets.len()).flat_map(|it| preset_inputs(machine, PresetId(it))) {
+        for field in (0..machine.presets.len()).flat_map(|it| preset_inputs(machine, PresetId(it)))
+        {
             is_read_by_default[field.0] = true;
         }
         Self {
@@ -115,7 +117,10 @@ impl<'p> Emitter<'p> {
 
     pub fn impl_named(&self, ty: &TokenStream, name: TokenStream) -> TokenStream {
         let krate = &self.krate;
-        self.impl_block(&quote!(#krate::Named for #ty), quote!(fn name(&self) -> &'static str { #name }))
+        self.impl_block(
+            &quote!(#krate::Named for #ty),
+            quote!(fn name(&self) -> &'static str { #name }),
+        )
     }
 
     /// A generated type, with the machine's generics.
@@ -149,7 +154,11 @@ impl<'p> Emitter<'p> {
     }
 
     pub fn paused_enum(&self, interrupt: StateId) -> Ident {
-        format_ident!("{}PausedStates", self.machine[interrupt].struct_name, span = Span::call_site())
+        format_ident!(
+            "{}PausedStates",
+            self.machine[interrupt].struct_name,
+            span = Span::call_site()
+        )
     }
 
     pub fn deferred_enum(&self) -> Ident {
@@ -189,7 +198,8 @@ impl<'p> Emitter<'p> {
             return only.clone();
         }
         let (left, right) = branches.split_at(branches.len() / 2);
-        let (runtime, left, right) = (&self.runtime, self.either_type(left), self.either_type(right));
+        let (runtime, left, right) =
+            (&self.runtime, self.either_type(left), self.either_type(right));
         quote!(#runtime::Either<#left, #right>)
     }
 

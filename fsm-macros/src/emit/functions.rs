@@ -5,7 +5,9 @@
 use super::emitter::{Emitter, lent_type};
 use super::scope::Scope;
 use super::tokens::*;
-use crate::model::{ArmId, FieldId, Hook, Machine, PresetId, Raise, StateId, Time, plain, snake_case};
+use crate::model::{
+    ArmId, FieldId, Hook, Machine, PresetId, Raise, StateId, Time, plain, snake_case,
+};
 use crate::plan::{Leaving, Namer, Plan, Slot};
 use proc_macro2::{Group, Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
@@ -62,7 +64,8 @@ impl Functions {
 }
 
 impl HookKind {
-    const ALL: [Self; 6] = [Self::Enter, Self::Exit, Self::Pause, Self::Resume, Self::Update, Self::Changed];
+    const ALL: [Self; 6] =
+        [Self::Enter, Self::Exit, Self::Pause, Self::Resume, Self::Update, Self::Changed];
 
     fn keyword(self) -> &'static str {
         ["enter", "exit", "pause", "resume", "update", "changed"][self as usize]
@@ -70,7 +73,9 @@ impl HookKind {
 
     pub fn of(self, machine: &Machine, state: StateId) -> Option<&Hook> {
         let hooks = &machine[state].hooks;
-        [&hooks.enter, &hooks.exit, &hooks.pause, &hooks.resume, &hooks.update, &hooks.changed][self as usize].as_ref()
+        [&hooks.enter, &hooks.exit, &hooks.pause, &hooks.resume, &hooks.update, &hooks.changed]
+            [self as usize]
+            .as_ref()
     }
 }
 
@@ -152,7 +157,8 @@ impl Emitter<'_> {
 
     /// An `allow` on the machine or on a state is meant for the code in it.
     fn lint_attributes(&self, state: StateId) -> TokenStream {
-        let states = self.machine.path(state).into_iter().flat_map(|state| &self.machine[state].attrs);
+        let states =
+            self.machine.path(state).into_iter().flat_map(|state| &self.machine[state].attrs);
         let is_lint = |attribute: &&TokenStream| {
             matches!(attribute_name(attribute).as_str(), "allow" | "warn" | "deny")
         };
@@ -180,20 +186,42 @@ impl Emitter<'_> {
         let mut functions = TokenStream::new();
         let mut define_value = |function, state, fields: &[FieldId], ty, body: &TokenStream| {
             let (leading, bound, output, body) = (quote!(), Vec::new(), Some(ty), body.clone());
-            functions.extend(self.define(Definition { function, state, leading, bound, fields, output, body }));
+            functions.extend(self.define(Definition {
+                function,
+                state,
+                leading,
+                bound,
+                fields,
+                output,
+                body,
+            }));
         };
         for (id, preset) in machine.presets.iter().enumerate() {
             let (id, ty) = (PresetId(id), machine[preset.field].ty.clone());
-            define_value(Function::Preset(id), preset.scope, &preset_inputs(machine, id), ty, &preset.expr);
+            define_value(
+                Function::Preset(id),
+                preset.scope,
+                &preset_inputs(machine, id),
+                ty,
+                &preset.expr,
+            );
         }
         for arm in machine.arm_ids() {
             if let Some(Time::Expr(length)) = machine[arm].time() {
                 let state = machine[arm].state;
-                define_value(Function::Time(arm), state, &machine.fields_in_scope(state), duration(), length);
+                define_value(
+                    Function::Time(arm),
+                    state,
+                    &machine.fields_in_scope(state),
+                    duration(),
+                    length,
+                );
             }
         }
         for state in machine.state_ids() {
-            functions.extend(HookKind::ALL.into_iter().filter_map(|kind| self.hook_function(state, kind)));
+            functions.extend(
+                HookKind::ALL.into_iter().filter_map(|kind| self.hook_function(state, kind)),
+            );
         }
         functions
     }
@@ -215,12 +243,24 @@ impl Emitter<'_> {
             (body, output) = (quote!(#block #success), self.or_error(None));
         }
         if let Some(pattern) = &hook.parameter {
-            let ty = if kind == HookKind::Update { duration() } else { quote!(#krate::Change<#state_enum>) };
+            let ty = if kind == HookKind::Update {
+                duration()
+            } else {
+                quote!(#krate::Change<#state_enum>)
+            };
             // A `let`, unlike a parameter, may shadow a field.
             (leading, body) = (quote!(argument: #ty,), quote!(let #pattern = argument; #body));
         }
         let (function, fields) = (Function::Hook(state, kind), &machine.fields_in_scope(state));
-        Some(self.define(Definition { function, state, leading, bound: Vec::new(), fields, output, body }))
+        Some(self.define(Definition {
+            function,
+            state,
+            leading,
+            bound: Vec::new(),
+            fields,
+            output,
+            body,
+        }))
     }
 }
 
@@ -259,7 +299,12 @@ impl Scope<'_> {
     }
 
     /// The statement that runs a hook, if the state has it.
-    pub fn hook(&self, state: StateId, kind: HookKind, argument: Option<&TokenStream>) -> TokenStream {
+    pub fn hook(
+        &self,
+        state: StateId,
+        kind: HookKind,
+        argument: Option<&TokenStream>,
+    ) -> TokenStream {
         let Some(hook) = kind.of(self.machine, state) else { return TokenStream::new() };
         let raised = (!hook.raises.is_empty()).then(|| self.lend(self.raised_scratch()));
         let leading = argument.into_iter().chain(&raised);

@@ -20,7 +20,9 @@ pub struct Replies<'a> {
 
 impl Emitter<'_> {
     pub fn handle(&self) -> TokenStream {
-        let Self { vis, asyncness, awaited, event_lifetime, event_type, context_params, krate, .. } = self;
+        let Self {
+            vis, asyncness, awaited, event_lifetime, event_type, context_params, krate, ..
+        } = self;
         let can_fail = self.machine.error.is_some();
         let output = result(quote!(()), self.failure_type(&self.state_enum, can_fail));
         let scratch = self.scratch().into_iter().map(Scratch::declaration);
@@ -67,18 +69,31 @@ impl Emitter<'_> {
         let (in_place, refused) = (self.success(Some(ok(quote!(())))), refuse(quote!(event)));
         let case = |&leaf: &StateId| {
             let events = self.plan.events_at(leaf);
-            let rest = (events.len() < self.machine.events.len()).then(|| quote!(event => #refused,));
+            let rest =
+                (events.len() < self.machine.events.len()).then(|| quote!(event => #refused,));
             let arms = events.iter().map(|&event| {
                 let pattern = self.event_value(event);
-                let replies = Replies { in_place: in_place.clone(), by_value: None, refused: refuse(pattern.clone()) };
+                let replies = Replies {
+                    in_place: in_place.clone(),
+                    by_value: None,
+                    refused: refuse(pattern.clone()),
+                };
                 let step = scope.event_step(leaf, event, &replies);
                 quote!(#pattern => { #step })
             });
-            (leaf, if events.is_empty() { quote!() } else { quote!(match event { #(#arms)* #rest }) })
+            (
+                leaf,
+                if events.is_empty() { quote!() } else { quote!(match event { #(#arms)* #rest }) },
+            )
         };
-        let body = scope.match_leaves(StateId::ROOT, self.plan.leaves.iter().map(case).collect(), &refused);
+        let body = scope.match_leaves(
+            StateId::ROOT,
+            self.plan.leaves.iter().map(case).collect(),
+            &refused,
+        );
         let replaying = self.plan.defers().then(|| quote!(replaying: bool,));
-        let (params, output) = (self.step_params(), self.or_error(Some(result(quote!(()), event_type))));
+        let (params, output) =
+            (self.step_params(), self.or_error(Some(result(quote!(()), event_type))));
         quote! {
             #[inline]
             #asyncness fn fsm_dispatch #event_lifetime(&mut self, event: #event_type, #replaying #params) -> #output {
@@ -101,7 +116,9 @@ impl Scope<'_> {
             return self.try_in_turn(&self.plan.event_attempts(leaf, event), event, replies);
         }
         let step = self.plan.choosers(leaf, event);
-        let [chooser] = &step.choosers[..] else { return self.joint_step(leaf, event, &step, replies) };
+        let [chooser] = &step.choosers[..] else {
+            return self.joint_step(leaf, event, &step, replies);
+        };
         let sites = chooser.attempts.chunk_by(|a, b| a.site == b.site);
         let cases = sites.map(|attempts| {
             let code = self.try_in_turn(attempts, event, replies);
@@ -117,7 +134,13 @@ impl Scope<'_> {
         let mut code = TokenStream::new();
         for attempt in attempts {
             let taken = |branch: &Branch| self.take(attempt, branch, event, replies);
-            code.extend(self.attempt(attempt, Some(event), self.whole_phase(), &taken, TokenStream::new()));
+            code.extend(self.attempt(
+                attempt,
+                Some(event),
+                self.whole_phase(),
+                &taken,
+                TokenStream::new(),
+            ));
         }
         if !attempts.last().is_some_and(Attempt::is_certain) {
             code.extend(replies.refused.clone());
@@ -125,15 +148,26 @@ impl Scope<'_> {
         code
     }
 
-    fn take(&self, attempt: &Attempt, branch: &Branch, event: EventId, replies: &Replies) -> TokenStream {
-        let reply = |value: &TokenStream| if attempt.is_certain() { value.clone() } else { quote!(return #value;) };
+    fn take(
+        &self,
+        attempt: &Attempt,
+        branch: &Branch,
+        event: EventId,
+        replies: &Replies,
+    ) -> TokenStream {
+        let reply = |value: &TokenStream| {
+            if attempt.is_certain() { value.clone() } else { quote!(return #value;) }
+        };
         if attempt.defers() {
             return reply(&self.defer(event, replies));
         }
-        let outer = branch.transition.as_ref().filter(|transition| transition.region == StateId::ROOT);
-        let (Some(by_value), Some((transition, route))) = (replies.by_value, outer.and_then(|it| Some((it, it.route()?))))
+        let outer =
+            branch.transition.as_ref().filter(|transition| transition.region == StateId::ROOT);
+        let (Some(by_value), Some((transition, route))) =
+            (replies.by_value, outer.and_then(|it| Some((it, it.route()?))))
         else {
-            let (transition, reply) = (self.follow(branch, Some(event), quote!(), quote!()), reply(&replies.in_place));
+            let (transition, reply) =
+                (self.follow(branch, Some(event), quote!(), quote!()), reply(&replies.in_place));
             return quote!(#transition #reply);
         };
         let (statements, value) = self.transition_by_value(transition, route, event);
@@ -142,7 +176,11 @@ impl Scope<'_> {
     }
 
     /// Queues the event if there is room, and gives the reply.
-    pub fn defer(&self, event: EventId, Replies { in_place, refused, .. }: &Replies) -> TokenStream {
+    pub fn defer(
+        &self,
+        event: EventId,
+        Replies { in_place, refused, .. }: &Replies,
+    ) -> TokenStream {
         let (queue, waiting) = (self.place(Slot::DEFERRED), self.deferred_value(event));
         quote!(if replaying || !#queue.has_room() { #refused } else { #queue.push(#waiting); #in_place })
     }

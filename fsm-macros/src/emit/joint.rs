@@ -27,13 +27,24 @@ struct Candidate<'a> {
 }
 
 impl Scope<'_> {
-    pub fn joint_step(&self, leaf: StateId, event: EventId, step: &JointStep, replies: &Replies) -> TokenStream {
+    pub fn joint_step(
+        &self,
+        leaf: StateId,
+        event: EventId,
+        step: &JointStep,
+        replies: &Replies,
+    ) -> TokenStream {
         let joint = Joint { scope: self, event, step, order_varies: self.plan.order_varies(step) };
         let chosen: Vec<_> = step.choosers.iter().map(|it| variable("chosen", it.region)).collect();
-        let turns = step.choosers.iter().filter(|_| joint.order_varies).map(|it| variable("turn", it.region));
+        let turns = step
+            .choosers
+            .iter()
+            .filter(|_| joint.order_varies)
+            .map(|it| variable("turn", it.region));
         let payload = self.payload(event);
         let select = joint.select(leaf);
-        let (defer, resolve, refused) = (joint.defer(replies), joint.resolve_conflicts(), &replies.refused);
+        let (defer, resolve, refused) =
+            (joint.defer(replies), joint.resolve_conflicts(), &replies.refused);
         let (perform, taken) = (joint.perform(leaf), &replies.in_place);
         quote! {
             #(let mut #payload = #payload;)*
@@ -68,21 +79,28 @@ impl<'a> Joint<'a> {
         let passes = |region: StateId| some(number(region.0));
         let inner = machine.regions(site).iter().map(|&inner| {
             let cases = machine.leaves(inner).into_iter().filter(|&leaf| self.has_arms(leaf));
-            let selected = scope.match_leaves(inner, cases.map(|leaf| (leaf, self.select(leaf))).collect(), &passes(inner));
+            let selected = scope.match_leaves(
+                inner,
+                cases.map(|leaf| (leaf, self.select(leaf))).collect(),
+                &passes(inner),
+            );
             quote!((#selected))
         });
-        let open = inner.reduce(|first, next| quote!(#first.or(#next))).unwrap_or_else(|| passes(region));
-        let Some(chooser) = self.step.choosers.iter().find(|chooser| chooser.region == region) else {
+        let open =
+            inner.reduce(|first, next| quote!(#first.or(#next))).unwrap_or_else(|| passes(region));
+        let Some(chooser) = self.step.choosers.iter().find(|chooser| chooser.region == region)
+        else {
             return open;
         };
 
         let (chosen, none, passed) = (variable("chosen", region), none(), some(quote!(turn)));
         let turn = self.order_varies.then(|| variable("turn", region)).into_iter();
         let keep_turn = quote!(#(#turn = turn;)*);
-        let choices = numbered(&chooser.attempts).filter(|(_, it)| it.site == site).map(|(id, attempt)| {
-            let holds = self.ask(attempt);
-            quote!(if #holds { #chosen = #id; #keep_turn #none } else)
-        });
+        let choices =
+            numbered(&chooser.attempts).filter(|(_, it)| it.site == site).map(|(id, attempt)| {
+                let holds = self.ask(attempt);
+                quote!(if #holds { #chosen = #id; #keep_turn #none } else)
+            });
         quote!(match #open { #passed => #(#choices)* { #passed }, #none => #none })
     }
 
@@ -98,7 +116,8 @@ impl<'a> Joint<'a> {
         if !attempt.can_pass {
             return condition;
         }
-        let (answer, unreachable) = (scope.call_arm(attempt.id, Some(self.event), quote!(phase)), unreachable());
+        let (answer, unreachable) =
+            (scope.call_arm(attempt.id, Some(self.event), quote!(phase)), unreachable());
         let ask = match scope.hand_back(attempt.id, self.event) {
             Some((payload, arms)) => quote!(#payload = match #answer { #arms _ => #unreachable };),
             None => quote!(let _ = #answer;),
@@ -111,7 +130,8 @@ impl<'a> Joint<'a> {
     fn defer(&self, replies: &Replies) -> Option<TokenStream> {
         self.step.choosers.iter().flat_map(|chooser| &chooser.attempts).find(|it| it.defers())?;
         let tests = self.step.choosers.iter().map(|chooser| {
-            let defers = numbered(&chooser.attempts).filter(|(_, it)| it.defers()).map(|(id, _)| id);
+            let defers =
+                numbered(&chooser.attempts).filter(|(_, it)| it.defers()).map(|(id, _)| id);
             let chosen = variable("chosen", chooser.region);
             quote!(::core::matches!(#chosen, 0 #(| #defers)*))
         });
@@ -131,7 +151,10 @@ impl<'a> Joint<'a> {
             });
             quote!(match #chosen { #(#cases)* _ => {} })
         });
-        scope.plan.can_conflict(self.step).then(|| quote!(let mut claims = #runtime::Claims::NONE; #(#claims)*))
+        scope
+            .plan
+            .can_conflict(self.step)
+            .then(|| quote!(let mut claims = #runtime::Claims::NONE; #(#claims)*))
     }
 
     fn perform(&self, leaf: StateId) -> TokenStream {
@@ -142,16 +165,27 @@ impl<'a> Joint<'a> {
             let payload = some(tuple(scope.payload(self.event)));
             code.extend(quote!(let mut payload = #payload;));
         }
-        let (acts, candidates): (Vec<_>, Vec<_>) =
-            self.step.choosers.iter().enumerate().map(|(position, it)| self.act(position, it)).unzip();
-        let regions: Vec<_> = self.step.choosers.iter().map(|chooser| chooser.region).zip(&candidates).collect();
+        let (acts, candidates): (Vec<_>, Vec<_>) = self
+            .step
+            .choosers
+            .iter()
+            .enumerate()
+            .map(|(position, it)| self.act(position, it))
+            .unzip();
+        let regions: Vec<_> =
+            self.step.choosers.iter().map(|chooser| chooser.region).zip(&candidates).collect();
         for &(region, candidates) in &regions {
             let (taken, none) = (variable("taken", region), none());
-            let stashes = numbered(candidates).filter(|(_, it)| !it.locals.is_empty()).map(|(id, _)| stash(region, &id));
+            let stashes = numbered(candidates)
+                .filter(|(_, it)| !it.locals.is_empty())
+                .map(|(id, _)| stash(region, &id));
             code.extend(quote!(let mut #taken = 0; #(let mut #stashes = #none;)*));
         }
         if self.order_varies {
-            let turns = machine.subtree(leaf).filter(|&state| machine.is_region(state)).map(|it| number(it.0));
+            let turns = machine
+                .subtree(leaf)
+                .filter(|&state| machine.is_region(state))
+                .map(|it| number(it.0));
             let own = self.step.choosers.iter().map(|chooser| variable("turn", chooser.region));
             code.extend(quote!(for turn in [#(#turns),*] { #(if #own == turn { #acts })* }));
         } else {
@@ -163,12 +197,16 @@ impl<'a> Joint<'a> {
             region => scope.at(machine.parent(region), code),
         };
         for &(region, candidates) in regions.iter().rev() {
-            code.extend(for_taken(region, candidates, |_, it| scope.at(it.transition.from, scope.leave(&it.transition))));
+            code.extend(for_taken(region, candidates, |_, it| {
+                scope.at(it.transition.from, scope.leave(&it.transition))
+            }));
         }
         for &(region, candidates) in &regions {
             code.extend(for_taken(region, candidates, |id, Candidate { transition, locals }| {
-                let (values, stash, unreachable) = (some(tuple(locals)), stash(region, id), unreachable());
-                let unstash = (!locals.is_empty()).then(|| quote!(let #values = #stash else { #unreachable };));
+                let (values, stash, unreachable) =
+                    (some(tuple(locals)), stash(region, id), unreachable());
+                let unstash = (!locals.is_empty())
+                    .then(|| quote!(let #values = #stash else { #unreachable };));
                 let switch = around(transition, scope.switch(transition));
                 quote!(#unstash #switch)
             }));
@@ -176,7 +214,10 @@ impl<'a> Joint<'a> {
         for stage in Stage::ALL {
             for &(region, candidates) in &regions {
                 code.extend(for_taken(region, candidates, |_, Candidate { transition, .. }| {
-                    around(transition, scope.arrive(&scope.arrival(transition, Some(self.event)), &[stage]))
+                    around(
+                        transition,
+                        scope.arrive(&scope.arrival(transition, Some(self.event)), &[stage]),
+                    )
                 }));
             }
         }
@@ -192,10 +233,13 @@ impl<'a> Joint<'a> {
             let bodies = attempt.branches.iter().zip(targets).map(|(branch, target)| {
                 let Some(transition) = branch.transition.clone() else { return TokenStream::new() };
                 let prepared = scope.prepare(&transition);
-                let outputs = scope.outputs(attempt.id, target).into_iter().map(|output| output.local);
+                let outputs =
+                    scope.outputs(attempt.id, target).into_iter().map(|output| output.local);
                 let locals: Vec<_> = outputs.chain(prepared.locals).collect();
-                let (id, taken) = (number(candidates.borrow().len() + 1), variable("taken", region));
-                let (prepare, stash, values) = (prepared.code, stash(region, &id), some(tuple(&locals)));
+                let (id, taken) =
+                    (number(candidates.borrow().len() + 1), variable("taken", region));
+                let (prepare, stash, values) =
+                    (prepared.code, stash(region, &id), some(tuple(&locals)));
                 let keep = (!locals.is_empty()).then(|| quote!(#stash = #values;));
                 candidates.borrow_mut().push(Candidate { transition, locals });
                 scope.branch_on(&branch.allowed, quote!(#prepare #keep #taken = #id;), quote!())
@@ -203,10 +247,13 @@ impl<'a> Joint<'a> {
             let (call, runtime) = (&scope.plan.calls[attempt.id], &scope.runtime);
             let mut code: Vec<TokenStream> = bodies.collect();
             if call.exists {
-                let payload = (call.takes != Takes::Nothing).then(|| self.share_payload(position, attempt));
-                let answer = scope.call_arm(attempt.id, Some(self.event), quote!(#runtime::Phase::Act));
+                let payload =
+                    (call.takes != Takes::Nothing).then(|| self.share_payload(position, attempt));
+                let answer =
+                    scope.call_arm(attempt.id, Some(self.event), quote!(#runtime::Phase::Act));
                 let patterns = scope.branch_patterns(attempt.id).into_iter();
-                let patterns = patterns.map(|it| if call.can_pass { quote!(#runtime::Arm::Taken(#it)) } else { it });
+                let patterns = patterns
+                    .map(|it| if call.can_pass { quote!(#runtime::Arm::Taken(#it)) } else { it });
                 let rest = call.can_pass.then(|| quote!(_ => {}));
                 code = vec![quote!(#payload match #answer { #(#patterns => { #code })* #rest })];
             }
@@ -238,9 +285,14 @@ fn stash(region: StateId, id: &Literal) -> Ident {
 }
 
 /// Runs `code` for the transition that a region has taken.
-fn for_taken(region: StateId, candidates: &[Candidate], code: impl Fn(&Literal, &Candidate) -> TokenStream) -> TokenStream {
+fn for_taken(
+    region: StateId,
+    candidates: &[Candidate],
+    code: impl Fn(&Literal, &Candidate) -> TokenStream,
+) -> TokenStream {
     let cases = numbered(candidates).map(|(id, candidate)| (code(&id, candidate), id));
-    let cases = cases.filter(|(code, _)| !code.is_empty()).map(|(code, id)| quote!(#id => { #code }));
+    let cases =
+        cases.filter(|(code, _)| !code.is_empty()).map(|(code, id)| quote!(#id => { #code }));
     let (taken, cases): (_, TokenStream) = (variable("taken", region), cases.collect());
     if cases.is_empty() { cases } else { quote!(match #taken { #cases _ => {} }) }
 }

@@ -70,20 +70,27 @@ impl Emitter<'_> {
             }
         }
         let interrupts = self.plan.layout.pausable.keys().copied();
-        functions.extend(interrupts.filter(|&it| self.has_paused_exits(it)).map(|it| self.abandon_function(it)));
+        functions.extend(
+            interrupts.filter(|&it| self.has_paused_exits(it)).map(|it| self.abandon_function(it)),
+        );
         functions
     }
 
     fn has_paused_exits(&self, interrupt: StateId) -> bool {
-        self.plan.layout.pausable.contains_key(&interrupt) && !self.plan.paused_exits(interrupt).is_empty()
+        self.plan.layout.pausable.contains_key(&interrupt)
+            && !self.plan.paused_exits(interrupt).is_empty()
     }
 
     fn field_slots(&self, state: StateId) -> impl Iterator<Item = Slot> {
-        self.machine.fields_in_scope(state).into_iter().map(|field| Slot::field(self.machine, field))
+        self.machine
+            .fields_in_scope(state)
+            .into_iter()
+            .map(|field| Slot::field(self.machine, field))
     }
 
     fn region_inputs(&self, parallel: StateId) -> Vec<Slot> {
-        let regions = self.machine.regions(parallel).iter().map(|&it| Slot::region(self.machine, it));
+        let regions =
+            self.machine.regions(parallel).iter().map(|&it| Slot::region(self.machine, it));
         regions.chain(self.field_slots(parallel)).collect()
     }
 
@@ -129,8 +136,10 @@ impl Emitter<'_> {
             let SlotKind::Paused(above) = slot.kind else { return None };
             let cases = layout.pausable[&above].iter().map(|&leaf| {
                 let sibling = machine.child_holding(domain, leaf);
-                let pattern = self.paused_value(above, leaf, |name| local(name).into_token_stream());
-                let exits = scope.leave_leaf(leaf, domain, Leaving::Exit, &|state| state != sibling);
+                let pattern =
+                    self.paused_value(above, leaf, |name| local(name).into_token_stream());
+                let exits =
+                    scope.leave_leaf(leaf, domain, Leaving::Exit, &|state| state != sibling);
                 let sibling = self.state_id(sibling);
                 quote!(#pattern => { #exits #sibling })
             });

@@ -19,17 +19,24 @@ impl Emitter<'_> {
     pub fn typestate_methods(&self) -> TokenStream {
         let mut items = TokenStream::new();
         for &leaf in &self.plan.leaves {
-            let methods = self.plan.events_at(leaf).into_iter().map(|event| {
-                Typestate { emitter: self, leaf, event, method: self.plan.method(&self.settling, leaf, event) }
+            let methods = self.plan.events_at(leaf).into_iter().map(|event| Typestate {
+                emitter: self,
+                leaf,
+                event,
+                method: self.plan.method(&self.settling, leaf, event),
             });
             let methods: Vec<_> = methods.collect();
             let ty = self.struct_type(leaf);
             if !methods.is_empty() {
-                items.extend(self.impl_block(&ty, methods.iter().map(Typestate::definition).collect()));
+                items.extend(
+                    self.impl_block(&ty, methods.iter().map(Typestate::definition).collect()),
+                );
             }
             items.extend(methods.iter().filter_map(Typestate::outcome_enum));
             if methods.iter().any(Typestate::hands_back_struct) {
-                items.extend(self.impl_named(&ty, plain(&self.machine[leaf].name).into_token_stream()));
+                items.extend(
+                    self.impl_named(&ty, plain(&self.machine[leaf].name).into_token_stream()),
+                );
             }
         }
         items
@@ -42,7 +49,9 @@ impl Typestate<'_> {
     }
 
     fn hands_back_struct(&self) -> bool {
-        self.is_fallible() && self.method.returns != Returns::Nothing && !self.method.fails_elsewhere
+        self.is_fallible()
+            && self.method.returns != Returns::Nothing
+            && !self.method.fails_elsewhere
     }
 
     fn definition(&self) -> TokenStream {
@@ -56,7 +65,9 @@ impl Typestate<'_> {
         let mut output = match method.returns {
             Returns::Nothing => None,
             Returns::State(leaf) => Some(emitter.struct_type(leaf)),
-            Returns::OneOfOutcomes => Some(emitter.applied(&machine.outcome_enum(self.leaf, self.event))),
+            Returns::OneOfOutcomes => {
+                Some(emitter.applied(&machine.outcome_enum(self.leaf, self.event)))
+            }
             Returns::Dispatcher => Some(emitter.dispatcher_type.clone()),
         };
         if self.is_fallible() {
@@ -65,10 +76,14 @@ impl Typestate<'_> {
                 _ if method.fails_elsewhere => emitter.dispatcher_type.clone(),
                 _ => quote!(Self),
             };
-            output = Some(result(output.unwrap_or_else(|| quote!(())), emitter.failure_type(state, method.can_fail)));
+            output = Some(result(
+                output.unwrap_or_else(|| quote!(())),
+                emitter.failure_type(state, method.can_fail),
+            ));
         }
         let lifetime = (event.borrows || self.is_fallible()).then_some(&emitter.event_lifetime);
-        let (names, types) = (emitter.payload(self.event), event.payload.iter().map(|param| &param.ty));
+        let (names, types) =
+            (emitter.payload(self.event), event.payload.iter().map(|param| &param.ty));
         let body = if method.is_dispatched { self.dispatched_body() } else { self.direct_body() };
         let (docs, name, output) = (self.docs(), quiet(&event.method), returns(output));
         quote! {
@@ -95,7 +110,8 @@ impl Typestate<'_> {
         }
         let states = machine.outwards(self.leaf).chain(machine.subtree(self.leaf).skip(1));
         let arms = states.flat_map(|state| &machine[state].arms).map(|&arm| &machine[arm]);
-        let own = arms.filter(|arm| !arm.docs.is_empty() && arm.handles(self.event)).map(|arm| &arm.docs);
+        let own =
+            arms.filter(|arm| !arm.docs.is_empty() && arm.handles(self.event)).map(|arm| &arm.docs);
         let (summary, own) = (doc(&summary), own.map(|docs| quote!(#[doc = ""] #(#docs)*)));
         quote!(#summary #(#own)*)
     }
@@ -137,19 +153,25 @@ impl Typestate<'_> {
             _ => (quote!(self), by_value(self.leaf, quote!(self))),
         };
         let mut scope = emitter.in_struct(quote!(self));
-        scope.on_error = method.can_fail.then(|| err(quote!(#krate::Failed::Error { state: #state, error })));
+        scope.on_error =
+            method.can_fail.then(|| err(quote!(#krate::Failed::Error { state: #state, error })));
         let refused = match method.can_refuse {
             true => err(emitter.refusal(state, emitter.event_value(self.event), method.can_fail)),
             false => unreachable(),
         };
-        scope.event_step(self.leaf, self.event, &Replies { in_place, by_value: Some(&by_value), refused })
+        scope.event_step(
+            self.leaf,
+            self.event,
+            &Replies { in_place, by_value: Some(&by_value), refused },
+        )
     }
 
     fn dispatched_body(&self) -> TokenStream {
         let Emitter { machine, krate, context_args, awaited, dispatcher_type, .. } = self.emitter;
         let (emitter, method, unreachable) = (self.emitter, &self.method, unreachable());
         let unwrap = |leaves: &[StateId], wrap: &dyn Fn(StateId) -> TokenStream| {
-            let (variants, values) = (leaves.iter().map(|&it| emitter.variant(it)), leaves.iter().map(|&it| wrap(it)));
+            let (variants, values) =
+                (leaves.iter().map(|&it| emitter.variant(it)), leaves.iter().map(|&it| wrap(it)));
             quote!(match machine { #(#variants(state) => #values,)* _ => #unreachable })
         };
         let value = match method.returns {
@@ -162,7 +184,11 @@ impl Typestate<'_> {
         if !self.is_fallible() {
             return quote!(#wrap let _ = #handle; #value);
         }
-        let state = if method.fails_elsewhere { quote!(machine) } else { unwrap(&[self.leaf], &|_| quote!(state)) };
+        let state = if method.fails_elsewhere {
+            quote!(machine)
+        } else {
+            unwrap(&[self.leaf], &|_| quote!(state))
+        };
         let (failure, rest) = match machine.error.is_some() && !method.can_fail {
             true => (quote!(#krate::Failed::Refused(failure)), Some(quote!(_ => #unreachable,))),
             false => (quote!(failure), None),

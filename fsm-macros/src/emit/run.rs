@@ -14,24 +14,29 @@ use quote::{format_ident, quote};
 
 impl Emitter<'_> {
     pub fn run(&self) -> TokenStream {
-        let Self { plan, vis, krate, runtime, event_lifetime, event_type, context_params, .. } = self;
+        let Self { plan, vis, krate, runtime, event_lifetime, event_type, context_params, .. } =
+            self;
         if !self.machine.is_async {
             return TokenStream::new();
         }
         let scope = self.in_dispatcher();
         let tasks: Vec<_> = plan.task_states.iter().map(|&state| task(state)).collect();
         let outputs = plan.task_states.iter().map(|&state| output(state));
-        let wanted = (!tasks.is_empty()).then(|| quote!(let mut wanted = ::core::matches!(wake, #runtime::Wake::Task);));
+        let wanted = (!tasks.is_empty())
+            .then(|| quote!(let mut wanted = ::core::matches!(wake, #runtime::Wake::Task);));
         let starts = plan.task_states.iter().map(|&state| scope.start_task(state));
         let finishes = plan.task_states.iter().map(|&state| scope.finish_task(state));
         let deadline = if plan.has_timers() { quote!(self.next_deadline()) } else { none() };
         let (delays, notify, postpone) = scope.notifications();
         let scratch = self.step_scratch().into_iter().map(Scratch::declaration);
-        let (dispatch, finished, settle) = (scope.call_dispatch(false), self.finished(), scope.settle_statement());
-        let (taken, refused, event, none) = (ok(quote!(())), err(quote!(event)), some(quote!(event)), none());
+        let (dispatch, finished, settle) =
+            (scope.call_dispatch(false), self.finished(), scope.settle_statement());
+        let (taken, refused, event, none) =
+            (ok(quote!(())), err(quote!(event)), some(quote!(event)), none());
         let refusal = self.refusal(quote!(self.state()), quote!(event), false);
         let refusal_type = self.failure_type(&self.state_enum, false);
-        let refuse_unhandled = quote!(if let #event = driver.take_unhandled() { on_refused(#refusal); });
+        let refuse_unhandled =
+            quote!(if let #event = driver.take_unhandled() { on_refused(#refusal); });
         let advance = scope.advance(&refuse_unhandled);
         let (output, done) = (returns(self.or_error(None)), self.success(None));
         quote! {
@@ -93,7 +98,11 @@ fn output(state: StateId) -> Ident {
 impl Scope<'_> {
     fn advance(&self, refuse_unhandled: &TokenStream) -> Option<TokenStream> {
         let (plan, runtime, context) = (self.plan, &self.runtime, &self.context_args);
-        let time = if plan.has_timers() { quote!(frame) } else { quote!(frame.share(#runtime::Wait::NEVER)) };
+        let time = if plan.has_timers() {
+            quote!(frame)
+        } else {
+            quote!(frame.share(#runtime::Wait::NEVER))
+        };
         let call = match plan.notifies_run() {
             true => quote!(self.fsm_advance(#time, notify, #context).await),
             false => quote!(self.update(#time, #context).await),
@@ -125,7 +134,9 @@ impl Scope<'_> {
         let mut postpone = self.for_all_timers(&|timer| {
             let position = position(self.machine[timer].state);
             match self.counted_field(timer) {
-                Some(field) if plan.counts_field(timer) => quote!(#runtime::postpone(&mut #field, delays[#position]);),
+                Some(field) if plan.counts_field(timer) => {
+                    quote!(#runtime::postpone(&mut #field, delays[#position]);)
+                }
                 Some(_) => quote!(),
                 None => {
                     let place = self.timer(timer);
@@ -141,7 +152,12 @@ impl Scope<'_> {
     }
 
     /// Runs `code` for the active site of `state`, or `otherwise` if the state is not active.
-    fn at_any_site(&self, state: StateId, code: &dyn Fn(StateId) -> TokenStream, otherwise: &TokenStream) -> TokenStream {
+    fn at_any_site(
+        &self,
+        state: StateId,
+        code: &dyn Fn(StateId) -> TokenStream,
+        otherwise: &TokenStream,
+    ) -> TokenStream {
         let cases = self.machine.leaves(state).into_iter().map(|site| (site, code(site))).collect();
         self.match_nested(0, self.machine.region_of(state), cases, otherwise)
     }
@@ -168,14 +184,16 @@ impl Scope<'_> {
             let is_unique = ty.clone().into_iter().take(4).any(|token| token.to_string() == "mut");
             if is_unique { quote!(let #name = &mut *#own;) } else { quote!(let #name = #own;) }
         });
-        let visible: Vec<_> = names.iter().copied().chain(machine.context.iter().map(|it| &it.name)).collect();
+        let visible: Vec<_> =
+            names.iter().copied().chain(machine.context.iter().map(|it| &it.name)).collect();
         let (found, used) = (self.at_any_site(state, &borrow, &none()), mark_used(&visible));
         if_else(quote!(let #pattern = (#found)), quote!(#(#context)* #used #code), otherwise)
     }
 
     fn start_task(&self, state: StateId) -> TokenStream {
         let hook = self.machine[state].hooks.task.as_ref();
-        let (task, block) = (task(state), hook.and_then(|hook| hook.block.as_ref()).map(quiet_block));
+        let (task, block) =
+            (task(state), hook.and_then(|hook| hook.block.as_ref()).map(quiet_block));
         let start = self.with_names(state, &[], quote!(#task.start(#block);), quote!());
         quote!(if !#task.is_started() { #start })
     }
@@ -184,12 +202,23 @@ impl Scope<'_> {
     fn finish_task(&self, state: StateId) -> TokenStream {
         let machine = self.machine;
         let arms = machine[state].arms.iter().copied();
-        let arms: Vec<ArmId> = arms.filter(|&arm| matches!(machine[arm].trigger, Trigger::TaskDone(_))).collect();
-        let branches: Vec<_> =
-            arms.iter().flat_map(|&arm| machine[arm].target.branches().into_iter().map(move |it| (arm, it))).collect();
-        let (ready, output, settle) = (some(quote!(output)), output(state), self.settle_statement());
+        let arms: Vec<ArmId> =
+            arms.filter(|&arm| matches!(machine[arm].trigger, Trigger::TaskDone(_))).collect();
+        let branches: Vec<_> = arms
+            .iter()
+            .flat_map(|&arm| machine[arm].target.branches().into_iter().map(move |it| (arm, it)))
+            .collect();
+        let (ready, output, settle) =
+            (some(quote!(output)), output(state), self.settle_statement());
         if arms.is_empty() {
-            let unit = respanned(&quote!(()), machine[state].hooks.task.as_ref().map_or(machine[state].body_span, |it| it.keyword_span));
+            let unit = respanned(
+                &quote!(()),
+                machine[state]
+                    .hooks
+                    .task
+                    .as_ref()
+                    .map_or(machine[state].body_span, |it| it.keyword_span),
+            );
             return quote!(if let #ready = #output { let #unit = output; #settle });
         }
 
@@ -202,26 +231,37 @@ impl Scope<'_> {
         let extra: Vec<(Ident, &dyn Fn(StateId) -> TokenStream)> =
             in_tests.iter().map(|(name, test)| (name.clone(), test as _)).collect();
         let cases = arms.iter().map(|&id| {
-            let Trigger::TaskDone(pattern) = &machine[id].trigger else { return TokenStream::new() };
+            let Trigger::TaskDone(pattern) = &machine[id].trigger else {
+                return TokenStream::new();
+            };
             let pattern = pattern.clone().unwrap_or_else(|| quote!(_));
             let guard = match (machine[id].in_state.map(|_| in_name(id)), &machine[id].guard) {
-                (Some(is_in), Some(guard)) if words(guard).contains("let") => quote!(if #is_in && #guard),
+                (Some(is_in), Some(guard)) if words(guard).contains("let") => {
+                    quote!(if #is_in && #guard)
+                }
                 (Some(is_in), Some(guard)) => quote!(if #is_in && (#guard)),
                 (Some(is_in), None) => quote!(if #is_in),
                 (None, guard) => guard.iter().map(|guard| quote!(if #guard)).collect(),
             };
             let first = branches.iter().position(|(arm, _)| *arm == id).unwrap_or(0);
-            let effects = self.effects(id, &|index, values| self.either(first + index, branches.len(), values));
+            let effects = self
+                .effects(id, &|index, values| self.either(first + index, branches.len(), values));
             quote!(#pattern #guard => { #effects })
         });
         // The error for a missing case then lies on the first `done`.
-        let scrutinee = Ident::new("output", proc_macro2::Span::call_site().located_at(machine[arms[0]].span));
-        let choose = self.with_names(state, &extra, quote!(match #scrutinee { #(#cases)* }), unreachable());
+        let scrutinee =
+            Ident::new("output", proc_macro2::Span::call_site().located_at(machine[arms[0]].span));
+        let choose =
+            self.with_names(state, &extra, quote!(match #scrutinee { #(#cases)* }), unreachable());
 
-        let types: Vec<_> = branches.iter().map(|&(arm, it)| tuple(self.outputs(arm, it).iter().map(|it| &it.ty))).collect();
+        let types: Vec<_> = branches
+            .iter()
+            .map(|&(arm, it)| tuple(self.outputs(arm, it).iter().map(|it| &it.ty)))
+            .collect();
         let follows = branches.iter().enumerate().map(|(index, &(arm, target))| {
             let pattern = self.either(index, branches.len(), self.branch_pattern(arm, target));
-            let follow = |site| self.follow(&self.plan.branch(site, arm, target), None, quote!(), quote!());
+            let follow =
+                |site| self.follow(&self.plan.branch(site, arm, target), None, quote!(), quote!());
             let transition = self.at_any_site(state, &follow, &quote!());
             quote!(#pattern => { #transition })
         });

@@ -65,12 +65,24 @@ impl Emitter<'_> {
 
     pub fn in_struct(&self, top: TokenStream) -> Scope<'_> {
         let (whole, on_error, reference) = (None, None, quote!(&mut));
-        Scope { emitter: self, whole, top, reference, local_levels: 0, on_error, has_scratch: false }
+        Scope {
+            emitter: self,
+            whole,
+            top,
+            reference,
+            local_levels: 0,
+            on_error,
+            has_scratch: false,
+        }
     }
 
     /// How many parallel states lie around a state.
     pub fn level(&self, state: StateId) -> usize {
-        self.machine.outwards(state).skip(1).filter(|&outer| self.machine.is_parallel(outer)).count()
+        self.machine
+            .outwards(state)
+            .skip(1)
+            .filter(|&outer| self.machine.is_parallel(outer))
+            .count()
     }
 
     pub fn raised_scratch(&self) -> Scratch {
@@ -83,7 +95,11 @@ impl Emitter<'_> {
     pub fn notify_scratch(&self) -> Option<Scratch> {
         let states = &self.state_enum;
         let ty = quote!(impl ::core::ops::FnMut(#states));
-        self.plan.notifies_run().then(|| Scratch { name: quote!(notify), ty, empty: quote!(|_| {}) })
+        self.plan.notifies_run().then(|| Scratch {
+            name: quote!(notify),
+            ty,
+            empty: quote!(|_| {}),
+        })
     }
 
     /// The raised events, and the states whose `update` hook has run in this stay.
@@ -91,7 +107,8 @@ impl Emitter<'_> {
         let raised = self.plan.raises().then(|| self.raised_scratch());
         let updated = self.plan.tracks_updates().then(|| {
             let (runtime, words) = (&self.runtime, self.flag_words(&self.plan.updating_states));
-            let (ty, empty) = (quote!(#runtime::Flags<#words>), quote!(#runtime::Flags::<#words>::empty()));
+            let (ty, empty) =
+                (quote!(#runtime::Flags<#words>), quote!(#runtime::Flags::<#words>::empty()));
             Scratch { name: quote!(updated), ty, empty }
         });
         raised.into_iter().chain(updated).collect()
@@ -107,7 +124,8 @@ impl Emitter<'_> {
 
     /// The scratch and the context, as the last parameters of a private method.
     pub fn step_params(&self) -> TokenStream {
-        let (scratch, context) = (self.scratch().into_iter().map(Scratch::param), &self.context_params);
+        let (scratch, context) =
+            (self.scratch().into_iter().map(Scratch::param), &self.context_params);
         quote!(#(#scratch)* #context)
     }
 }
@@ -262,7 +280,8 @@ impl Scope<'_> {
     }
 
     pub fn test(&self, condition: &Condition) -> TokenStream {
-        let tests = |parts: &[Condition]| parts.iter().map(|part| self.test(part)).collect::<Vec<_>>();
+        let tests =
+            |parts: &[Condition]| parts.iter().map(|part| self.test(part)).collect::<Vec<_>>();
         match condition {
             Condition::Always => quote!(true),
             Condition::Never => quote!(false),
@@ -291,7 +310,12 @@ impl Scope<'_> {
     }
 
     /// `then` or `otherwise`, with a test only if it is not known which.
-    pub fn branch_on(&self, condition: &Condition, then: TokenStream, otherwise: TokenStream) -> TokenStream {
+    pub fn branch_on(
+        &self,
+        condition: &Condition,
+        then: TokenStream,
+        otherwise: TokenStream,
+    ) -> TokenStream {
         match condition {
             Condition::Always => then,
             Condition::Never => otherwise,

@@ -16,12 +16,20 @@ impl Emitter<'_> {
         }
         let scope = self.in_dispatcher();
         let words = self.flag_words(&plan.settling_states);
-        let unfired = (!plan.settling_states.is_empty()).then(|| quote!(#runtime::Flags::<#words>::empty()));
+        let unfired =
+            (!plan.settling_states.is_empty()).then(|| quote!(#runtime::Flags::<#words>::empty()));
         let arms = scope.visit_region(StateId::ROOT, Order::Inwards, &|site| {
-            Some(plan.chain(site).into_iter().rev().map(|state| scope.try_state(site, state)).collect())
+            Some(
+                plan.chain(site)
+                    .into_iter()
+                    .rev()
+                    .map(|state| scope.try_state(site, state))
+                    .collect(),
+            )
         });
         let raised = plan.raises().then(|| {
-            let (event, dispatch, finished) = (some(quote!(event)), scope.call_dispatch(false), self.finished());
+            let (event, dispatch, finished) =
+                (some(quote!(event)), scope.call_dispatch(false), self.finished());
             quote!(if let #event = raised.pop() { let _ = #dispatch #finished; continue; })
         });
         let (fired, mut label, mut deferred, mut queue) = (unfired.iter(), None, None, None);
@@ -34,9 +42,11 @@ impl Emitter<'_> {
                 counters.extend(quote!(let mut replays: usize = 0;));
                 quote!(replays += 1; if replays <= #capacity { fired = #unfired; })
             });
-            (label, deferred, queue) = (Some(quote!('settle:)), Some(scope.replay(restart)), Some(scope.queue_accessor()));
+            (label, deferred, queue) =
+                (Some(quote!('settle:)), Some(scope.replay(restart)), Some(scope.queue_accessor()));
         }
-        let (params, output, settled) = (self.step_params(), returns(self.or_error(None)), self.success(None));
+        let (params, output, settled) =
+            (self.step_params(), returns(self.or_error(None)), self.success(None));
         quote! {
             #[inline]
             #asyncness fn fsm_settle #event_lifetime(&mut self, #params) #output {
@@ -67,14 +77,16 @@ impl Scope<'_> {
 
     /// Tries the `when` and `done` arms of one state, unless it has fired one in this settling.
     fn try_state(&self, site: StateId, state: StateId) -> TokenStream {
-        let Ok(bit) = self.plan.settling_states.binary_search(&state) else { return TokenStream::new() };
+        let Ok(bit) = self.plan.settling_states.binary_search(&state) else {
+            return TokenStream::new();
+        };
         let bit = number(bit);
         let mut code = TokenStream::new();
         // Whether an earlier arm may hold with its target already active, which sets `held`.
         let mut may_hold = false;
         for attempt in self.plan.settling_attempts(site, state) {
             let tried = self.try_arm(&attempt, &quote!(fired.insert(#bit);));
-            let yields = may_hold && self.machine.leads_inside(attempt.arm);
+            let yields = may_hold && self.machine.may_lead_inside(attempt.arm);
             code.extend(if yields { quote!(if !held { #tried }) } else { tried });
             may_hold |= attempt.branches.iter().any(|branch| branch.already != Condition::Never);
         }
@@ -83,24 +95,33 @@ impl Scope<'_> {
     }
 
     fn try_arm(&self, attempt: &Attempt, mark_fired: &TokenStream) -> TokenStream {
+        // A `match` learns its target after it has raised, and a state may raise only once.
+        let has_raised = !attempt.arm.raises.is_empty() && !self.plan.calls[attempt.id].is_phased;
+        let hold = if has_raised { quote!(#mark_fired continue;) } else { quote!(held = true;) };
         let taken = |branch: &Branch| {
             let transition = self.follow(branch, None, quote!(), quote!());
-            self.branch_on(&branch.already, quote!(held = true;), quote!(#mark_fired #transition continue;))
+            self.branch_on(&branch.already, hold.clone(), quote!(#mark_fired #transition continue;))
         };
-        let (is_phased, already) = (self.plan.calls[attempt.id].is_phased, &attempt.branches[0].already);
+        let (is_phased, already) =
+            (self.plan.calls[attempt.id].is_phased, &attempt.branches[0].already);
         if !is_phased || *already == Condition::Never {
             let code = self.attempt(attempt, None, self.whole_phase(), &taken, quote!());
             return self.keep_reachable(attempt, code);
         }
         let (runtime, already) = (&self.runtime, self.test(already));
         let attempt = Attempt { can_pass: true, ..attempt.clone() };
-        let tried = self.attempt(&attempt, None, quote!(phase), &taken, quote!(held = phase.held();));
+        let tried =
+            self.attempt(&attempt, None, quote!(phase), &taken, quote!(held = phase.held();));
         quote!(let mut phase = #runtime::Phase::ask_if(#already); #tried)
     }
 
     /// An arm that always fires would make the code after it unreachable, which is a warning.
     fn keep_reachable(&self, attempt: &Attempt, code: TokenStream) -> TokenStream {
-        if attempt.is_certain() && self.machine.leads_inside(attempt.arm) { quote!(if true { #code }) } else { code }
+        if attempt.is_certain() && self.machine.may_lead_inside(attempt.arm) {
+            quote!(if true { #code })
+        } else {
+            code
+        }
     }
 
     /// Offers each deferred event again, oldest first, until one is taken.
@@ -126,7 +147,10 @@ impl Scope<'_> {
 
     fn queue_accessor(&self) -> TokenStream {
         let cases = self.plan.leaves.iter().map(|&leaf| (leaf, self.borrow(Slot::DEFERRED)));
-        let (ty, body) = (self.slot_type(Slot::DEFERRED), self.match_leaves(StateId::ROOT, cases.collect(), &quote!()));
+        let (ty, body) = (
+            self.slot_type(Slot::DEFERRED),
+            self.match_leaves(StateId::ROOT, cases.collect(), &quote!()),
+        );
         quote!(#[inline] fn fsm_deferred(&mut self) -> &mut #ty { #body })
     }
 }

@@ -32,17 +32,25 @@ impl Emitter<'_> {
         let Self { vis, asyncness, awaited, context_params, context_args, .. } = self;
         let entry = without_history(self.machine.start());
         let (leaf, fields) = (self.plan.landing(&entry), self.required_fields(&entry));
-        let (params, args) = (self.field_params(&fields), fields.iter().map(|&it| self.new_value(it)));
+        let (params, args) =
+            (self.field_params(&fields), fields.iter().map(|&it| self.new_value(it)));
         let start = quote!(Self::start(#(#args,)* #context_args) #awaited);
 
         let (start_type, body, new_type, new) = if self.plan.start_settles(&self.settling, &entry) {
-            let output = if self.settling.can_fail { self.or_error(Some(quote!(Self))) } else { Some(quote!(Self)) };
+            let output = if self.settling.can_fail {
+                self.or_error(Some(quote!(Self)))
+            } else {
+                Some(quote!(Self))
+            };
             (output.clone(), self.start_and_settle(&entry), output, start)
         } else {
             let (variant, body) = (self.variant(leaf), self.new_struct(&entry, &Stage::ALL));
             (Some(self.struct_type(leaf)), body, Some(quote!(Self)), quote!(#variant(#start)))
         };
-        let summary = doc(&format!("Starts the machine in `{}`, running its hooks.", plain(&self.machine[leaf].name)));
+        let summary = doc(&format!(
+            "Starts the machine in `{}`, running its hooks.",
+            plain(&self.machine[leaf].name)
+        ));
         quote! {
             #summary
             #[inline]
@@ -62,7 +70,8 @@ impl Emitter<'_> {
         let builder = |&leaf: &StateId| {
             let entry = without_history(self.machine.entry_to(leaf));
             let (name, ty) = (quiet(&self.machine.builder(leaf)), self.struct_type(leaf));
-            let (params, context) = (self.field_params(&self.required_fields(&entry)), &self.context_params);
+            let (params, context) =
+                (self.field_params(&self.required_fields(&entry)), &self.context_params);
             let body = self.new_struct(&entry, &[Stage::Record, Stage::ArmTimers]);
             quote!(#[inline] fn #name(#params #context) -> #ty { #body })
         };
@@ -73,7 +82,11 @@ impl Emitter<'_> {
         let scope = self.in_struct(quote!(state));
         let (prepare, value) = first_value(&scope, entry, true);
         let arrive = scope.arrive(&scope.first_arrival(entry), stages);
-        if arrive.is_empty() { quote!(#prepare #value) } else { quote!(#prepare let mut state = #value; #arrive state) }
+        if arrive.is_empty() {
+            quote!(#prepare #value)
+        } else {
+            quote!(#prepare let mut state = #value; #arrive state)
+        }
     }
 
     fn start_and_settle(&self, entry: &Entry) -> TokenStream {
@@ -81,7 +94,8 @@ impl Emitter<'_> {
         scope.whole = Some(quote!(&mut machine));
         let (prepare, value) = first_value(&scope, entry, false);
         let scratch = self.scratch().into_iter().map(Scratch::declaration);
-        let (arrive, args) = (scope.arrive(&scope.first_arrival(entry), &Stage::ALL), scope.step_args());
+        let (arrive, args) =
+            (scope.arrive(&scope.first_arrival(entry), &Stage::ALL), scope.step_args());
         let (finished, started) = match self.settling.can_fail {
             true => (self.finished(), self.success(Some(quote!(machine)))),
             false => (self.awaited.clone(), quote!(machine)),

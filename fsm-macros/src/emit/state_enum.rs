@@ -26,7 +26,8 @@ impl Emitter<'_> {
             quote!(#(Self::#children)|* => #parent,)
         });
         let (parents, none): (TokenStream, _) = (parents.collect(), none());
-        let parent = if parents.is_empty() { none } else { quote!(match self { #parents _ => #none }) };
+        let parent =
+            if parents.is_empty() { none } else { quote!(match self { #parents _ => #none }) };
         let summary = doc(&format!("The states of [`{}`], groups included.", plain(&machine.name)));
         let (defined, count) = (quiet(&machine.state_enum()), number(states.len()));
         let parsed = result(quote!(Self), quote!(#krate::UnknownState));

@@ -5,7 +5,7 @@ use super::build::{Builder, Prepared};
 use super::functions::Function;
 use super::scope::Scope;
 use super::tokens::*;
-use crate::model::{EventId, Route, StateId, Target, Value};
+use crate::model::{EventId, FieldId, Route, StateId, Target, Value};
 use crate::plan::{Slot, SlotKind, Transition, TransitionKind, consumed_fields};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
@@ -25,7 +25,12 @@ struct Rebuilt {
 impl Scope<'_> {
     /// A transition in place, once the arm's outputs are in their locals. `at_switch` runs when
     /// nothing can keep the switch from happening.
-    pub fn transition(&self, transition: &Transition, event: Option<EventId>, at_switch: TokenStream) -> TokenStream {
+    pub fn transition(
+        &self,
+        transition: &Transition,
+        event: Option<EventId>,
+        at_switch: TokenStream,
+    ) -> TokenStream {
         let (prepare, mut leave) = (self.prepare(transition).code, self.leave(transition));
         // Leaving the regions borrows them anew, so what is written to one must come first.
         if self.level(transition.site) > self.level(transition.from) {
@@ -35,14 +40,21 @@ impl Scope<'_> {
         }
         let switch = self.switch(transition);
         let arrive = match transition.kind {
-            TransitionKind::Move { to, otherwise } => self.finish_move(transition, event, to, otherwise),
+            TransitionKind::Move { to, otherwise } => {
+                self.finish_move(transition, event, to, otherwise)
+            }
             _ => self.arrive(&self.arrival(transition, event), &Stage::ALL),
         };
         quote!(#prepare #leave #switch #arrive)
     }
 
     /// A transition that consumes `self`: its statements, and then the new leaf's struct.
-    pub fn transition_by_value(&self, transition: &Transition, route: &Route, event: EventId) -> (TokenStream, TokenStream) {
+    pub fn transition_by_value(
+        &self,
+        transition: &Transition,
+        route: &Route,
+        event: EventId,
+    ) -> (TokenStream, TokenStream) {
         let (prepare, leave) = (self.prepare(transition).code, self.leave(transition));
         let Rebuilt { value, dropped, .. } = self.rebuild(transition, route, &quote!(self), true);
         let arrival = self.arrival(transition, Some(event));
@@ -56,12 +68,20 @@ impl Scope<'_> {
     }
 
     fn builder<'a>(&'a self, route: &'a Route) -> Builder<'a> {
-        Builder { scope: self, domain: Some(route.domain), places: &route.places, values: &route.values }
+        Builder {
+            scope: self,
+            domain: Some(route.domain),
+            places: &route.places,
+            values: &route.values,
+        }
     }
 
     /// Computes the defaults and the history of the states to enter.
     pub fn prepare(&self, transition: &Transition) -> Prepared {
-        transition.route().map(|route| self.builder(route).prepare(&route.entry)).unwrap_or_default()
+        transition
+            .route()
+            .map(|route| self.builder(route).prepare(&route.entry))
+            .unwrap_or_default()
     }
 
     /// Replaces the leaf of the transition's region. The structs around that region are in scope.
@@ -99,7 +119,13 @@ impl Scope<'_> {
         }
     }
 
-    fn rebuild(&self, transition: &Transition, route: &Route, old: &TokenStream, bare: bool) -> Rebuilt {
+    fn rebuild(
+        &self,
+        transition: &Transition,
+        route: &Route,
+        old: &TokenStream,
+        bare: bool,
+    ) -> Rebuilt {
         let (machine, layout) = (self.machine, &self.plan.layout);
         let outer_level = self.level(transition.from);
         let holder = |level: usize| match level - outer_level {
@@ -132,11 +158,15 @@ impl Scope<'_> {
         }
         let mut uses_old = !taken.is_empty();
 
-        let (kept, mut left): (Vec<_>, Vec<_>) =
-            self.held_by(transition.from).into_iter().partition(|&slot| transition.keeps(machine, slot));
+        let (kept, mut left): (Vec<_>, Vec<_>) = self
+            .held_by(transition.from)
+            .into_iter()
+            .partition(|&slot| transition.keeps(machine, slot));
         let deepest = taken.iter().map(|slot| self.level(slot.owner)).max().unwrap_or(outer_level);
         let mut unpack = TokenStream::new();
-        for leaf in machine.path(transition.site).into_iter().filter(|&state| !machine.is_group(state)) {
+        for leaf in
+            machine.path(transition.site).into_iter().filter(|&state| !machine.is_group(state))
+        {
             if (outer_level + 1..=deepest).contains(&self.level(leaf)) {
                 let region = Slot::region(machine, machine.region_of(leaf));
                 let (variant, inner) = (self.variant(leaf), holder(self.level(leaf)));
@@ -148,7 +178,8 @@ impl Scope<'_> {
         }
 
         let outermost = machine.child_holding(transition.domain, transition.from);
-        let hands_over = machine[outermost].is_interrupt && !transition.abandons(machine, outermost);
+        let hands_over =
+            machine[outermost].is_interrupt && !transition.abandons(machine, outermost);
         let is_push = matches!(transition.kind, TransitionKind::Push(_));
         uses_old |= hands_over || !kept.is_empty() || (is_push && !left.is_empty());
         left.retain(|&slot| {
@@ -169,14 +200,22 @@ impl Scope<'_> {
     }
 
     /// The paused states that the interrupt being entered gets, from a `push` or from itself.
-    fn hand_over_paused(&self, transition: &Transition, route: &Route, old: &TokenStream) -> Vec<(Slot, TokenStream)> {
+    fn hand_over_paused(
+        &self,
+        transition: &Transition,
+        route: &Route,
+        old: &TokenStream,
+    ) -> Vec<(Slot, TokenStream)> {
         let (machine, layout, entered) = (self.machine, &self.plan.layout, route.entry.state);
         let source = machine.child_holding(transition.domain, transition.from);
         let is_push = matches!(transition.kind, TransitionKind::Push(_));
         let value = |&slot: &Slot| {
             let SlotKind::Paused(interrupt) = slot.kind else { return None };
             if is_push && interrupt == entered {
-                return Some((slot, self.paused_value(entered, transition.from, |name| quote!(#old.#name))));
+                return Some((
+                    slot,
+                    self.paused_value(entered, transition.from, |name| quote!(#old.#name)),
+                ));
             }
             let name = layout.name(layout.paused_slot(source, interrupt)?);
             (is_push || source == entered).then(|| (slot, quote!(#old.#name)))
@@ -189,7 +228,9 @@ impl Scope<'_> {
         let (machine, layout, domain) = (self.machine, &self.plan.layout, transition.domain);
         let interrupt = machine.child_holding(domain, transition.from);
         let left = self.held_by(transition.from).into_iter().rev().filter(|&slot| {
-            slot.holds_user_data() && !transition.keeps(machine, slot) && !slot.is_paused_in(machine, domain)
+            slot.holds_user_data()
+                && !transition.keeps(machine, slot)
+                && !slot.is_paused_in(machine, domain)
         });
         let dropped = tuple(left.map(|slot| layout.name(slot)).map(|name| quote!(old.#name)));
         let cases = layout.pausable[&interrupt].iter().map(|&leaf| {
@@ -197,13 +238,20 @@ impl Scope<'_> {
                 let name = layout.name(slot);
                 let value = match slot.kind {
                     SlotKind::Paused(own) if own == interrupt => none(),
-                    _ if transition.keeps(machine, slot) || slot.is_paused_in(machine, domain) => quote!(old.#name),
+                    _ if transition.keeps(machine, slot) || slot.is_paused_in(machine, domain) => {
+                        quote!(old.#name)
+                    }
                     _ => local(name).into_token_stream(),
                 };
                 quote!(#name: #value)
             });
-            let value = self.struct_value(leaf, mention(&machine[leaf].struct_name), &values.collect::<Vec<_>>());
-            let pattern = self.paused_value(interrupt, leaf, |name| local(name).into_token_stream());
+            let value = self.struct_value(
+                leaf,
+                mention(&machine[leaf].struct_name),
+                &values.collect::<Vec<_>>(),
+            );
+            let pattern =
+                self.paused_value(interrupt, leaf, |name| local(name).into_token_stream());
             let variant = self.variant(leaf);
             quote!(#pattern => (#variant(#value), #dropped),)
         });
@@ -214,12 +262,20 @@ impl Scope<'_> {
 
     fn consumed_locals(&self, transition: &Transition, otherwise: &Route) -> Vec<Ident> {
         let fields = consumed_fields(self.machine, transition.arm, otherwise).into_iter();
-        let name = |field| format_ident!("consumed_{}", self.machine[field].name, span = Span::call_site());
+        let name = |field: FieldId| {
+            format_ident!("consumed_{}", self.machine[field].name, span = Span::call_site())
+        };
         fields.map(name).collect()
     }
 
     /// The rest of a `move`, once the machine rests in its `else` state.
-    fn finish_move(&self, first: &Transition, event: Option<EventId>, to: &Route, otherwise: &Route) -> TokenStream {
+    fn finish_move(
+        &self,
+        first: &Transition,
+        event: Option<EventId>,
+        to: &Route,
+        otherwise: &Route,
+    ) -> TokenStream {
         let machine = self.machine;
         let fallback = self.arrival(first, event);
         let arm_timers = self.arrive(&fallback, &[Stage::ArmTimers]);

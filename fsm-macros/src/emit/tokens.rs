@@ -137,7 +137,8 @@ pub fn words(code: &TokenStream) -> BTreeSet<String> {
                 TokenTree::Ident(name) => words.extend([plain(&name)]),
                 TokenTree::Literal(literal) => {
                     let text = literal.to_string();
-                    let parts = text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+                    let parts =
+                        text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
                     words.extend(parts.map(str::to_owned));
                 }
                 TokenTree::Group(group) => {

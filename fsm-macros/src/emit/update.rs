@@ -11,7 +11,8 @@ use quote::{format_ident, quote};
 
 impl Emitter<'_> {
     pub fn update(&self) -> TokenStream {
-        let Self { plan, vis, runtime, asyncness, awaited, context_params, context_args, .. } = self;
+        let Self { plan, vis, runtime, asyncness, awaited, context_params, context_args, .. } =
+            self;
         if !plan.has_update() {
             return TokenStream::new();
         }
@@ -25,7 +26,9 @@ impl Emitter<'_> {
                 true => (quote!(mut frame: #runtime::Frame), quote!(#runtime::Frame::new(dt))),
                 false => (quote!(dt: #duration), quote!(dt)),
             };
-            advance = Some(quote!(async fn fsm_advance(&mut self, #time, #notify #context_params) #output { #body }));
+            advance = Some(
+                quote!(async fn fsm_advance(&mut self, #time, #notify #context_params) #output { #body }),
+            );
             body = quote!(self.fsm_advance(#argument, &mut #ignore, #context_args) #awaited);
         } else if plan.has_timers() {
             body = quote!(let mut frame = #runtime::Frame::new(dt); #body);
@@ -43,7 +46,8 @@ impl Emitter<'_> {
     }
 
     fn next_deadline(&self) -> TokenStream {
-        let (vis, runtime, duration, scope) = (self.vis, &self.runtime, duration(), self.in_query());
+        let (vis, runtime, duration, scope) =
+            (self.vis, &self.runtime, duration(), self.in_query());
         let timers = scope.for_all_timers(&|timer| {
             let (place, field) = (scope.timer(timer), scope.counted_field(timer));
             quote!(next = next.sooner(#place.deadline(#field));)
@@ -67,7 +71,11 @@ impl Scope<'_> {
         if !self.plan.has_timers() {
             let hooks = self.visit_region(StateId::ROOT, Order::Inwards, &|site| {
                 let states = self.plan.chain(site).into_iter().rev();
-                Some(states.map(|state| self.hook(state, HookKind::Update, Some(&quote!(dt)))).collect())
+                Some(
+                    states
+                        .map(|state| self.hook(state, HookKind::Update, Some(&quote!(dt))))
+                        .collect(),
+                )
             });
             return quote!(#(#scratch)* #settle #hooks #done);
         }
@@ -89,7 +97,11 @@ impl Scope<'_> {
         })
     }
 
-    fn for_timers(&self, leaf: StateId, code: &dyn Fn(StateId, ArmId) -> TokenStream) -> TokenStream {
+    fn for_timers(
+        &self,
+        leaf: StateId,
+        code: &dyn Fn(StateId, ArmId) -> TokenStream,
+    ) -> TokenStream {
         self.visit(leaf, Order::Outwards, &|site| {
             Some(self.plan.timers(site).into_iter().map(|timer| code(site, timer)).collect())
         })
@@ -117,7 +129,8 @@ impl Scope<'_> {
     fn run_hooks(&self, leaf: StateId) -> TokenStream {
         let (machine, plan, runtime) = (self.machine, self.plan, &self.runtime);
         let states = plan.sites(leaf).flat_map(|site| plan.chain(site));
-        let hooked = sorted_set(states.filter(|&state| machine[state].hooks.update.is_some()).collect());
+        let hooked =
+            sorted_set(states.filter(|&state| machine[state].hooks.update.is_some()).collect());
         if hooked.is_empty() {
             return TokenStream::new();
         }
@@ -127,13 +140,17 @@ impl Scope<'_> {
             cuts
         };
         let domains = sorted_set(plan.sites(leaf).flat_map(cuts).map(|cut| cut.domain).collect());
-        let measure = self.visit(leaf, Order::Inwards, &|site| Some(cuts(site).iter().map(|it| self.cut(it)).collect()));
+        let measure = self.visit(leaf, Order::Inwards, &|site| {
+            Some(cuts(site).iter().map(|it| self.cut(it)).collect())
+        });
         let hooks = self.visit(leaf, Order::Inwards, &|site| {
             let run = |state| {
                 let bit = number(plan.updating_states.binary_search(&state).ok()?);
                 let ends = domains.iter().filter(|&&domain| machine.encloses(domain, state));
                 let ends = ends.map(|&domain| stay_below(domain)).map(|name| quote!(#name));
-                let stay = ends.reduce(|a, b| quote!(#a.sooner(#b))).unwrap_or_else(|| quote!(#runtime::Wait::NEVER));
+                let stay = ends
+                    .reduce(|a, b| quote!(#a.sooner(#b)))
+                    .unwrap_or_else(|| quote!(#runtime::Wait::NEVER));
                 let hook = self.hook(state, HookKind::Update, Some(&quote!(frame.share(#stay))));
                 Some(quote!(if updated.insert(#bit) { #hook }))
             };
@@ -164,7 +181,9 @@ impl Scope<'_> {
             return watch;
         }
         let elapse = self.for_timers(leaf, &|_, timer| match self.counted_field(timer) {
-            Some(field) if self.plan.counts_field(timer) => quote!(#runtime::count_down(&mut #field, passed);),
+            Some(field) if self.plan.counts_field(timer) => {
+                quote!(#runtime::count_down(&mut #field, passed);)
+            }
             Some(_) => quote!(),
             None => {
                 let place = self.timer(timer);
@@ -194,8 +213,14 @@ impl Scope<'_> {
         let Some(attempt) = self.plan.attempt(site, timer, None) else { return spend };
         let taken = |branch: &Branch| {
             let transition = branch.transition.as_ref();
-            let lives_on = transition.is_some_and(|it| it.keeps(self.machine, slot) || it.leaving() == Leaving::Pause);
-            self.follow(branch, None, if lives_on { spend.clone() } else { quote!() }, spend.clone())
+            let lives_on = transition
+                .is_some_and(|it| it.keeps(self.machine, slot) || it.leaving() == Leaving::Pause);
+            self.follow(
+                branch,
+                None,
+                if lives_on { spend.clone() } else { quote!() },
+                spend.clone(),
+            )
         };
         self.attempt(&attempt, None, self.whole_phase(), &taken, spend.clone())
     }

@@ -12,7 +12,7 @@ impl StateId {
 }
 
 impl Machine {
-    pub fn state_ids(&self) -> impl Iterator<Item = StateId> + use<> {
+    pub fn state_ids(&self) -> impl Iterator<Item = StateId> + Clone + use<> {
         (0..self.states.len()).map(StateId)
     }
 
@@ -122,7 +122,7 @@ impl Machine {
         route.filter(|route| route.places.iter().all(|place| self.encloses(state, place.state)))
     }
 
-    pub fn leads_inside(&self, arm: &Arm) -> bool {
+    pub fn may_lead_inside(&self, arm: &Arm) -> bool {
         arm.target.branches().iter().any(|branch| self.route_inside(arm.state, branch).is_some())
     }
 

@@ -53,7 +53,7 @@ impl<'m> Plan<'m> {
         let arms = self.machine[state].arms.iter().copied();
         let arms = arms.filter(|&arm| is_tried_in_settling(&self.machine[arm]));
         until(arms.filter_map(|arm| self.attempt(site, arm, None)), |attempt| {
-            attempt.is_certain() && !self.machine.leads_inside(attempt.arm)
+            attempt.is_certain() && !self.machine.may_lead_inside(attempt.arm)
         })
     }
 
@@ -126,7 +126,11 @@ impl<'m> Plan<'m> {
         let can_happen = allowed != Condition::Never && already != Condition::Always;
         let transition = can_happen.then(|| self.transition(site, id, target)).flatten();
         let is_checked = interrupt_known_beforehand(arm).is_some() || transition.is_none();
-        Branch { transition, allowed: if is_checked { Condition::Always } else { allowed }, already }
+        Branch {
+            transition,
+            allowed: if is_checked { Condition::Always } else { allowed },
+            already,
+        }
     }
 
     fn already(&self, site: StateId, arm: &Arm, target: &Target) -> Condition {

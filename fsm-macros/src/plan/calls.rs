@@ -50,7 +50,14 @@ impl Calls {
                 }
             }
         }
-        Self(machine.arms.iter().zip(is_joint).map(|(arm, joint)| call(machine, arm, joint)).collect())
+        Self(
+            machine
+                .arms
+                .iter()
+                .zip(is_joint)
+                .map(|(arm, joint)| call(machine, arm, joint))
+                .collect(),
+        )
     }
 }
 
@@ -75,7 +82,7 @@ fn call(machine: &Machine, arm: &Arm, is_joint: bool) -> Call {
     let has_effects = computes || !arm.raises.is_empty();
 
     let tests = arm.guard.is_some() || patterns.iter().any(EventPattern::can_refuse);
-    let may_not_fire = is_tried_in_settling(arm) && machine.leads_inside(arm);
+    let may_not_fire = is_tried_in_settling(arm) && machine.may_lead_inside(arm);
     let is_phased = (is_joint && tests) || (may_not_fire && has_effects && !is_match);
     Call {
         exists: has_effects || tests || takes != Takes::Nothing,

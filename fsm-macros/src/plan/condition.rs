@@ -8,7 +8,10 @@ pub enum Condition {
     Always,
     Never,
     /// `state` is active in `region`, which is a region of a parallel state around the site.
-    Active { region: StateId, state: StateId },
+    Active {
+        region: StateId,
+        state: StateId,
+    },
     /// This slot holds no paused states.
     Empty(Slot),
     /// This slot holds paused states. Only an interrupt built by `in_*` has none.

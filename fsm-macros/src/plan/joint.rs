@@ -62,7 +62,8 @@ impl<'m> Plan<'m> {
     pub fn sharers(&self, step: &JointStep, chooser: &Chooser) -> Vec<StateId> {
         let machine = self.machine;
         let claims = |chooser: &Chooser| {
-            let binding = chooser.attempts.iter().filter(|it| self.calls[it.id].takes != Takes::Nothing);
+            let binding =
+                chooser.attempts.iter().filter(|it| self.calls[it.id].takes != Takes::Nothing);
             sorted_set(binding.map(|attempt| self.claim(attempt)).collect())
         };
         let conflict = |a: Option<StateId>, b: Option<StateId>| {

@@ -96,7 +96,8 @@ impl<'m> Plan<'m> {
         }
         let outcomes = sorted_set(outcomes);
         sets_off |= is_open && self.settles();
-        sets_off |= outcomes.iter().any(|it| settling.tries_arms[it.0] || settling.takes_deferred[it.0]);
+        sets_off |=
+            outcomes.iter().any(|it| settling.tries_arms[it.0] || settling.takes_deferred[it.0]);
 
         let returns = match outcomes[..] {
             _ if sets_off || is_open => Returns::Dispatcher,

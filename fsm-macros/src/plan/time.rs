@@ -61,7 +61,9 @@ impl Plan<'_> {
         let attempt = self.attempt(site, timer, None).filter(|attempt| attempt.is_certain())?;
         let domains = attempt.branches.iter().map(|branch| {
             let transition = branch.transition.as_ref();
-            transition.filter(|_| !matches!(branch.allowed, Condition::Empty(_))).map(|it| it.domain)
+            transition
+                .filter(|_| !matches!(branch.allowed, Condition::Empty(_)))
+                .map(|it| it.domain)
         });
         domains.collect::<Option<Vec<_>>>()?.into_iter().max()
     }
