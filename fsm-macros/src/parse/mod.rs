@@ -111,7 +111,8 @@ impl Parser<'_> {
         if written.starts_with("r#") {
             return Some(name);
         }
-        if written.starts_with('$') {
+        // `$crate` and `k#name` are identifiers to the lexer, but nothing can be called so.
+        if written.contains(['$', '#']) {
             return self.fail(name.span(), format!("expected {what}"));
         }
         let usable = crate::model::escaped(&written, name.span());

@@ -52,6 +52,17 @@ fn levels_of_match() {
 }
 
 #[test]
+fn levels_of_parallel_states_that_start_in_history() {
+    let declare = |count| {
+        let open = repeated(count, |n| format!("parallel state S{n} {{ initial history S{n},"));
+        format!("machine M {{ {open} state Leaf {} }}", "}".repeat(count))
+    };
+    assert_eq!(models(&lex(&declare(8))).1.count(), 0);
+    assert_refused(&declare(9), "more than 8");
+    assert_refused(&declare(31), "more than 8");
+}
+
+#[test]
 fn levels_of_brackets() {
     for item in ["when <>x => S", "field: <>", "on E(<>) => S", "#[cfg_attr<>] field: u8"] {
         let declare = |count| {

@@ -5,13 +5,16 @@ use super::code::Site;
 use crate::model::{Place, StateId};
 use crate::parse::syntax;
 
+const MAX_NESTED_RECALLS: usize = 8;
+
 impl<'b> Builder<'b> {
     fn written_initial(&self, state: StateId) -> &'b [syntax::Place] {
         let first = self.items(state).and_then(|items| items.initials.first());
         first.map_or(&[], |(_, places)| places)
     }
 
-    pub(super) fn initial_places(&mut self) {
+    /// Gives `None` if the machine is past a limit.
+    pub(super) fn initial_places(&mut self) -> Option<()> {
         for state in self.machine.state_ids() {
             let Some([(first, written), others @ ..]) =
                 self.items(state).map(|items| &*items.initials)
@@ -26,7 +29,30 @@ impl<'b> Builder<'b> {
             }
             let places = self.places(written).filter(|places| self.lie_in(places, state));
             self.machine.states[state.0].initial = places.unwrap_or_default();
+            let outwards = self.machine.outwards(state);
+            if outwards.filter(|&outer| self.has_two_starts(outer)).count() > MAX_NESTED_RECALLS {
+                let message = format!(
+                    "more than {MAX_NESTED_RECALLS} nested states start in their history; put one `deep history` on the outermost"
+                );
+                self.errors.add(*first, message);
+                return None;
+            }
         }
+        Some(())
+    }
+
+    /// Whether the state's `initial` has history and a fallback that share no entry, which doubles the ways to enter everything below.
+    fn has_two_starts(&self, state: StateId) -> bool {
+        self.machine[state].initial.iter().any(|place| {
+            place.history.is_some_and(|history| {
+                let is_remote =
+                    |fallback: StateId| self.machine[fallback].parent != Some(place.state);
+                let has_own_initial =
+                    place.state != state && !self.machine[place.state].initial.is_empty();
+                self.machine.is_parallel(place.state)
+                    || history.otherwise.map_or(has_own_initial, is_remote)
+            })
+        })
     }
 
     fn lie_in(&mut self, places: &[Place], group: StateId) -> bool {

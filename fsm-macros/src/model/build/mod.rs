@@ -31,7 +31,7 @@ pub fn build(declarations: &syntax::Declarations, errors: &mut Errors) -> Vec<Ma
     let mut sources: Vec<_> = declarations.machines.iter().collect();
     sources.retain(|source| within_limits(source, errors) && items.reserve(source, errors));
     let build_one = |source| Builder::new(&declarations.krate, source, errors).finish(&mut items);
-    sources.into_iter().map(build_one).collect()
+    sources.into_iter().filter_map(build_one).collect()
 }
 
 fn within_limits(source: &syntax::Machine, errors: &mut Errors) -> bool {
@@ -110,12 +110,12 @@ impl<'b> Builder<'b> {
         }
     }
 
-    fn finish(mut self, items: &mut ItemNames) -> Machine {
+    fn finish(mut self, items: &mut ItemNames) -> Option<Machine> {
         self.header();
         self.declare_states();
         self.declare_events();
         // An entry depends on every `initial` and interrupt, so those come before any arm.
-        self.initial_places();
+        self.initial_places()?;
         self.find_interrupts();
         self.initial_values();
         for state in self.machine.state_ids() {
@@ -127,7 +127,7 @@ impl<'b> Builder<'b> {
         self.excuse_lost_paths();
         self.check_crowd();
         self.separate_names(items);
-        self.machine
+        Some(self.machine)
     }
 
     fn requirements(&mut self) {
