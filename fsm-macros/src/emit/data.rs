@@ -36,12 +36,13 @@ impl Emitter<'_> {
         let attributes = documented(&state.attrs, summary);
         let slots = self.held_by(leaf);
         let body = if slots.is_empty() && !self.is_generic() {
-            quote!((());)
+            quote_spanned!(state.body_span=> (());)
         } else {
             let fields = slots.iter().map(|&slot| self.slot_definition(slot, self.slot_vis(slot)));
             let seal = self.needs_seal(&slots).then(|| self.seal_type()).into_iter();
             let where_clause = &self.generics.where_clause;
-            quote!(#where_clause { #(#fields,)* #(_sealed: #seal,)* })
+            let fields = quote!(#(#fields,)* #(_sealed: #seal,)*);
+            quote_spanned!(state.body_span=> #where_clause { #fields })
         };
 
         // With these spans, rustc's error for an illegal call quotes the state's whole declaration.
