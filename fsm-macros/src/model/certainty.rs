@@ -24,7 +24,7 @@ impl Machine {
     /// Whether the arm pushes an interrupt that can be active or paused while the arm is tried.
     pub fn may_be_passed_over(&self, arm: &Arm) -> bool {
         let Target::Push(route) = &arm.target else { return false };
-        self.child_holding(route.domain, arm.state).is_none_or(|beside| self[beside].is_interrupt)
+        self.child_around(route.domain, arm.state).is_none_or(|beside| self[beside].is_interrupt)
     }
 
     /// For each interrupt, the siblings that it can pause.
@@ -34,7 +34,7 @@ impl Machine {
             for branch in arm.target.branches() {
                 let Target::Push(route) = branch else { continue };
                 let (interrupt, beside) =
-                    (route.entry.state, self.child_holding(route.domain, arm.state));
+                    (route.entry.state, self.child_around(route.domain, arm.state));
                 let siblings =
                     if beside.is_some() { beside.as_slice() } else { &self[route.domain].children };
                 let can_be_paused =
@@ -49,7 +49,7 @@ impl Machine {
         pausable
     }
 
-    fn child_holding(&self, group: StateId, state: StateId) -> Option<StateId> {
+    fn child_around(&self, group: StateId, state: StateId) -> Option<StateId> {
         self.outwards(state).find(|&outer| self[outer].parent == Some(group))
     }
 
