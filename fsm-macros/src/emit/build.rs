@@ -128,8 +128,7 @@ impl Builder<'_> {
             let given =
                 given.iter().find(|(given, _)| *given == slot).map(|(_, value)| value.clone());
             if let Some(value) = given.or_else(|| self.scope.new_slot(slot)) {
-                let name = layout.name(slot);
-                values.push(quote!(#name: #value));
+                values.push(field_value(layout.name(slot), value));
             }
         }
         self.build_inside(entry.state, &entry.inside, values, given, bare)

@@ -180,10 +180,10 @@ impl Emitter<'_> {
     ) -> TokenStream {
         let slots = self.plan.layout.frozen(self.machine, interrupt, leaf);
         let names: Vec<_> = slots.into_iter().map(|slot| self.plan.layout.name(slot)).collect();
-        let values = names.iter().map(|name| value(name));
+        let values = names.iter().map(|name| field_value(name, value(name)));
         let (paused, variant) = (self.paused_enum(interrupt), self.state_name(leaf));
         let seal = self.is_generic().then(|| self.seal_value()).into_iter();
-        some(quote!(#paused::#variant { #(#names: #values,)* #(_sealed: #seal,)* }))
+        some(quote!(#paused::#variant { #(#values,)* #(_sealed: #seal,)* }))
     }
 
     /// The events that can wait, apart from the event enum: they take the machine's derives, and

@@ -27,7 +27,8 @@ impl Emitter<'_> {
             machine.state_ids().skip(1).filter(|state| leaves.binary_search(state).is_err());
         let others = others.map(|state| {
             let (id, pattern) = (self.state_id(state), scope.active_pattern(StateId::ROOT, state));
-            quote!(#id => ::core::matches!(self, #pattern),)
+            let holds = matches(quote!(self), pattern);
+            quote!(#id => #holds,)
         });
         let others: TokenStream = others.collect();
         let is = match others.is_empty() {
@@ -40,7 +41,7 @@ impl Emitter<'_> {
         let is_finished = if ends.is_empty() {
             quote!(false)
         } else {
-            quote!(::core::matches!(self, #(#ends(_))|*))
+            matches(quote!(self), quote!(#(#ends(_))|*))
         };
         let accepts = scope.accepts(StateId::ROOT);
         quote! {
@@ -108,10 +109,10 @@ impl Scope<'_> {
             let kinds =
                 self.plan.chain_events(site).into_iter().map(|event| self.event_kind(event));
             let kinds: Vec<_> = kinds.collect();
-            let own = (!kinds.is_empty()).then(|| quote!(::core::matches!(event, #(#kinds)|*)));
+            let own = (!kinds.is_empty()).then(|| matches(quote!(event), quote!(#(#kinds)|*)));
             let regions = self.machine.regions(site).iter().map(|&region| self.accepts(region));
-            let tests = own.into_iter().chain(regions.map(|test| quote!((#test))));
-            (site, quote!(#(#tests)||*))
+            let either = |a, b| quote!((#a) || (#b));
+            (site, own.into_iter().chain(regions).reduce(either).unwrap_or_default())
         };
         let cases = self.machine.leaves(region).into_iter().map(case).collect();
         self.match_leaves(region, cases, &quote!(false))

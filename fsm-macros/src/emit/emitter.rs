@@ -247,7 +247,8 @@ impl<'p> Emitter<'p> {
 
     pub fn refusal(&self, state: TokenStream, event: TokenStream, can_fail: bool) -> TokenStream {
         let krate = &self.krate;
-        let refused = quote!(#krate::Refused { state: #state, event: #event });
+        let event = field_value(&format_ident!("event"), event);
+        let refused = quote!(#krate::Refused { state: #state, #event });
         if can_fail { quote!(#krate::Failed::Refused(#refused)) } else { refused }
     }
 }

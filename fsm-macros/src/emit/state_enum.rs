@@ -35,7 +35,6 @@ impl Emitter<'_> {
         quote! {
             #summary
             #[derive(
-                ::core::clone::Clone,
                 ::core::marker::Copy,
                 ::core::cmp::PartialEq,
                 ::core::cmp::Eq,
@@ -58,6 +57,14 @@ impl Emitter<'_> {
                 /// The state that this one is declared in.
                 #vis const fn parent(self) -> ::core::option::Option<Self> {
                     #parent
+                }
+            }
+
+            // Deriving it would put an `unsafe impl` of a marker trait into the expansion.
+            impl ::core::clone::Clone for #state_enum {
+                #[inline]
+                fn clone(&self) -> Self {
+                    *self
                 }
             }
 

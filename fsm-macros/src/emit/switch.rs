@@ -243,7 +243,7 @@ impl Scope<'_> {
                     }
                     _ => local(name).into_token_stream(),
                 };
-                quote!(#name: #value)
+                field_value(name, value)
             });
             let value = self.struct_value(
                 leaf,

@@ -86,6 +86,20 @@ pub fn unreachable() -> TokenStream {
     quote!(::core::unreachable!())
 }
 
+/// `matches!`, spelt out: the macro's own expansion carries an attribute that is noise to a reader.
+pub fn matches(value: impl ToTokens, pattern: impl ToTokens) -> TokenStream {
+    quote!(match #value { #pattern => true, _ => false })
+}
+
+/// `name: value` in a struct expression, or the name alone if the value is a local of that name.
+pub fn field_value(name: &Ident, value: TokenStream) -> TokenStream {
+    let mut tokens = value.clone().into_iter();
+    match (tokens.next(), tokens.next()) {
+        (Some(TokenTree::Ident(local)), None) if local == *name => value,
+        _ => quote!(#name: #value),
+    }
+}
+
 /// `-> ty`, or nothing for the unit type.
 pub fn returns(ty: Option<TokenStream>) -> TokenStream {
     ty.map(|ty| quote!(-> #ty)).unwrap_or_default()
