@@ -1,7 +1,7 @@
 //! A Graphviz graph.
 //!
-//! A group is a cluster. Graphviz joins only nodes, so its arrows run to the dot at which it
-//! starts, which has the group's name, and are cut off at its border.
+//! A group is a cluster. Graphviz joins only nodes, so its arrows are cut off at its border on their
+//! way to the dot at its top, which has the group's name, or to an invisible one at its bottom.
 
 use super::Lines;
 use super::sketch::{Arrow, Node, Sketch};
@@ -11,14 +11,16 @@ pub fn write(sketch: &Sketch) -> String {
     let mut lines = Lines::default();
     lines.open(&format!("digraph {} {{", quoted(&sketch.machine.name_of(StateId::ROOT))));
     // Without `newrank`, Graphviz fails on some arrangements of nested clusters.
-    lines.add("graph [compound=true, newrank=true, fontname=\"Helvetica\", labeljust=l];");
+    lines.add(
+        "graph [compound=true, newrank=true, ranksep=0.3, fontname=\"Helvetica\", labeljust=l];",
+    );
     lines.add("node [shape=box, style=rounded, fontname=\"Helvetica\"];");
     lines.add("edge [fontname=\"Helvetica\", fontsize=11];");
     write_inside(sketch, StateId::ROOT, &mut lines);
     for state in sketch.machine.state_ids() {
         for &first in &sketch.initial[state.0] {
             let attributes = Vec::from_iter(border(sketch, "lhead", first, Node::Any(state)));
-            lines.add(&edge(sketch, Node::State(state), first, &attributes));
+            lines.add(&edge(&id(sketch, Node::State(state)), &id(sketch, first), &attributes));
         }
     }
     sketch.arrows.iter().for_each(|arrow| write_arrow(sketch, arrow, &mut lines));
@@ -44,6 +46,19 @@ fn write_inside(sketch: &Sketch, state: StateId, lines: &mut Lines) {
         lines.open(&format!("subgraph {} {{", cluster(sketch, child)));
         lines.add(&format!("graph [label={}, style={style}];", quoted(&title)));
         write_inside(sketch, child, lines);
+        let own_bottom = bottom(sketch, Node::State(child));
+        lines.add(&format!("{own_bottom} [shape=point, width=0, style=invis];"));
+        for &inner in &machine[child].children {
+            let hidden = ["style=invis, weight=0".to_owned()];
+            if machine.is_parallel(child) {
+                lines.add(&edge(
+                    &id(sketch, Node::State(child)),
+                    &id(sketch, Node::State(inner)),
+                    &hidden,
+                ));
+            }
+            lines.add(&edge(&bottom(sketch, Node::State(inner)), &own_bottom, &hidden));
+        }
         lines.close("}");
     }
     sketch.helpers[state.0].iter().for_each(|&helper| write_node(sketch, helper, lines));
@@ -66,13 +81,26 @@ fn write_arrow(sketch: &Sketch, arrow: &Arrow, lines: &mut Lines) {
     attributes.extend(border(sketch, "ltail", arrow.from, arrow.to));
     attributes.extend(border(sketch, "lhead", arrow.to, arrow.from));
     attributes.extend(arrow.interrupts.then(|| "style=dashed".to_owned()));
-    lines.add(&edge(sketch, arrow.from, arrow.to, &attributes));
+    let (from, to) = (sketch.home(arrow.from), sketch.home(arrow.to));
+    let comes_from_below = from > sketch.machine[to].last;
+    let head = if comes_from_below { bottom(sketch, arrow.to) } else { id(sketch, arrow.to) };
+    lines.add(&edge(&bottom(sketch, arrow.from), &head, &attributes));
 }
 
-fn edge(sketch: &Sketch, from: Node, to: Node, attributes: &[String]) -> String {
-    let list =
-        if attributes.is_empty() { String::new() } else { format!(" [{}]", attributes.join(", ")) };
-    format!("{} -> {}{list};", id(sketch, from), id(sketch, to))
+fn edge(from: &str, to: &str, attributes: &[String]) -> String {
+    match attributes {
+        [] => format!("{from} -> {to};"),
+        _ => format!("{from} -> {to} [{}];", attributes.join(", ")),
+    }
+}
+
+fn bottom(sketch: &Sketch, node: Node) -> String {
+    match node {
+        Node::State(state) if !sketch.machine[state].children.is_empty() => {
+            quoted(&format!("{} bottom", sketch.title(node)))
+        }
+        _ => id(sketch, node),
+    }
 }
 
 /// Cuts one end of an arrow at its group's border, unless the other end is inside it too.

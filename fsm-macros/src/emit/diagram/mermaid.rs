@@ -3,6 +3,7 @@
 use super::Lines;
 use super::sketch::{Node, Sketch};
 use crate::model::StateId;
+use std::slice;
 
 /// Mermaid reads these, in any case, as its own.
 const RESERVED: &[&str] = &[
@@ -30,12 +31,11 @@ pub fn write(sketch: &Sketch) -> String {
     write_inside(sketch, StateId::ROOT, &mut lines);
     // A state belongs to the last box that mentions it, so arrows are written outside them all.
     for arrow in &sketch.arrows {
-        let labels: Vec<_> = arrow.labels.iter().map(|label| escaped(label)).collect();
         lines.add(&format!(
             "{} --> {} : {}",
             id(sketch, arrow.from),
             id(sketch, arrow.to),
-            labels.join("<br>")
+            label(&arrow.labels)
         ));
     }
     let helpers: Vec<_> =
@@ -67,7 +67,7 @@ fn write_inside(sketch: &Sketch, state: StateId, lines: &mut Lines) {
 
 fn write_node(sketch: &Sketch, node: Node, lines: &mut Lines) {
     let (id, title) = (id(sketch, node), sketch.title(node));
-    let declaration = format!("state \"{}\" as {id}", escaped(&title));
+    let declaration = format!("state \"{}\" as {id}", label(slice::from_ref(&title)));
     if let Node::State(state) = node
         && !sketch.machine[state].children.is_empty()
     {
@@ -80,7 +80,10 @@ fn write_node(sketch: &Sketch, node: Node, lines: &mut Lines) {
         return lines.close("}");
     }
     lines.add(if id == title && sketch.notes(node).is_empty() { &id } else { &declaration });
-    sketch.notes(node).iter().for_each(|note| lines.add(&format!("{id} : {}", escaped(note))));
+    sketch
+        .notes(node)
+        .iter()
+        .for_each(|note| lines.add(&format!("{id} : {}", label(slice::from_ref(note)))));
 }
 
 /// A state's name where Mermaid can take it. The other ids have a `_`, which those never do.
@@ -88,8 +91,7 @@ fn id(sketch: &Sketch, node: Node) -> String {
     let id = sketch.id(node, "_");
     let Node::State(state) = node else { return id };
     let lower = id.to_lowercase();
-    // "direction" is read as a keyword even at the end of a word.
-    let is_reserved = RESERVED.contains(&lower.as_str()) || lower.ends_with("direction");
+    let is_reserved = RESERVED.contains(&lower.as_str()) || ends_in_direction(&id);
     if is_reserved || !id.chars().all(|letter| letter.is_ascii_alphanumeric()) {
         format!("s_{}", state.0)
     } else {
@@ -97,30 +99,41 @@ fn id(sketch: &Sketch, node: Node) -> String {
     }
 }
 
-/// Labels pass through Mermaid's grammar, then Markdown, then HTML.
-fn escaped(text: &str) -> String {
-    let letters: Vec<char> = text.chars().collect();
-    let mut escaped = String::new();
+/// Labels pass through Mermaid's grammar, then Markdown, then HTML. Signs that are common in guards
+/// are left readable wherever none of the three can take them for markup.
+fn label(lines: &[String]) -> String {
+    let letters: Vec<char> = lines.join("\n").chars().collect();
+    let stars = letters.iter().filter(|&&letter| letter == '*').count();
+    let mut label = String::new();
     for (position, &letter) in letters.iter().enumerate() {
-        let (before, after) = (&letters[..position], letters.get(position + 1).copied());
+        let before = if position == 0 { '\n' } else { letters[position - 1] };
+        let after = letters.get(position + 1).copied().unwrap_or('\n');
         let is_plain = match letter {
-            ' ' => {
-                !before.last().is_some_and(|last| matches!(last, 'n' | 'N'))
-                    || !escaped.to_lowercase().ends_with("direction")
+            '\n' => {
+                label += "<br>";
+                continue;
             }
-            '_' => {
-                before.last().is_some_and(|last| last.is_alphanumeric())
-                    && after.is_some_and(char::is_alphanumeric)
-            }
-            '[' => after != Some('['),
-            ']' => after != Some('('),
-            '-' => !before.is_empty() && after != Some('-'),
-            _ => letter.is_alphanumeric() || "(),.!?=+/'|^@".contains(letter),
+            ' ' => !ends_in_direction(&label),
+            '*' => stars == 1 || (before, after) == (' ', ' '),
+            '_' => before.is_alphanumeric() && after.is_alphanumeric(),
+            '<' => matches!(after, ' ' | '='),
+            '>' => before == ' ',
+            '&' => matches!(after, ' ' | '&'),
+            '[' => after != '[',
+            ']' => after != '(',
+            _ => letter.is_alphanumeric() || "(),.!?=+-/'\"|^@".contains(letter),
         };
         match is_plain {
-            true => escaped.push(letter),
-            false => escaped += &format!("#{};", u32::from(letter)),
+            true => label.push(letter),
+            false => label += &format!("#{};", u32::from(letter)),
         }
     }
-    escaped
+    if ends_in_direction(&label) { label + "#32;" } else { label }
+}
+
+/// Mermaid finds its keyword `direction` anywhere in a line, even at the end of a word.
+fn ends_in_direction(text: &str) -> bool {
+    const KEYWORD: &str = "direction";
+    text.get(text.len().saturating_sub(KEYWORD.len())..)
+        .is_some_and(|end| end.eq_ignore_ascii_case(KEYWORD))
 }
