@@ -13,7 +13,8 @@ impl Emitter<'_> {
         let summary = || format!("The `{}` machine, in any of its states.", plain(&machine.name));
         let attributes = documented(&machine.attrs, summary);
         let variants = self.leaf_variants(&self.plan.leaves);
-        self.data_enum(quote!(#attributes #vis), &machine.name, variants)
+        let transitions = super::diagram::rustdoc(machine);
+        self.data_enum(quote!(#attributes #transitions #vis), &machine.name, variants)
     }
 
     pub fn queries(&self) -> TokenStream {

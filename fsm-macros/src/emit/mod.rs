@@ -6,6 +6,7 @@
 
 // The generated items.
 mod data;
+mod diagram;
 mod dispatcher;
 mod event_enum;
 mod handle;
@@ -46,6 +47,7 @@ pub fn emit(plan: &Plan) -> TokenStream {
     let data = emitter.data_types();
     let methods = emitter.typestate_methods();
     let members = [
+        diagram::constants(plan.machine),
         emitter.constructors(),
         emitter.handle(),
         emitter.update(),
