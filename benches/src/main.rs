@@ -1,5 +1,8 @@
 //! Measures `fsm-core` beside its peers and hand-written code: `cargo compare [GROUP]..`.
 
+#[path = "../../examples/enemy/machine.rs"]
+mod enemy;
+mod events;
 mod groups;
 mod plot;
 mod publish;
