@@ -1,4 +1,16 @@
-//! State machines from a compact declaration. See [`state_machine!`].
+//! State machines from a compact declaration. [`state_machine!`] turns one into typestate structs,
+//! on which an illegal transition does not compile, and an enum that takes events at run time. Its
+//! page is the language reference.
+//!
+//! The crate is `no_std`. With default features it needs no allocator and has no run-time dependency.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `serde` | Saves: `derive(Serialize, Deserialize)` on a machine. |
+//! | `alloc` | Crowds: `#[fsm(crowd)]`. |
+//! | `run` | `run` on async machines, from a `futures_core::Stream` and a [`Clock`]. |
+//! | `tokio` | `run`, and `TokioClock`. |
+//! | `doc-pictures` | A diagram on each machine's rustdoc page. |
 #![no_std]
 #![deny(unsafe_code)]
 
@@ -20,6 +32,8 @@ pub use run::Clock;
 pub use run::TokioClock;
 
 /// Declares state machines.
+///
+#[doc = include_str!("../language.md")]
 #[macro_export]
 macro_rules! state_machine {
     ($($declaration:tt)*) => {

@@ -4,7 +4,7 @@ use super::emitter::{Emitter, SplitGenerics};
 use super::tokens::*;
 use crate::model::{EventId, GenericKind, GenericParam, Generics, Machine, plain};
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{format_ident, quote};
 
 impl Emitter<'_> {
     pub fn event_enum(&self) -> TokenStream {
@@ -17,7 +17,13 @@ impl Emitter<'_> {
             let payload = fields(event.payload.iter().map(|param| &param.ty));
             quote!(#(#attributes)* #name #payload)
         });
-        let patterns = machine.event_ids().map(|event| self.event_kind(event));
+        // Binding the payload counts as reading it, for a machine used only through its structs.
+        let patterns = machine.event_ids().map(|event| {
+            let unused = self.payload(event).into_iter().map(|name| format_ident!("_{}", name));
+            let (name, payload) = (mention(&machine[event].name), fields(unused));
+            quote!(Self::#name #payload)
+        });
+        let scrutinee = if machine.events.is_empty() { quote!(*self) } else { quote!(self) };
         let names = machine.events.iter().map(|event| plain(&event.name));
         let (name, defined) = (quiet(&machine.event_enum()), angled(defined));
         quote! {
@@ -27,7 +33,7 @@ impl Emitter<'_> {
             impl #declared #event_type #where_clause {
                 /// The event's name, as it was declared.
                 #vis const fn name(&self) -> &'static str {
-                    match *self { #(#patterns => #names,)* }
+                    match #scrutinee { #(#patterns => #names,)* }
                 }
             }
 

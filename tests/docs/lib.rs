@@ -1,0 +1,27 @@
+//! Keeps the manual true: its Rust blocks run as doctests, and pasted text is checked at its source.
+
+#[cfg(test)]
+mod pasted;
+
+macro_rules! pages {
+    ($($name:ident: $path:literal,)*) => {
+        $(
+            #[cfg(doctest)]
+            #[doc = include_str!(concat!("../../", $path))]
+            mod $name {}
+        )*
+
+        #[cfg(test)]
+        const COMPILED_PAGES: &[&str] = &[$($path),*];
+    };
+}
+
+// The language reference runs as the macro's own documentation.
+pages! {
+    readme: "README.md",
+    architecture: "docs/architecture.md",
+    asynchronous: "docs/async.md",
+    step_rules: "docs/step-rules.md",
+    testing: "docs/testing.md",
+    tutorial: "docs/tutorial.md",
+}
