@@ -1,6 +1,7 @@
 //! Collects every mistake in a declaration, so that one build reports them all.
 
 use proc_macro2::{Span, TokenStream};
+use quote::quote;
 use std::fmt::Display;
 
 #[derive(Default)]
@@ -20,12 +21,18 @@ impl Errors {
         self.0.len()
     }
 
-    /// A type or an expression to put where a mistake, already reported, left none.
+    /// An expression to put where a mistake, already reported, left none.
     ///
-    /// It repeats the latest error. The compiler shows that only once, and says nothing more about
+    /// It repeats the first error. The compiler shows that only once, and says nothing more about
     /// code that depends on it.
     pub fn stand_in(&self) -> TokenStream {
-        self.0.last().map(syn::Error::to_compile_error).unwrap_or_default()
+        self.0.first().map(syn::Error::to_compile_error).unwrap_or_default()
+    }
+
+    /// A type that the compiler takes for any other. The error alone would be read as `()`.
+    pub fn stand_in_type(&self) -> TokenStream {
+        let length = self.stand_in();
+        quote!([(); #length])
     }
 
     pub fn into_tokens(self) -> TokenStream {

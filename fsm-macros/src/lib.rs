@@ -36,7 +36,7 @@ fn expand_machines(input: TokenStream) -> TokenStream {
             items.extend(emit::emit(&Plan::new(&machine)));
         }
     }
-    let mut output = errors.into_tokens();
-    output.extend(items);
-    output
+    // An editor compares expansions with and without the cursor, so errors must not shift the code.
+    items.extend(errors.into_tokens());
+    items
 }

@@ -154,15 +154,11 @@ impl<'p> Emitter<'p> {
     }
 
     pub fn paused_enum(&self, interrupt: StateId) -> Ident {
-        format_ident!(
-            "{}PausedStates",
-            self.machine[interrupt].struct_name,
-            span = Span::call_site()
-        )
+        mention(&self.machine.paused_enum(interrupt))
     }
 
     pub fn deferred_enum(&self) -> Ident {
-        format_ident!("{}DeferredEvent", self.dispatcher)
+        mention(&self.machine.deferred_enum())
     }
 
     /// The locals that hold an event's payload.

@@ -3,7 +3,7 @@
 use super::emitter::Emitter;
 use super::handle::Replies;
 use super::tokens::*;
-use crate::model::{EventId, StateId, plain};
+use crate::model::{Arm, EventId, StateId, plain};
 use crate::plan::{Method, Returns};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
@@ -86,6 +86,10 @@ impl Typestate<'_> {
             (emitter.payload(self.event), event.payload.iter().map(|param| &param.ty));
         let body = if method.is_dispatched { self.dispatched_body() } else { self.direct_body() };
         let (docs, name, output) = (self.docs(), quiet(&event.method), returns(output));
+        if let Some(unknown) = self.unknown_outcome() {
+            let params = quote!(self, #(_: #types,)* #context_params);
+            return quote!(#vis #asyncness fn #name #lifetime(#params) -> #unknown { loop {} });
+        }
         quote! {
             #docs
             #[inline]
@@ -93,6 +97,13 @@ impl Typestate<'_> {
                 #body
             }
         }
+    }
+
+    /// After a mistake in a target, a type that keeps the method's callers from being blamed too.
+    fn unknown_outcome(&self) -> Option<&TokenStream> {
+        let machine = self.emitter.machine;
+        let applies = |arm: &Arm| arm.handles(self.event) && machine.contains(arm.state, self.leaf);
+        machine.lost_targets.iter().find(|(arm, _)| applies(&machine[*arm])).map(|(_, ty)| ty)
     }
 
     fn docs(&self) -> TokenStream {

@@ -28,6 +28,8 @@ pub struct Machine {
     pub requirements: Vec<Requirement>,
     /// Whether a repair dropped or guessed something, so that the graph is not the intended one.
     pub graph_is_partial: bool,
+    /// The arms that stay only because a mistake left their target unknown, and a type for that.
+    pub lost_targets: Vec<(ArmId, TokenStream)>,
 }
 
 pub struct Options {

@@ -219,7 +219,7 @@ fn next_clause(input: &Cursor, latest: Clause) -> Option<Clause> {
         Some(_) if input.is_label() => return None,
         Some("in") => Clause::In,
         Some("if") => Clause::Guard,
-        Some("when") if is_open => Clause::Guard,
+        Some("when") if is_open && !input.follows(".") => Clause::Guard,
         Some("do") => Clause::Action,
         Some("raise") => Clause::Raise,
         Some(_) => return None,

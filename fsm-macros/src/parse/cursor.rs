@@ -175,6 +175,10 @@ impl<'t> Cursor<'t> {
         self.is_empty() || self.is(",") || self.is(";")
     }
 
+    pub fn follows(&self, text: &str) -> bool {
+        self.previous().is_some_and(|token| token.is(text))
+    }
+
     pub fn follows_braces(&self) -> bool {
         self.previous().is_some_and(|token| token.group(Delimiter::Brace).is_some())
     }

@@ -165,11 +165,12 @@ impl Parser<'_> {
             {
                 self.errors.add(span, format!("{only} needs a type: `{}: Type`", only.tree));
                 let name = crate::model::escaped(&crate::model::plain(only.ident()?), span);
-                Some(Param { name, ty: self.stand_in() })
+                Some(Param { name, ty: self.stand_in_type() })
             }
             _ => {
                 self.errors.add(span, "this needs a name: write `name: Type`");
-                let ty = if is_whole_type(written) { written.to_vec() } else { self.stand_in() };
+                let ty =
+                    if is_whole_type(written) { written.to_vec() } else { self.stand_in_type() };
                 Some(Param { name: made_up, ty })
             }
         }
@@ -188,7 +189,11 @@ impl Parser<'_> {
         } else {
             self.expected::<()>(input, "a type");
         }
-        self.stand_in()
+        self.stand_in_type()
+    }
+
+    fn stand_in_type(&self) -> Code {
+        tokens(self.errors.stand_in_type())
     }
 
     pub(super) fn stand_in(&self) -> Code {
@@ -206,7 +211,7 @@ pub(super) fn visibility(input: &mut Cursor) -> TokenStream {
 
 /// Whether a machine starts here, with whatever precedes its keyword.
 fn starts_machine(mut input: Cursor) -> bool {
-    if !input.follows_braces() && !input.previous().is_some_and(|token| token.is(";")) {
+    if !input.follows_braces() && !input.follows(";") {
         return false;
     }
     while input.eat("#") {

@@ -49,11 +49,11 @@ impl Parser<'_> {
     }
 
     fn skip_to_next_item(&mut self, input: &mut Cursor) {
-        if input.previous().is_some_and(|token| token.is(",") || token.is(";")) {
+        if input.follows(",") || input.follows(";") {
             return;
         }
         while !input.is_separator() {
-            if starts_item(input) {
+            if starts_item(input) && !input.follows(".") {
                 return;
             }
             self.skipped = true;
@@ -86,7 +86,10 @@ impl Parser<'_> {
                 let (arm, is_whole) = self.arm(input, attrs, keyword, span)?;
                 let ends_in_code = arm.ends_in_code();
                 body.items.arms.push(arm);
-                return is_whole.then(|| input.follows_braces() && !ends_in_code);
+                // The compiler reports a line that ends in a dot, and what it lacks is no news.
+                self.skipped |= input.follows(".");
+                return is_whole
+                    .then(|| input.follows(".") || (input.follows_braces() && !ends_in_code));
             }
             "events" => {
                 body.parts.events.extend(self.events(input)?);
@@ -302,7 +305,7 @@ impl Parser<'_> {
         inside.eat(",");
         let colon = (0..pattern.len()).find(|&position| {
             let rest = Cursor::new(pattern, span).ahead(position);
-            rest.is_colon() && !rest.previous().is_some_and(|token| token.is(":"))
+            rest.is_colon() && !rest.follows(":")
         });
         let form = format!("write `{keyword}({usual}) {{ .. }}`");
         if pattern.is_empty() || colon == Some(0) {
@@ -321,9 +324,8 @@ impl Parser<'_> {
 }
 
 pub(super) fn starts_item(input: &Cursor) -> bool {
-    let follows_dot = input.previous().is_some_and(|token| token.is("."));
     let is_keyword = KEYWORDS.iter().any(|keyword| input.is(keyword));
-    !follows_dot && (is_keyword || input.is("#") || input.is("pub") || input.is_label())
+    is_keyword || input.is("#") || input.is("pub") || input.is_label()
 }
 
 /// The keyword that an item seems to need, whether the next word stands in its place, and advice.

@@ -30,7 +30,7 @@ impl<'t> Cursor<'t> {
             }
             if let Some(word) = token.word() {
                 let continues = matches!(word, "as" | "else") || (word == "in" && blocks_due > 0);
-                if after_operand && !continues {
+                if (after_operand && !continues) || self.follows_half_typed_line() {
                     break;
                 }
                 blocks_due += usize::from(matches!(word, "if" | "match" | "while" | "for"));
@@ -47,6 +47,22 @@ impl<'t> Cursor<'t> {
             after_operand = true;
         }
         self.since(start)
+    }
+
+    /// Whether the code so far ends in a dot, and the next word starts an item.
+    fn follows_half_typed_line(&self) -> bool {
+        let next = self.ahead(1);
+        let has_operand = match next.word() {
+            Some(word) => !matches!(word, "as" | "do" | "if" | "in" | "else" | "raise"),
+            None => {
+                next.peek(0).is_some_and(|token| !token.is_punct() && token.any_group().is_none())
+            }
+        };
+        self.follows(".")
+            && has_operand
+            && ["on", "when", "after", "every", "state", "final", "parallel"]
+                .iter()
+                .any(|word| self.is(word))
     }
 
     /// Reads a word and what belongs to it, and says whether that completes an operand.
@@ -153,7 +169,7 @@ impl<'t> Cursor<'t> {
                 break;
             } else {
                 // The string of `extern "C"` is the only literal that a type goes on after.
-                complete = !self.previous().is_some_and(|last| last.is("extern"));
+                complete = !self.follows("extern");
                 self.advance();
             }
         }

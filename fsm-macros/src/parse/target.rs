@@ -114,7 +114,7 @@ impl Parser<'_> {
                 otherwise = Some(self.reference(input, "a state")?);
                 if let Some(braces) = input.group(Delimiter::Brace) {
                     let message = "history gives no values; give these fields defaults instead";
-                    self.errors.add(braces.span(), message);
+                    self.fail::<()>(braces.span(), message);
                     place.is_partial = true;
                 }
             }

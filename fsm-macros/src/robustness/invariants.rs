@@ -4,6 +4,7 @@ use super::{call, models};
 use crate::model::{
     Entry, Machine, Pattern, Route, StateId, StateKind, Target, Time, Trigger, Value,
 };
+use crate::parse::{Token, tokens};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -12,6 +13,11 @@ pub fn assert_sound(declaration: &TokenStream) {
     let (machines, _) = models(declaration);
     machines.iter().for_each(assert_well_formed);
     let output = crate::expand_machines(call(declaration));
+    for machine in &machines {
+        let is_dispatcher =
+            |item: &[Token]| item[0].is("enum") && item[1].ident() == Some(&machine.name);
+        assert!(tokens(output.clone()).windows(2).any(is_dispatcher), "a mistake cost the types");
+    }
     // The user's code passes through unread, so only its own faults may break the output.
     if machines.iter().all(|machine| syn::parse2::<syn::File>(user_code(machine)).is_ok())
         && let Err(error) = syn::parse2::<syn::File>(output.clone())
@@ -120,7 +126,9 @@ fn user_code(machine: &Machine) -> TokenStream {
         let trigger = match &arm.trigger {
             Trigger::On(events) => (events.iter().flat_map(|event| &event.payload))
                 .map(|pattern| match pattern {
-                    Pattern::Other { tokens, .. } => quote!(let (#tokens,);),
+                    Pattern::Other { tokens, .. } => {
+                        quote!(let (#tokens,); match x { #tokens if y => {} })
+                    }
                     Pattern::Name { name, .. } => quote!(let #name;),
                     Pattern::Ignored => quote!(),
                 })

@@ -30,13 +30,11 @@ fn models(declaration: &TokenStream) -> (Vec<Machine>, Errors) {
     (machines, errors)
 }
 
-/// The messages with which the whole expansion starts.
+/// The messages of the errors among the items of the whole expansion.
 fn messages(declaration: &TokenStream) -> Vec<String> {
-    const TOKENS_PER_ERROR: usize = 8;
     let output = parse::tokens(crate::expand_machines(call(declaration)));
-    let errors =
-        output.chunks_exact(TOKENS_PER_ERROR).take_while(|error| error[5].is("compile_error"));
+    let errors = output.windows(3).filter(|call| call[0].is("compile_error"));
     let text =
-        |error: &[parse::Token]| syn::parse2::<syn::LitStr>(error[7].any_group().unwrap().stream());
+        |error: &[parse::Token]| syn::parse2::<syn::LitStr>(error[2].any_group().unwrap().stream());
     errors.map(|error| text(error).unwrap().value()).collect()
 }

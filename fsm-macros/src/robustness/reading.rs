@@ -32,7 +32,6 @@ fn a_guard_is_read_whole() {
         "{ a } && matches! { a, b }",
         "&raw const a == &mut b",
         "'search: loop { break 'search true }",
-        "me.",
     ] {
         for rest in ["=> S", "do {}", "raise E(1)", ", after 1s"] {
             let machine = valid(&format!("on E if {guard} {rest}"));

@@ -40,7 +40,9 @@ impl Builder<'_> {
             let count = arms.len();
             match &arm.trigger {
                 syntax::Trigger::Defer(events) => {
-                    arms.extend(events.iter().filter_map(|used| self.deferral(arm, used, state)));
+                    let deferrals =
+                        events.iter().filter_map(|used| self.deferral(arm, used, state));
+                    arms.extend(deferrals.map(|arm| (arm, false)));
                 }
                 _ => arms.extend(self.arm(arm, state)),
             }
@@ -50,10 +52,14 @@ impl Builder<'_> {
         }
         if self.errors.count() > reported {
             // A repaired arm may take events that the intended one would have passed on.
-            arms.iter_mut().for_each(|arm| arm.waivers.shadowed = true);
+            arms.iter_mut().for_each(|(arm, _)| arm.waivers.shadowed = true);
         }
-        for arm in in_trial_order(arms) {
-            self.machine.states[state.0].arms.push(ArmId(self.machine.arms.len()));
+        for (arm, lost_its_target) in in_trial_order(arms) {
+            let id = ArmId(self.machine.arms.len());
+            if lost_its_target {
+                self.machine.lost_targets.push((id, self.errors.stand_in_type()));
+            }
+            self.machine.states[state.0].arms.push(id);
             self.machine.arms.push(arm);
         }
     }
@@ -104,7 +110,8 @@ impl Builder<'_> {
         Some(Arm { target: Target::Defer, ..self.bare_arm(written, state, trigger) })
     }
 
-    fn arm(&mut self, written: &syntax::Arm, state: StateId) -> Option<Arm> {
+    /// The arm, and whether it lost its target.
+    fn arm(&mut self, written: &syntax::Arm, state: StateId) -> Option<(Arm, bool)> {
         let (payload, nested, locals) = (Vec::new(), Vec::new(), Vec::new());
         let mut scope = Scope { state, payload, nested, locals, is_blind: false };
         let trigger = match &written.trigger {
@@ -130,15 +137,13 @@ impl Builder<'_> {
         let action = written.action.as_ref().filter(|_| !scope.is_blind);
         arm.action = action.map(|block| self.block(block, Site::Step));
         arm.raises = self.raises(&written.raises, Site::Step, scope.is_blind);
-        match self.target(&written.target, &scope) {
-            Some(target) => arm.target = target,
-            None => {
-                // An arm that now stays could seem to raise events without end.
-                arm.raises.clear();
-                self.lost_a_path = true;
-            }
-        }
-        Some(arm)
+        let Some(target) = self.target(&written.target, &scope) else {
+            // An arm that now stays could seem to raise events without end.
+            arm.raises.clear();
+            self.lost_a_path = true;
+            return Some((arm, true));
+        };
+        Some((Arm { target, ..arm }, false))
     }
 
     /// A condition. If it has to be replaced, its bindings are lost.
@@ -317,10 +322,11 @@ fn forget_bindings(pattern: &mut Pattern) {
 }
 
 /// Moves each `defer` behind the arms that name its event, so that those get their turn.
-fn in_trial_order(arms: Vec<Arm>) -> Vec<Arm> {
-    let position_of = |(written, arm): (usize, &Arm)| match (&arm.target, &arm.trigger) {
+fn in_trial_order(arms: Vec<(Arm, bool)>) -> Vec<(Arm, bool)> {
+    let position_of = |(written, (arm, _)): (usize, &(Arm, bool))| match (&arm.target, &arm.trigger)
+    {
         (Target::Defer, Trigger::On(deferred)) => {
-            let names_it = |other: &Arm| {
+            let names_it = |(other, _): &(Arm, bool)| {
                 matches!(other.trigger, Trigger::On(_))
                     && !matches!(other.target, Target::Defer)
                     && other.handles(deferred[0].event)

@@ -45,6 +45,10 @@ impl Builder<'_> {
     pub(super) fn separate_names(&mut self, items: &mut ItemNames) {
         self.separate_states();
         self.separate_methods();
+        if self.machine.arms.iter().any(|arm| matches!(arm.target, Target::Defer)) {
+            let what = format!("the enum of `{}`'s deferred events", self.machine.name);
+            items.0.insert(plain(&self.machine.deferred_enum()), (what, self.machine.name.span()));
+        }
         for state in self.machine.state_ids().skip(1) {
             let name = self.machine[state].name.clone();
             if !self.machine.is_group(state) {
@@ -52,6 +56,10 @@ impl Builder<'_> {
                 self.claim(items, state, what, |builder| {
                     builder.machine[state].struct_name.clone()
                 });
+            }
+            if self.machine[state].is_interrupt {
+                let what = format!("the enum of what `{name}` pauses");
+                self.claim(items, state, what, |builder| builder.machine.paused_enum(state));
             }
             if self.machine.is_region(state) {
                 let what = format!("the enum of the region `{name}`");

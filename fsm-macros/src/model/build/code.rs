@@ -23,10 +23,10 @@ fn inside(token: &Token) -> Vec<Token> {
     token.any_group().map(|group| tokens(group.stream())).unwrap_or_default()
 }
 
-fn regroup(group: &Group, delimiter: Delimiter, inside: TokenStream) -> TokenTree {
+fn regroup(group: &Group, delimiter: Delimiter, inside: TokenStream) -> Group {
     let mut new = Group::new(delimiter, inside);
     new.set_span(group.span());
-    new.into()
+    new
 }
 
 pub fn is_reference(ty: &TokenStream) -> bool {
@@ -65,7 +65,7 @@ pub fn name_lifetimes(ty: &[Token], lifetime: &str, elided: &mut Option<Span>) -
             let end = inside.iter().position(|token| token.is(";")).unwrap_or(inside.len());
             let mut contents = name_lifetimes(&inside[..end], lifetime, elided);
             contents.extend(stream(&inside[end..]));
-            named.extend([regroup(group, group.delimiter(), contents)]);
+            regroup(group, group.delimiter(), contents).to_tokens(&mut named);
         } else {
             named.extend([token.tree.clone()]);
         }
@@ -80,12 +80,22 @@ pub fn expression(code: &[Token]) -> TokenStream {
         let is_pattern = position > 0 && code[position - 1].is("let");
         match token.group(Delimiter::None) {
             Some(group) if code.len() > 1 && !is_pattern && has_operator(&inside(token)) => {
-                regroup(group, Delimiter::Parenthesis, expression(&inside(token)))
+                regroup(group, Delimiter::Parenthesis, expression(&inside(token))).into()
             }
             _ => token.tree.clone(),
         }
     };
-    code.iter().enumerate().map(keep_together).collect()
+    code.iter().enumerate().map(keep_together).chain(missing_member(code)).collect()
+}
+
+/// A name for after the dot that half-typed code ends in. The compiler then has one error for it, and an editor still finds the value before the dot.
+fn missing_member(code: &[Token]) -> Option<TokenTree> {
+    match code {
+        [.., before, dot] if dot.is(".") && !before.is(".") => {
+            Some(Ident::new("name_expected_here", dot.span()).into())
+        }
+        _ => None,
+    }
 }
 
 fn has_operator(code: &[Token]) -> bool {
@@ -215,10 +225,12 @@ impl Builder<'_> {
     }
 
     pub(super) fn block(&mut self, block: &Group, site: Site) -> Group {
-        match self.is_allowed(&tokens(block.stream()), site) {
-            true => block.clone(),
-            false => Group::new(Delimiter::Brace, self.errors.stand_in()),
-        }
+        let code = tokens(block.stream());
+        let inside = match self.is_allowed(&code, site) {
+            true => block.stream().into_iter().chain(missing_member(&code)).collect(),
+            false => self.errors.stand_in(),
+        };
+        regroup(block, Delimiter::Brace, inside)
     }
 
     pub(super) fn is_allowed(&mut self, code: &[Token], site: Site) -> bool {
@@ -264,9 +276,9 @@ impl Builder<'_> {
                 self.machine.name
             );
             self.errors.add(span, message);
-            return self.errors.stand_in();
+            return self.errors.stand_in_type();
         }
-        if self.is_nameable(ty, what) { stream(ty) } else { self.errors.stand_in() }
+        if self.is_nameable(ty, what) { stream(ty) } else { self.errors.stand_in_type() }
     }
 
     pub(super) fn is_nameable(&mut self, ty: &[Token], what: &str) -> bool {

@@ -51,7 +51,7 @@ impl Builder<'_> {
             }
             let ty = match self.is_nameable(&param.ty, "a payload") {
                 true => name_lifetimes(&param.ty, EVENT_LIFETIME, &mut elided),
-                false => self.errors.stand_in(),
+                false => self.errors.stand_in_type(),
             };
             payload.push(Param { name, ty });
         }

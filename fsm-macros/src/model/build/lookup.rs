@@ -107,7 +107,7 @@ impl Builder<'_> {
         let id = Some(self.machine.events.len()).filter(|&id| id < MAX_EVENTS)?;
         let value = |position| Param {
             name: format_ident!("_value{position}", span = Span::mixed_site()),
-            ty: self.errors.stand_in(),
+            ty: self.errors.stand_in_type(),
         };
         self.machine.events.push(Event {
             attrs: Vec::new(),

@@ -94,6 +94,7 @@ impl<'b> Builder<'b> {
             arms: Vec::new(),
             requirements: Vec::new(),
             graph_is_partial: source.is_partial,
+            lost_targets: Vec::new(),
         };
         Self {
             source,
