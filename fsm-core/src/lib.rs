@@ -52,4 +52,6 @@ pub mod __private {
     pub use crate::switch::switch;
     pub use crate::time::{FieldTimer, Frame, Repeating, Timer, Wait, count_down, postpone};
     pub use fsm_macros::expand;
+    #[cfg(feature = "doc-pictures")]
+    pub use fsm_macros::picture;
 }

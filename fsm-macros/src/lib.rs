@@ -24,6 +24,16 @@ pub fn expand(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     expand_machines(input.into()).into()
 }
 
+/// Expands a string of Mermaid source to a string of documentation that shows its picture.
+#[cfg(feature = "doc-pictures")]
+#[doc(hidden)]
+#[proc_macro]
+pub fn picture(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    let source = syn::parse_macro_input!(input as syn::LitStr);
+    let html = emit::diagram::picture::render(&source.value());
+    quote::quote!(#html).into()
+}
+
 fn expand_machines(input: TokenStream) -> TokenStream {
     let mut errors = Errors::default();
     let declarations = match parse::parse(input, &mut errors) {

@@ -6,7 +6,7 @@
 
 // The generated items.
 mod data;
-mod diagram;
+pub mod diagram;
 mod dispatcher;
 mod event_enum;
 mod handle;

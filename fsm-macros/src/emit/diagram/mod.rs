@@ -3,6 +3,8 @@
 mod dot;
 mod mermaid;
 mod outcome;
+#[cfg(feature = "doc-pictures")]
+pub mod picture;
 mod scxml;
 mod sketch;
 mod table;
@@ -34,7 +36,11 @@ pub fn constants(machine: &Machine) -> TokenStream {
 /// The end of the dispatcher's documentation.
 pub fn rustdoc(machine: &Machine) -> TokenStream {
     let table = table::write(machine);
-    quote!(#[doc = #table])
+    #[cfg(feature = "doc-pictures")]
+    let picture = picture::attribute(machine);
+    #[cfg(not(feature = "doc-pictures"))]
+    let picture = TokenStream::new();
+    quote!(#[doc = #table] #picture)
 }
 
 /// Text whose lines are indented by their depth.
