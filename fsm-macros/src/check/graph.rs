@@ -2,7 +2,6 @@
 //!
 //! A leaf here is a state without children, in whatever region.
 
-use super::shadowed::Shadows;
 use crate::model::{Arm, ArmId, EventId, Machine, StateId, StateKind, Target, Trigger};
 use std::collections::BTreeSet;
 
@@ -13,16 +12,16 @@ pub struct Graph<'m> {
 }
 
 impl<'m> Graph<'m> {
-    pub fn new(machine: &'m Machine, shadows: &Shadows) -> Self {
+    pub fn new(machine: &'m Machine, is_dead: &dyn Fn(ArmId) -> bool) -> Self {
         let ways = |state: StateId| match machine[state].children.is_empty() {
-            true => ways_from(machine, state, shadows),
+            true => ways_from(machine, state, is_dead),
             false => Vec::new(),
         };
         Self { machine, ways: machine.state_ids().map(ways).collect() }
     }
 }
 
-fn ways_from(machine: &Machine, leaf: StateId, shadows: &Shadows) -> Vec<ArmId> {
+fn ways_from(machine: &Machine, leaf: StateId, is_dead: &dyn Fn(ArmId) -> bool) -> Vec<ArmId> {
     let mut ways = Vec::new();
     let mut taken = BTreeSet::new();
     let mut takes_all = false;
@@ -47,10 +46,8 @@ fn ways_from(machine: &Machine, leaf: StateId, shadows: &Shadows) -> Vec<ArmId> 
                 Trigger::Completed => is_done,
                 _ => true,
             };
-            // A shadowed arm that is reported counts as mended, so that it is the only error.
-            let is_dead = arm.waivers.shadowed && !shadows[id.0].is_empty();
             if !applies
-                || is_dead
+                || is_dead(id)
                 || arm.in_state.is_some_and(|other| !can_coexist(machine, leaf, other))
             {
                 continue;

@@ -1,8 +1,7 @@
 //! What an arm cannot do when it shares a step with the arms of other regions.
 
 use crate::errors::Errors;
-use crate::model::{Arm, Machine, StateId, Target, Trigger, top_level_tokens};
-use proc_macro2::{Span, TokenStream, TokenTree};
+use crate::model::{Arm, Machine, StateId, Target, Trigger, binding_let};
 
 pub fn check(machine: &Machine, errors: &mut Errors) {
     for arm in &machine.arms {
@@ -37,16 +36,6 @@ pub fn check(machine: &Machine, errors: &mut Errors) {
             }
         }
     }
-}
-
-/// A `let` of the guard itself. One that follows an `if` belongs to that inner expression.
-fn binding_let(guard: &TokenStream) -> Option<Span> {
-    let mut words = top_level_tokens(guard).into_iter().filter_map(|token| match token {
-        TokenTree::Ident(word) => Some(word),
-        _ => None,
-    });
-    let first = words.find(|word| word == "let" || word == "if" || word == "while")?;
-    (first == "let").then(|| first.span())
 }
 
 /// Describes a joint step that the arm takes part in.

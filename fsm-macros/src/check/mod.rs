@@ -17,7 +17,7 @@ mod tests;
 mod unused;
 
 use crate::errors::Errors;
-use crate::model::Machine;
+use crate::model::{ArmId, Machine};
 use graph::Graph;
 
 /// Reports every mistake in the graph. Returns whether the machine is small enough to generate.
@@ -31,12 +31,15 @@ pub fn check(machine: &Machine, errors: &mut Errors) -> bool {
     }
     let shadows = shadowed::find(machine);
     shadowed::report(machine, &shadows, errors);
-    let graph = Graph::new(machine, &shadows);
-    unused::check_states(&graph, errors);
+    // A shadowed arm is one mistake, or one waiver: its target is not called unreachable too.
+    unused::check_states(&Graph::new(machine, &|_| false), errors);
     unused::check_events(machine, errors);
     dead_ends::check(machine, errors);
     cycles::check_unconditional(machine, errors);
     cycles::check_raised(machine, errors);
-    require::check(&graph, errors);
+    if !machine.requirements.is_empty() {
+        let is_dead = |arm: ArmId| machine[arm].waivers.shadowed && !shadows[arm.0].is_empty();
+        require::check(&Graph::new(machine, &is_dead), errors);
+    }
     true
 }

@@ -8,9 +8,6 @@ use crate::model::Property;
 
 pub fn check(graph: &Graph, errors: &mut Errors) {
     let machine = graph.machine;
-    if machine.requirements.is_empty() {
-        return;
-    }
     let start = machine.start();
     for requirement in &machine.requirements {
         let goal = machine.name_of(requirement.state);

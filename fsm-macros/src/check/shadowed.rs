@@ -21,7 +21,9 @@ pub fn find(machine: &Machine) -> Shadows {
 
 pub fn report(machine: &Machine, shadows: &Shadows, errors: &mut Errors) {
     for (arm, winners) in machine.arms.iter().zip(shadows) {
-        let Some(&winner) = winners.first().filter(|_| !arm.waivers.shadowed) else { continue };
+        let is_waived =
+            arm.waivers.shadowed || winners.iter().any(|&winner| machine[winner].waivers.shadowed);
+        let Some(&winner) = winners.first().filter(|_| !is_waived) else { continue };
         let (state, trigger) = (machine.name_of(arm.state), machine.trigger_text(arm));
         let first = machine.trigger_text(&machine[winner]);
         let cause = match (&arm.trigger, &arm.target) {
@@ -35,8 +37,9 @@ pub fn report(machine: &Machine, shadows: &Shadows, errors: &mut Errors) {
                 "arms are tried in order, and `{first}` always comes first; move this arm above it"
             ),
         };
-        let message =
-            format!("`{trigger}` never applies in `{state}`: {cause}, or remove one of them");
+        let message = format!(
+            "`{trigger}` in `{state}` is shadowed and never applies: {cause}, or remove one of them"
+        );
         errors.add(arm.span, message);
         for &winner in winners {
             errors.add(machine[winner].span, format!("this arm shadows `{trigger}`"));

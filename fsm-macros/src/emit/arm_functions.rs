@@ -4,7 +4,8 @@ use super::emitter::Emitter;
 use super::functions::{Definition, Function, quiet_block, statement};
 use super::tokens::*;
 use crate::model::{
-    Arm, ArmId, EventPattern, FieldId, Pattern, Route, Target, Trigger, Value, plain, snake_case,
+    Arm, ArmId, EventPattern, FieldId, Pattern, Route, Target, Trigger, Value, binding_let, plain,
+    snake_case,
 };
 use crate::plan::{Takes, consumed_fields};
 use proc_macro2::{Ident, Span, TokenStream};
@@ -111,7 +112,11 @@ impl Emitter<'_> {
             leading.extend(quote!(phase: &mut #runtime::Phase,));
             if matches!(arm.trigger, Trigger::On(_) | Trigger::AnyEvent) {
                 let holds = guard.unwrap_or_else(|| quote!(true));
-                guard = Some(quote!(phase.skips_guard() || phase.admits(#holds)));
+                // The checker has refused a `let` here. Keeping it valid spares a second error.
+                guard = Some(match binding_let(&holds) {
+                    Some(_) => holds,
+                    None => quote!(phase.skips_guard() || phase.admits(#holds)),
+                });
             } else {
                 // The guard of a `when` may bind with `let`, so it stays a condition of its own.
                 taken = if_else(quote!(phase.admits(true)), taken, passed.clone());

@@ -1,7 +1,7 @@
 //! What is known of an arm without running any user code.
 
 use super::{Arm, EventId, Machine, StateId, Target, Trigger};
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 
 impl Machine {
     pub fn events_of(&self, arm: &Arm) -> Vec<EventId> {
@@ -91,6 +91,16 @@ pub fn top_level_tokens(tokens: &TokenStream) -> Vec<TokenTree> {
         }
     }
     flat
+}
+
+/// A `let` of the guard itself. One that follows an `if` belongs to that inner expression.
+pub fn binding_let(guard: &TokenStream) -> Option<Span> {
+    let mut words = top_level_tokens(guard).into_iter().filter_map(|token| match token {
+        TokenTree::Ident(word) => Some(word),
+        _ => None,
+    });
+    let first = words.find(|word| word == "let" || word == "if" || word == "while")?;
+    (first == "let").then(|| first.span())
 }
 
 fn is_true(guard: &TokenStream) -> bool {

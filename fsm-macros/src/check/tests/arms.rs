@@ -63,10 +63,13 @@ fn a_push_gives_way_while_its_interrupt_is_active() {
 }
 
 #[test]
-fn a_shadowed_arm_is_one_mistake_unless_it_is_waived() {
-    let items = "events { E } state A { on E, on E => Z } final state Z";
+fn a_shadowed_arm_is_one_mistake_and_either_side_can_waive_it() {
+    let items = "events { E } state A { on E => A, on E => Z } final state Z";
     reports(items, &["never applies", "shadows"]);
-    reports(&items.replace("on E => Z", "#[fsm(allow(shadowed))] on E => Z"), &["unreachable"]);
+    accepts(&items.replace("on E => A", "#[fsm(allow(shadowed))] on E => A"));
+    let waived = items.replace("on E => Z", "#[fsm(allow(shadowed))] on E => Z");
+    accepts(&waived);
+    reports(&format!("require Z always reachable, {waived}"), &["not always reachable"]);
 }
 
 #[test]

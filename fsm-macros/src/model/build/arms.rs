@@ -35,9 +35,8 @@ impl Builder<'_> {
             self.machine.states[state.0].kind = StateKind::Plain;
         }
         let mut arms = Vec::new();
-        let reported = self.errors.count();
         for arm in written {
-            let count = arms.len();
+            let (count, reported) = (arms.len(), self.errors.count());
             match &arm.trigger {
                 syntax::Trigger::Defer(events) => {
                     let deferrals =
@@ -49,10 +48,17 @@ impl Builder<'_> {
             if arms.len() == count {
                 self.excuse_lost_arm(state);
             }
+<<<<<<< HEAD
         }
         if self.errors.count() > reported {
             // A repaired arm may take events that the intended one would have passed on.
             arms.iter_mut().for_each(|(arm, _)| arm.waivers.shadowed = true);
+=======
+            if self.errors.count() > reported {
+                // A repaired arm may take events that the intended one would have passed on.
+                arms[count..].iter_mut().for_each(|arm| arm.waivers.shadowed = true);
+            }
+>>>>>>> f76bb8b (Pin each graph diagnostic, and let either side of a shadowing waive it)
         }
         for (arm, lost_its_target) in in_trial_order(arms) {
             let id = ArmId(self.machine.arms.len());
