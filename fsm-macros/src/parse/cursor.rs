@@ -1,6 +1,6 @@
 //! A position in a list of tokens.
 
-use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, Punct, Spacing, Span, TokenStream, TokenTree};
 use std::fmt;
 
 /// A token with its text at hand, since asking the compiler for it each time is slow.
@@ -42,8 +42,15 @@ pub fn tokens(stream: TokenStream) -> Vec<Token> {
     tokens
 }
 
+/// The tokens on their own: a last mark will not join whatever comes to follow it.
 pub fn stream(tokens: &[Token]) -> TokenStream {
-    tokens.iter().map(|token| token.tree.clone()).collect()
+    let mut trees: Vec<_> = tokens.iter().map(|token| token.tree.clone()).collect();
+    if let Some(TokenTree::Punct(last)) = trees.last_mut() {
+        let span = last.span();
+        *last = Punct::new(last.as_char(), Spacing::Alone);
+        last.set_span(span);
+    }
+    trees.into_iter().collect()
 }
 
 impl Token {

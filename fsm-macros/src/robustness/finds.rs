@@ -7,3 +7,8 @@ use super::lex;
 fn a_forced_keyword_as_a_name() {
     assert_sound(&lex("machine k#Door { events { k#Open } state k#Closed }"));
 }
+
+#[test]
+fn an_open_range_that_a_comma_followed() {
+    assert_sound(&lex("machine M { events { E(a: u8, b: u8) } state S { on E(1.., _) => S } }"));
+}

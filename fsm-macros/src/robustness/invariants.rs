@@ -127,7 +127,7 @@ fn user_code(machine: &Machine) -> TokenStream {
             Trigger::On(events) => (events.iter().flat_map(|event| &event.payload))
                 .map(|pattern| match pattern {
                     Pattern::Other { tokens, .. } => {
-                        quote!(let (#tokens,); match x { #tokens if y => {} })
+                        quote!(let (#tokens,);)
                     }
                     Pattern::Name { name, .. } => quote!(let #name;),
                     Pattern::Ignored => quote!(),
