@@ -48,17 +48,10 @@ impl Builder<'_> {
             if arms.len() == count {
                 self.excuse_lost_arm(state);
             }
-<<<<<<< HEAD
-        }
-        if self.errors.count() > reported {
-            // A repaired arm may take events that the intended one would have passed on.
-            arms.iter_mut().for_each(|(arm, _)| arm.waivers.shadowed = true);
-=======
             if self.errors.count() > reported {
                 // A repaired arm may take events that the intended one would have passed on.
-                arms[count..].iter_mut().for_each(|arm| arm.waivers.shadowed = true);
+                arms[count..].iter_mut().for_each(|(arm, _)| arm.waivers.shadowed = true);
             }
->>>>>>> f76bb8b (Pin each graph diagnostic, and let either side of a shadowing waive it)
         }
         for (arm, lost_its_target) in in_trial_order(arms) {
             let id = ArmId(self.machine.arms.len());
