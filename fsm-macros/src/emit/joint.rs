@@ -43,17 +43,17 @@ impl Scope<'_> {
             .map(|it| variable("turn", it.region));
         let payload = self.payload(event);
         let select = joint.select(leaf);
-        let (defer, resolve, refused) =
-            (joint.defer(replies), joint.resolve_conflicts(), &replies.refused);
+        let refused = &replies.refused;
+        let refuse = (!self.plan.always_takes(leaf, event))
+            .then(|| quote!(if #(#chosen == 0)&&* { return #refused; }));
+        let (defer, resolve) = (joint.defer(replies), joint.resolve_conflicts());
         let (perform, taken) = (joint.perform(leaf), &replies.in_place);
         quote! {
             #(let mut #payload = #payload;)*
             #(let mut #chosen = 0;)*
             #(let mut #turns = 0;)*
             let _ = #select;
-            if #(#chosen == 0)&&* {
-                return #refused;
-            }
+            #refuse
             #defer
             #resolve
             #perform

@@ -33,15 +33,8 @@ impl Emitter<'_> {
             quote!(if let #event = raised.pop() { let _ = #dispatch #finished; continue; })
         });
         let (fired, mut label, mut deferred, mut queue) = (unfired.iter(), None, None, None);
-        let mut counters = quote!(#(let mut fired = #fired;)*);
         if plan.defers() {
-            // Only events deferred during this call can outnumber the queue. Letting each of those
-            // start a new settling would let a `when` arm that raises one go round for ever.
-            let restart = unfired.as_ref().map(|unfired| {
-                let capacity = number(self.machine.options.defer_capacity);
-                counters.extend(quote!(let mut replays: usize = 0;));
-                quote!(replays += 1; if replays <= #capacity { fired = #unfired; })
-            });
+            let restart = unfired.as_ref().map(|unfired| quote!(fired = #unfired;));
             (label, deferred, queue) =
                 (Some(quote!('settle:)), Some(scope.replay(restart)), Some(scope.queue_accessor()));
         }
@@ -50,7 +43,7 @@ impl Emitter<'_> {
         quote! {
             #[inline]
             #asyncness fn fsm_settle #event_lifetime(&mut self, #params) #output {
-                #counters
+                #(let mut fired = #fired;)*
                 #label loop {
                     #arms
                     #raised

@@ -119,7 +119,7 @@ impl<'m> Plan<'m> {
         }
     }
 
-    fn always_takes(&self, site: StateId, event: EventId) -> bool {
+    pub fn always_takes(&self, site: StateId, event: EventId) -> bool {
         let machine = self.machine;
         let region_takes = |&region: &StateId| {
             machine.leaves(region).into_iter().all(|inner| self.always_takes(inner, event))

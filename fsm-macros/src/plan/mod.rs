@@ -82,7 +82,9 @@ impl<'m> Plan<'m> {
     }
 
     pub fn has_update(&self) -> bool {
-        let has_when = self.machine.arms.iter().any(|arm| matches!(arm.trigger, Trigger::When));
+        // The guard of a `done` arm can come to hold between events, like that of a `when`.
+        let has_when =
+            self.machine.arms.iter().any(|arm| is_tried_in_settling(arm) && arm.guard.is_some());
         self.has_timers() || has_when || !self.updating_states.is_empty()
     }
 
