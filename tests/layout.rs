@@ -1,1 +1,75 @@
-//! Sizes and auto traits of generated types.
+//! Sizes and auto traits of generated types. These are checked while compiling.
+
+use fsm_core::state_machine;
+use static_assertions::{assert_eq_size, assert_impl_all, assert_not_impl_any, const_assert};
+use std::{cell::Cell, rc::Rc};
+
+state_machine! {
+    machine Flat {
+        events { Next, Reset }
+        on Reset => A,
+        state A { on Next => B }
+        state B { on Next => C }
+        state C
+    }
+}
+
+assert_eq_size!(Flat, Option<Flat>, FlatState, FlatEvent, u8);
+assert_eq_size!(FlatA, FlatB, FlatC, ());
+
+// Groups, hooks, guards, `when`, `raise` and the context need no storage.
+state_machine! {
+    machine Nested(shared: &mut Rc<Cell<u64>>) {
+        events { Next(n: Rc<u64>), Echo }
+        state Outer {
+            enter { shared.set(0) }
+            when shared.get() > 9 => End,
+            state Inner {
+                on Next(n) if *n > 0 raise Echo => Other,
+                state Leaf { update(_) { shared.set(1) } }
+            }
+            state Other { on Echo => Inner }
+        }
+        final state End
+    }
+}
+
+assert_eq_size!(Nested, u8);
+assert_eq_size!(NestedLeaf, NestedOther, NestedEnd, ());
+assert_impl_all!(Nested: Send, Sync);
+assert_not_impl_any!(NestedEvent: Send, Sync);
+
+// States share their space, and each pays only for its own data and timers.
+state_machine! {
+    machine Data {
+        events { Next }
+        state Bare { on Next => Small { n: 0 } }
+        state Small { n: u32, on Next => Large { bytes: [0; 64] } }
+        state Large { bytes: [u8; 64], on Next => Timed }
+        state Timed { after 1s => Bare }
+    }
+}
+
+assert_eq_size!(DataBare, ());
+assert_eq_size!(DataSmall, u32);
+assert_eq_size!(DataLarge, [u8; 64]);
+assert_eq_size!(DataTimed, u64);
+const_assert!(size_of::<Data>() <= 64 + 8);
+
+state_machine! {
+    machine Holder<T> {
+        events { Put(item: T), Pause }
+        state Empty { on Put(item) => Full { item } }
+        state Full { item: T, on Pause => push Paused }
+        state Paused { on Pause => pop }
+    }
+}
+
+assert_eq_size!(HolderEmpty<String>, ());
+assert_impl_all!(Holder<String>: Send, Sync, Unpin);
+assert_impl_all!(Holder<Cell<u8>>: Send);
+assert_not_impl_any!(Holder<Cell<u8>>: Sync);
+assert_not_impl_any!(Holder<Rc<u8>>: Send, Sync);
+assert_not_impl_any!(HolderFull<Rc<u8>>: Send, Sync);
+assert_not_impl_any!(HolderPaused<Rc<u8>>: Send, Sync);
+assert_impl_all!(HolderEmpty<Rc<u8>>: Send, Sync);
