@@ -26,7 +26,9 @@ pub fn attribute(machine: &Machine) -> TokenStream {
 /// A Mermaid diagram as an image that needs no other file. It brings its own background, so it
 /// suits every theme, and nothing in it can touch the page.
 pub fn render(source: &str) -> String {
-    let Ok(image) = merman::Renderer::new().render_svg(source) else {
+    // With HTML labels, merman reads even an escaped `<` or `*` as markup.
+    let source = format!("---\nconfig:\n  htmlLabels: false\n---\n{source}");
+    let Ok(image) = merman::Renderer::new().render_svg(&source) else {
         return "\n The picture of this machine could not be drawn.".to_owned();
     };
     // The image fills any width that it is given, and states its natural one only as a maximum.
@@ -45,11 +47,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_image_holds_the_states() {
-        let html = render("stateDiagram-v2\n[*] --> Closed\nClosed --> Opened : Open\n");
+    fn the_image_holds_the_states_and_keeps_guards_as_text() {
+        let html = render("stateDiagram-v2\n[*] --> Closed\nClosed --> Opened : #60;b#62;x\n");
         let data = html.split("base64,").nth(1).unwrap().split('"').next().unwrap();
         let svg = String::from_utf8(BASE64_STANDARD.decode(data).unwrap()).unwrap();
         assert!(svg.starts_with("<svg") && svg.contains("Opened"), "{svg}");
+        assert!(svg.contains("&lt;b") && !svg.contains("<b>"), "{svg}");
         assert!(html.contains("max-width"));
     }
 }

@@ -67,7 +67,7 @@ impl Document<'_> {
         let mut places: Vec<_> =
             routes.flat_map(|route| &route.places).chain(initials).cloned().collect();
         for pausable in &self.pausable {
-            places.extend(pausable.iter().map(|&state| resumed(machine, state)));
+            places.extend(pausable.iter().flat_map(|&state| resumed(machine, state)));
             pausable.iter().for_each(|state| self.is_noted[state.0] |= pausable.len() > 1);
         }
         for place in places.into_iter().filter(|place| place.history.is_some()) {
@@ -280,7 +280,7 @@ impl Document<'_> {
                         .then(|| self.lookup("paused", &machine.name_of(*interrupt)));
                     let condition =
                         paused.map(|paused| format!("{paused} == '{}'", machine.name_of(state)));
-                    targets.push((condition, self.place_id(&resumed(machine, state))));
+                    targets.push((condition, self.place_ids(&resumed(machine, state))));
                 }
             }
             Target::Defer => {
@@ -400,9 +400,16 @@ impl Document<'_> {
     }
 }
 
-/// Where `pop` leads if `state` was paused.
-fn resumed(machine: &Machine, state: StateId) -> Place {
-    let history = History { deep: true, otherwise: None };
-    let history = Some(history).filter(|_| !machine[state].children.is_empty());
-    Place { state, span: machine[state].name.span(), history }
+/// Where `pop` leads if `state` was paused. Some interpreters take the history of a parallel state
+/// for a region that is never done, so each region has its own.
+fn resumed(machine: &Machine, state: StateId) -> Vec<Place> {
+    if machine.is_parallel(state) {
+        return machine[state]
+            .children
+            .iter()
+            .flat_map(|&region| resumed(machine, region))
+            .collect();
+    }
+    let history = machine.is_group(state).then_some(History { deep: true, otherwise: None });
+    vec![Place { state, span: machine[state].name.span(), history }]
 }
