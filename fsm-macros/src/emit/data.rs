@@ -4,7 +4,7 @@ use super::emitter::Emitter;
 use super::tokens::*;
 use crate::model::{EventId, GenericKind, StateId, Time, Trigger, plain};
 use crate::plan::{Slot, SlotKind};
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
 
 impl Emitter<'_> {
@@ -34,22 +34,24 @@ impl Emitter<'_> {
         let summary =
             || format!("[`{}`] in the state `{}`.", plain(&self.machine.name), plain(&state.name));
         let attributes = documented(&state.attrs, summary);
+        let keyword_span = state.keyword_span.resolved_at(Span::mixed_site());
+        let body_span = state.body_span.resolved_at(Span::mixed_site());
         let slots = self.held_by(leaf);
         let body = if slots.is_empty() && !self.is_generic() {
-            quote_spanned!(state.body_span=> (());)
+            quote_spanned!(body_span=> (());)
         } else {
             let fields = slots.iter().map(|&slot| self.slot_definition(slot, self.slot_vis(slot)));
             let seal = self.needs_seal(&slots).then(|| self.seal_type()).into_iter();
             let where_clause = &self.generics.where_clause;
             let fields = quote!(#(#fields,)* #(_sealed: #seal,)*);
-            quote_spanned!(state.body_span=> #where_clause { #fields })
+            quote_spanned!(body_span=> #where_clause { #fields })
         };
 
         // With these spans, rustc's error for an illegal call quotes the state's whole declaration.
-        let vis = respanned(self.vis, state.keyword_span);
-        let keyword = quote_spanned!(state.keyword_span=> struct);
+        let vis = respanned(&self.vis, keyword_span);
+        let keyword = quote_spanned!(keyword_span=> struct);
         let (name, defined) = (quiet(&state.struct_name), &self.generics.defined);
-        let generics = quote_spanned!(state.body_span=> <#(#defined),*>);
+        let generics = quote_spanned!(body_span=> <#(#defined),*>);
         quote!(#derive #attributes #vis #keyword #name #generics #body)
     }
 
@@ -144,11 +146,26 @@ impl Emitter<'_> {
         quote!(#derive #head enum #name #defined #where_clause { #variants })
     }
 
+    /// A variant's attributes, with `fallback` as its doc if other crates can see it.
+    pub fn variant_doc(
+        &self,
+        attributes: &[TokenStream],
+        fallback: impl FnOnce() -> String,
+    ) -> TokenStream {
+        match self.vis.clone().into_iter().count() {
+            1 => documented(attributes, fallback),
+            _ => quote!(#(#attributes)*),
+        }
+    }
+
     /// A variant for each leaf, holding its struct.
     pub fn leaf_variants(&self, leaves: &[StateId]) -> TokenStream {
         let names = leaves.iter().map(|&leaf| self.state_name(leaf));
         let types = leaves.iter().map(|&leaf| self.struct_type(leaf));
-        quote!(#(#names(#types),)*)
+        let docs = leaves.iter().map(|&leaf| {
+            self.variant_doc(&[], || format!("In the state `{}`.", plain(&self.machine[leaf].name)))
+        });
+        quote!(#(#docs #names(#types),)*)
     }
 
     fn region_enum(&self, region: StateId) -> TokenStream {

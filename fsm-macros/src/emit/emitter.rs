@@ -15,7 +15,7 @@ pub struct Emitter<'p> {
     /// `fsm_core`, and the module in it for generated code.
     pub krate: TokenStream,
     pub runtime: TokenStream,
-    pub vis: &'p TokenStream,
+    pub vis: TokenStream,
     pub derive: TokenStream,
     pub generics: SplitGenerics,
     pub event_generics: SplitGenerics,
@@ -88,7 +88,8 @@ impl<'p> Emitter<'p> {
             functions: Functions::new(plan),
             krate: krate.clone(),
             runtime: quote!(#krate::__private),
-            vis: &machine.vis,
+            // Lints blame an item on whoever wrote its first token.
+            vis: respanned(&machine.vis, Span::call_site()),
             derive: if derives.is_empty() { quote!() } else { quote!(#[derive(#(#derives),*)]) },
             event_lifetime: if borrows { quote!(<'event>) } else { quote!() },
             dispatcher_type: quote!(#dispatcher #args),

@@ -13,9 +13,10 @@ impl Emitter<'_> {
         let summary = || format!("The events of [`{}`].", plain(&machine.name));
         let attributes = documented(&machine.event_attrs, summary);
         let variants = machine.events.iter().map(|event| {
-            let (attributes, name) = (&event.attrs, quiet(&event.name));
+            let summary = || format!("What the method `{}` sends.", plain(&event.method));
+            let (attributes, name) = (self.variant_doc(&event.attrs, summary), quiet(&event.name));
             let payload = fields(event.payload.iter().map(|param| &param.ty));
-            quote!(#(#attributes)* #name #payload)
+            quote!(#attributes #name #payload)
         });
         // Binding the payload counts as reading it, for a machine used only through its structs.
         let patterns = machine.event_ids().map(|event| {

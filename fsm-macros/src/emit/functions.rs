@@ -318,6 +318,7 @@ impl Scope<'_> {
 
 /// Code need not use every name that it can see.
 pub fn mark_used(names: &[&Ident]) -> TokenStream {
+    let names: Vec<_> = names.iter().filter(|name| !plain(name).starts_with('_')).collect();
     if names.is_empty() {
         return TokenStream::new();
     }

@@ -103,7 +103,11 @@ impl Typestate<'_> {
     fn unknown_outcome(&self) -> Option<&TokenStream> {
         let machine = self.emitter.machine;
         let applies = |arm: &Arm| arm.handles(self.event) && machine.contains(arm.state, self.leaf);
-        machine.lost_targets.iter().find(|(arm, _)| applies(&machine[*arm])).map(|(_, ty)| ty)
+        machine
+            .lost_targets
+            .iter()
+            .any(|&arm| applies(&machine[arm]))
+            .then_some(&machine.unknown_type)
     }
 
     fn docs(&self) -> TokenStream {

@@ -12,9 +12,14 @@ impl Emitter<'_> {
         let states: Vec<StateId> = machine.state_ids().skip(1).collect();
         let variants = states.iter().map(|&state| {
             // A leaf's attributes go to its struct.
-            let attributes = machine[state].attrs.iter().filter(|_| machine.is_group(state));
+            let is_group = machine.is_group(state);
+            let attributes = if is_group { &machine[state].attrs[..] } else { &[] };
+            let attributes = self.variant_doc(attributes, || match is_group {
+                true => "A group of states.".to_owned(),
+                false => format!("The state of [`{}`].", plain(&machine[state].struct_name)),
+            });
             let name = quiet(&machine[state].name);
-            quote!(#(#attributes)* #name)
+            quote!(#attributes #name)
         });
         let ids = states.iter().map(|&state| self.state_name(state));
         let names = states.iter().map(|&state| plain(&machine[state].name));
@@ -61,6 +66,7 @@ impl Emitter<'_> {
             }
 
             // Deriving it would put an `unsafe impl` of a marker trait into the expansion.
+            #[automatically_derived]
             impl ::core::clone::Clone for #state_enum {
                 #[inline]
                 fn clone(&self) -> Self {

@@ -47,7 +47,7 @@ impl Emitter<'_> {
 
     fn next_deadline(&self) -> TokenStream {
         let (vis, runtime, duration, scope) =
-            (self.vis, &self.runtime, duration(), self.in_query());
+            (&self.vis, &self.runtime, duration(), self.in_query());
         let timers = scope.for_all_timers(&|timer| {
             let (place, field) = (scope.timer(timer), scope.counted_field(timer));
             quote!(next = next.sooner(#place.deadline(#field));)

@@ -28,8 +28,10 @@ pub struct Machine {
     pub requirements: Vec<Requirement>,
     /// Whether a repair dropped or guessed something, so that the graph is not the intended one.
     pub graph_is_partial: bool,
-    /// The arms that stay only because a mistake left their target unknown, and a type for that.
-    pub lost_targets: Vec<(ArmId, TokenStream)>,
+    /// The arms that stay only because a mistake left their target unknown.
+    pub lost_targets: Vec<ArmId>,
+    /// After a mistake, a type that the compiler takes for any other.
+    pub unknown_type: TokenStream,
 }
 
 pub struct Options {

@@ -9,6 +9,13 @@ fn a_forced_keyword_as_a_name() {
 }
 
 #[test]
+fn a_pop_before_the_unknown_push_that_excuses_it() {
+    assert_sound(&lex(
+        "machine M { events { E } state A { on E => pop } state B { on E => push Gone } }",
+    ));
+}
+
+#[test]
 fn an_open_range_that_a_comma_followed() {
     assert_sound(&lex("machine M { events { E(a: u8, b: u8) } state S { on E(1.., _) => S } }"));
 }

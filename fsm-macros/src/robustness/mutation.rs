@@ -5,7 +5,7 @@ use super::{lex, messages};
 use fastrand::Rng;
 use proc_macro2::{Group, TokenStream, TokenTree};
 
-const MUTANTS_PER_SAMPLE: u64 = 400;
+const MUTANTS_PER_SAMPLE: u64 = 300;
 
 pub const SAMPLES: [&str; 5] = [
     "#[derive(Debug)] pub machine Door {

@@ -56,7 +56,7 @@ impl Builder<'_> {
         for (arm, lost_its_target) in in_trial_order(arms) {
             let id = ArmId(self.machine.arms.len());
             if lost_its_target {
-                self.machine.lost_targets.push((id, self.errors.stand_in_type()));
+                self.machine.lost_targets.push(id);
             }
             self.machine.states[state.0].arms.push(id);
             self.machine.arms.push(arm);

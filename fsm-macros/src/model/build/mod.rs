@@ -95,6 +95,7 @@ impl<'b> Builder<'b> {
             requirements: Vec::new(),
             graph_is_partial: source.is_partial,
             lost_targets: Vec::new(),
+            unknown_type: TokenStream::new(),
         };
         Self {
             source,
@@ -156,6 +157,7 @@ impl<'b> Builder<'b> {
         if self.lost_a_path {
             self.machine.states.iter_mut().for_each(|state| state.waivers.unreachable = true);
             self.machine.requirements.clear();
+            self.machine.unknown_type = self.errors.stand_in_type();
         }
     }
 

@@ -1,0 +1,11 @@
+fsm_core::state_machine! {
+    machine Game {
+        events { Pause, Resume }
+        state Playing { on Pause => Paused }
+        state Paused { on Resume => pop }
+    }
+}
+
+fn main() {
+    let _ = Game::state;
+}

@@ -1,0 +1,9 @@
+fsm_core::state_machine! {
+    machine Slot<T, T> {
+        final state Full { item: T }
+    }
+}
+
+fn main() {
+    Slot::start(1);
+}

@@ -1,0 +1,9 @@
+fsm_core::state_machine! {
+    machine Job {
+        final state Done { final state Filed }
+    }
+}
+
+fn main() {
+    let _ = Job::state;
+}

@@ -1,0 +1,14 @@
+fsm_core::state_machine! {
+    machine Fan {
+        events { Press }
+        state Off { on Press => history On }
+        state On {
+            state Low { on Press => High { speed: 2 } }
+            state High { speed: u8, on Press => Off }
+        }
+    }
+}
+
+fn main() {
+    let _ = Fan::state;
+}

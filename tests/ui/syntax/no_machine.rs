@@ -1,0 +1,3 @@
+fsm_core::state_machine! {}
+
+fn main() {}
