@@ -71,7 +71,8 @@ impl Emitter<'_> {
 
     fn seal_type(&self) -> TokenStream {
         if !self.is_generic() {
-            return quote!(());
+            // With a plain `()`, clippy takes the field for a hand-made `#[non_exhaustive]`.
+            return quote!(::core::marker::PhantomData<()>);
         }
         let uses = self.machine.generics.params.iter().filter_map(|param| {
             let name = &param.name;
@@ -88,7 +89,7 @@ impl Emitter<'_> {
     }
 
     fn seal_value(&self) -> TokenStream {
-        if self.is_generic() { quote!(::core::marker::PhantomData) } else { quote!(()) }
+        quote!(::core::marker::PhantomData)
     }
 
     fn slot_vis(&self, slot: Slot) -> TokenStream {

@@ -1,6 +1,6 @@
 //! The names, generics and signatures that the generated items of one machine share.
 
-use super::functions::{Functions, preset_inputs};
+use super::functions::{Functions, mark_used, preset_inputs};
 use super::tokens::*;
 use crate::model::{EventId, FieldId, Generics, Machine, Param, PresetId, StateId, plain};
 use crate::plan::{Plan, Settling};
@@ -29,6 +29,8 @@ pub struct Emitter<'p> {
     /// The context, as generated code takes it and passes it on. Each item ends in a comma.
     pub context_params: TokenStream,
     pub context_args: TokenStream,
+    /// Opens a function that may have no use for the context: see [`owning_context_used`].
+    pub context_used: TokenStream,
     pub asyncness: TokenStream,
     pub awaited: TokenStream,
     /// For each region, how many leaves it has.
@@ -97,6 +99,7 @@ impl<'p> Emitter<'p> {
             state_enum: mention(&machine.state_enum()),
             context_params: quote!(#(#names: #types,)*),
             context_args: quote!(#(#names,)*),
+            context_used: owning_context_used(&machine.context, &names),
             asyncness: if machine.is_async { quote!(async) } else { quote!() },
             awaited: if machine.is_async { quote!(.await) } else { quote!() },
             leaf_counts: machine.state_ids().map(leaf_count).collect(),
@@ -258,4 +261,14 @@ pub fn lent_type(param: &Param) -> TokenStream {
         first.set_span(first.span().resolved_at(Span::mixed_site()));
     }
     tokens.into_iter().collect()
+}
+
+/// Clippy asks for a slice wherever a function ignores a `&mut Vec` or its like, whoever wrote it.
+fn owning_context_used(context: &[Param], names: &[Ident]) -> TokenStream {
+    let is_owning = |param: &Param| {
+        let words = words(&param.ty);
+        ["Vec", "String", "PathBuf", "Cow"].into_iter().any(|owner| words.contains(owner))
+    };
+    let owning = context.iter().zip(names).filter(|(param, _)| is_owning(param));
+    mark_used(&owning.map(|(_, name)| name).collect::<Vec<_>>())
 }

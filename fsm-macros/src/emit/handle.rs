@@ -92,11 +92,13 @@ impl Emitter<'_> {
             &refused,
         );
         let replaying = self.plan.defers().then(|| quote!(replaying: bool,));
+        let used = &self.context_used;
         let (params, output) =
             (self.step_params(), self.or_error(Some(result(quote!(()), event_type))));
         quote! {
             #[inline]
             #asyncness fn fsm_dispatch #event_lifetime(&mut self, event: #event_type, #replaying #params) -> #output {
+                #used
                 #body
             }
         }

@@ -110,11 +110,11 @@ impl Emitter<'_> {
     }
 
     fn slot_function(&self, function: Function, slots: &[Slot], body: TokenStream) -> TokenStream {
-        let Self { asyncness, event_lifetime, .. } = self;
+        let Self { asyncness, event_lifetime, context_used, .. } = self;
         let names = slots.iter().map(|&slot| local(self.plan.layout.name(slot)));
         let types = slots.iter().map(|&slot| self.slot_type(slot));
         let ((name, _), rest) = (self.function(function), self.step_params());
-        quote!(#asyncness fn #name #event_lifetime(#(#names: &mut #types,)* #rest) { #body })
+        quote!(#asyncness fn #name #event_lifetime(#(#names: &mut #types,)* #rest) { #context_used #body })
     }
 
     fn leave_regions_function(&self, parallel: StateId, leaving: Leaving) -> TokenStream {

@@ -55,7 +55,7 @@ impl Typestate<'_> {
     }
 
     fn definition(&self) -> TokenStream {
-        let Emitter { machine, vis, asyncness, context_params, .. } = self.emitter;
+        let Emitter { machine, vis, asyncness, context_params, context_used, .. } = self.emitter;
         let (emitter, method, event) = (self.emitter, &self.method, &machine[self.event]);
         let receiver = match method.returns {
             Returns::Nothing => quote!(&mut self),
@@ -94,6 +94,7 @@ impl Typestate<'_> {
             #docs
             #[inline]
             #vis #asyncness fn #name #lifetime(#receiver, #(#names: #types,)* #context_params) #output {
+                #context_used
                 #body
             }
         }

@@ -38,11 +38,13 @@ impl Emitter<'_> {
             (label, deferred, queue) =
                 (Some(quote!('settle:)), Some(scope.replay(restart)), Some(scope.queue_accessor()));
         }
+        let used = &self.context_used;
         let (params, output, settled) =
             (self.step_params(), returns(self.or_error(None)), self.success(None));
         quote! {
             #[inline]
             #asyncness fn fsm_settle #event_lifetime(&mut self, #params) #output {
+                #used
                 #(let mut fired = #fired;)*
                 #label loop {
                     #arms

@@ -30,6 +30,7 @@ impl Emitter<'_> {
 
     pub fn constructors(&self) -> TokenStream {
         let Self { vis, asyncness, awaited, context_params, context_args, .. } = self;
+        let used = &self.context_used;
         let entry = without_history(self.machine.start());
         let (leaf, fields) = (self.plan.landing(&entry), self.required_fields(&entry));
         let (params, args) =
@@ -55,6 +56,7 @@ impl Emitter<'_> {
             #summary
             #[inline]
             #vis #asyncness fn start(#params #context_params) -> #start_type {
+                #used
                 #body
             }
 
@@ -73,7 +75,8 @@ impl Emitter<'_> {
             let (params, context) =
                 (self.field_params(&self.required_fields(&entry)), &self.context_params);
             let body = self.new_struct(&entry, &[Stage::Record, Stage::ArmTimers]);
-            quote!(#[inline] fn #name(#params #context) -> #ty { #body })
+            let used = &self.context_used;
+            quote!(#[inline] fn #name(#params #context) -> #ty { #used #body })
         };
         self.plan.leaves.iter().map(builder).collect()
     }

@@ -18,6 +18,8 @@ impl Emitter<'_> {
         }
         let (duration, output) = (duration(), returns(self.or_error(None)));
         let mut body = self.in_dispatcher().pass_time();
+        let used = &self.context_used;
+        body = quote!(#used #body);
         let mut advance = None;
         if let Some(notify) = self.notify_scratch() {
             // `run` passes time too, with its own frame and a `notify` that does something.
