@@ -22,6 +22,7 @@ mod name;
 mod queue;
 mod run;
 mod switch;
+mod table;
 mod time;
 
 pub use change::{Cause, Change};
@@ -50,6 +51,7 @@ pub mod __private {
     pub use crate::queue::{Deferred, Raised};
     pub use crate::run::{Driver, Stream, Task, TaskStatus, Wake};
     pub use crate::switch::switch;
+    pub use crate::table::{PackedTable, Step, Table};
     pub use crate::time::{FieldTimer, Frame, Repeating, Timer, Wait, count_down, postpone};
     pub use fsm_macros::expand;
     #[cfg(feature = "doc-pictures")]

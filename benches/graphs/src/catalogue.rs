@@ -32,7 +32,7 @@ pub fn catalogue() -> Vec<Workload> {
         ("CD player", Kind::AllActions, cd_player()),
         ("Seeded, 12 states", Kind::AllActions, with_actions(flat(12, 8, rng), 0..36)),
         ("Three levels, 8 leaves", Kind::Nested, three_levels()),
-        ("Seeded, 18 leaves", Kind::Nested, nested(&[3, 2, 3], 9, rng)),
+        ("Seeded, 18 leaves", Kind::Nested, nested(&[3, 2, 3], 12, rng)),
     ];
     workloads.into_iter().map(|(name, kind, graph)| Workload { name, kind, graph }).collect()
 }
@@ -160,9 +160,8 @@ fn nested(widths: &[usize], events: usize, rng: &mut Rng) -> Graph {
         outside.retain(|&leaf| !shape.contains(from, leaf));
         let next = outside.iter().find(|&&leaf| leaf > from).unwrap_or(&outside[0]);
         list.push((from, first_event, *next));
-        for event in first_event + 1..first_event + per_level {
-            list.push((from, event, outside[rng.usize(..outside.len())]));
-        }
+        let event = first_event + rng.usize(1..per_level);
+        list.push((from, event, outside[rng.usize(..outside.len())]));
     }
     listed(shape.parents, &list)
 }

@@ -78,7 +78,7 @@ impl Scope<'_> {
         let cases: Vec<_> = leaves.map(case).collect();
         let has_struct = self.whole.is_none() && arrival.region == StateId::ROOT;
         match &cases[..] {
-            [(leaf, code)] if has_struct || self.is_empty(*leaf) => code.clone(),
+            [(leaf, code)] if has_struct || self.plan.is_empty(*leaf) => code.clone(),
             _ => self.match_leaves(arrival.region, cases, &TokenStream::new()),
         }
     }

@@ -24,11 +24,6 @@ impl Emitter<'_> {
         self.plan.layout.held_by(self.machine, leaf)
     }
 
-    pub fn is_empty(&self, leaf: StateId) -> bool {
-        let mut states = self.machine.region_path(leaf).into_iter();
-        states.all(|state| self.plan.layout.owned_by(state).is_empty())
-    }
-
     fn leaf_struct(&self, leaf: StateId) -> TokenStream {
         let (state, derive) = (&self.machine[leaf], &self.derive);
         let summary =

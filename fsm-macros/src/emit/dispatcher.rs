@@ -12,9 +12,12 @@ impl Emitter<'_> {
         let Self { machine, vis, .. } = self;
         let summary = || format!("The `{}` machine, in any of its states.", plain(&machine.name));
         let attributes = documented(&machine.attrs, summary);
-        let variants = self.leaf_variants(&self.plan.leaves);
+        let (repr, variants) = match self.table.as_ref().filter(|table| table.is_packed) {
+            Some(table) => (quote!(#[repr(u8)]), self.tagged_variants(table)),
+            None => (quote!(), self.leaf_variants(&self.plan.leaves)),
+        };
         let transitions = super::diagram::rustdoc(machine);
-        self.data_enum(quote!(#attributes #transitions #vis), &machine.name, variants)
+        self.data_enum(quote!(#attributes #transitions #repr #vis), &machine.name, variants)
     }
 
     pub fn queries(&self) -> TokenStream {
@@ -44,7 +47,10 @@ impl Emitter<'_> {
         } else {
             matches(quote!(self), quote!(#(#ends(_))|*))
         };
-        let accepts = scope.accepts(StateId::ROOT);
+        let accepts = match self.table {
+            Some(_) => quote!(self.fsm_look_up(event).has_arm()),
+            None => scope.accepts(StateId::ROOT),
+        };
         quote! {
             /// The active leaf. Of a parallel state, ask [`is`](Self::is) about the regions.
             #[inline]

@@ -3,7 +3,7 @@
 use super::functions::{Functions, mark_used, preset_inputs};
 use super::tokens::*;
 use crate::model::{EventId, FieldId, Generics, Machine, Param, PresetId, StateId, plain};
-use crate::plan::{Plan, Settling};
+use crate::plan::{Plan, Settling, Table};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 
@@ -11,6 +11,7 @@ pub struct Emitter<'p> {
     pub plan: &'p Plan<'p>,
     pub machine: &'p Machine,
     pub settling: Settling,
+    pub table: Option<Table>,
     pub functions: Functions,
     /// `fsm_core`, and the module in it for generated code.
     pub krate: TokenStream,
@@ -87,6 +88,7 @@ impl<'p> Emitter<'p> {
             plan,
             machine,
             settling: plan.settling(),
+            table: plan.table(),
             functions: Functions::new(plan),
             krate: krate.clone(),
             runtime: quote!(#krate::__private),

@@ -68,7 +68,10 @@ impl Emitter<'_> {
         let refuse = |event| self.success(Some(err(event)));
         let (in_place, refused) = (self.success(Some(ok(quote!(())))), refuse(quote!(event)));
         let case = |&leaf: &StateId| {
-            let events = self.plan.events_at(leaf);
+            let mut events = self.plan.events_at(leaf);
+            if let Some(table) = &self.table {
+                events.retain(|&event| table.with_code.binary_search(&(leaf, event)).is_ok());
+            }
             let rest =
                 (events.len() < self.machine.events.len()).then(|| quote!(event => #refused,));
             let arms = events.iter().map(|&event| {
@@ -86,11 +89,14 @@ impl Emitter<'_> {
                 if events.is_empty() { quote!() } else { quote!(match event { #(#arms)* #rest }) },
             )
         };
-        let body = scope.match_leaves(
+        let mut body = scope.match_leaves(
             StateId::ROOT,
             self.plan.leaves.iter().map(case).collect(),
             &refused,
         );
+        if let Some(table) = &self.table {
+            body = self.table_step(table, body, &Replies { in_place, by_value: None, refused });
+        }
         let replaying = self.plan.defers().then(|| quote!(replaying: bool,));
         let used = &self.context_used;
         let (params, output) =

@@ -59,7 +59,7 @@ impl Typestate<'_> {
         let (emitter, method, event) = (self.emitter, &self.method, &machine[self.event]);
         let receiver = match method.returns {
             Returns::Nothing => quote!(&mut self),
-            _ if method.is_dispatched || emitter.is_empty(self.leaf) => quote!(self),
+            _ if method.is_dispatched || emitter.plan.is_empty(self.leaf) => quote!(self),
             _ => quote!(mut self),
         };
         let mut output = match method.returns {

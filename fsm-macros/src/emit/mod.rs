@@ -15,6 +15,7 @@ mod run;
 mod settle;
 mod start;
 mod state_enum;
+mod table;
 mod update;
 
 // The functions that hold user code.
@@ -55,6 +56,7 @@ pub fn emit(plan: &Plan) -> TokenStream {
         emitter.queries(),
         emitter.builders(),
         emitter.dispatch(),
+        emitter.look_up(),
         emitter.settle(),
         emitter.leaving_functions(),
         emitter.arm_functions(),

@@ -187,7 +187,7 @@ impl Scope<'_> {
     }
 
     fn leaf_pattern(&self, leaf: StateId) -> TokenStream {
-        let holder = if self.is_empty(leaf) { quote!(_) } else { self.holder(leaf) };
+        let holder = if self.plan.is_empty(leaf) { quote!(_) } else { self.holder(leaf) };
         let variant = self.variant(leaf);
         quote!(#variant(#holder))
     }

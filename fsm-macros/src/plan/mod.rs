@@ -10,6 +10,7 @@ mod condition;
 mod joint;
 mod layout;
 mod method;
+mod table;
 mod time;
 mod transition;
 
@@ -19,6 +20,7 @@ pub use condition::*;
 pub use joint::*;
 pub use layout::*;
 pub use method::*;
+pub use table::*;
 pub use time::*;
 pub use transition::*;
 

@@ -1,0 +1,112 @@
+//! Transitions that are looked up, since a `match` on unforeseeable events costs a mispredicted
+//! branch each time. Tables are built at compile time, from leaves and events by number.
+
+const HAS_ARM: u8 = 1;
+const RUNS_CODE: u8 = 2;
+const FLAG_BITS: u32 = 2;
+
+/// What an event does at a leaf.
+pub struct Step {
+    /// The leaf afterwards, which is the same one if the event is refused.
+    pub next: usize,
+    flags: u8,
+}
+
+impl Step {
+    #[inline]
+    pub fn has_arm(&self) -> bool {
+        self.flags & HAS_ARM != 0
+    }
+
+    /// Whether there is more to it than going to [`Self::next`].
+    #[inline]
+    pub fn runs_code(&self) -> bool {
+        self.flags & RUNS_CODE != 0
+    }
+}
+
+/// Rows are by event, so that finding the row need not wait for the step before.
+pub struct Table<const LEAVES: usize, const EVENTS: usize> {
+    /// The low byte of the next leaf's number, which for most machines is all of it.
+    low: [[u8; LEAVES]; EVENTS],
+    /// The rest of that number, above the flags.
+    high: [[u8; LEAVES]; EVENTS],
+}
+
+impl<const LEAVES: usize, const EVENTS: usize> Table<LEAVES, EVENTS> {
+    /// From each `(leaf, event, next leaf)`. Any other event is refused.
+    pub const fn new(mut transitions: &[(usize, usize, usize)]) -> Self {
+        let mut refusals = Table::<LEAVES, 1> { low: [[0; LEAVES]], high: [[0; LEAVES]] };
+        let mut leaf = 0;
+        while leaf < LEAVES {
+            refusals.set(leaf, 0, leaf, 0);
+            leaf += 1;
+        }
+        let mut table = Self { low: [refusals.low[0]; EVENTS], high: [refusals.high[0]; EVENTS] };
+        while let &[(leaf, event, next), ref rest @ ..] = transitions {
+            table.set(leaf, event, next, HAS_ARM);
+            transitions = rest;
+        }
+        table
+    }
+
+    /// Marks each `(leaf, event)` that runs code.
+    pub const fn with_code(mut self, mut pairs: &[(usize, usize)]) -> Self {
+        while let &[(leaf, event), ref rest @ ..] = pairs {
+            self.set(leaf, event, leaf, HAS_ARM | RUNS_CODE);
+            pairs = rest;
+        }
+        self
+    }
+
+    const fn set(&mut self, leaf: usize, event: usize, next: usize, flags: u8) {
+        self.low[event][leaf] = next as u8;
+        self.high[event][leaf] = ((next >> u8::BITS) as u8) << FLAG_BITS | flags;
+    }
+
+    #[inline]
+    pub const fn step(&self, leaf: usize, event: usize) -> Step {
+        let (low, flags) = (self.low[event][leaf] as usize, self.high[event][leaf]);
+        let high = if LEAVES > 256 { (flags >> FLAG_BITS) as usize } else { 0 };
+        Step { next: high << u8::BITS | low, flags }
+    }
+
+    pub const fn packed(self) -> PackedTable<LEAVES, EVENTS> {
+        assert!(LEAVES * NIBBLE <= u64::BITS as usize);
+        let mut rows = [PackedRow { next: 0, flags: 0 }; EVENTS];
+        let mut cell = 0;
+        while cell < LEAVES * EVENTS {
+            let (leaf, event) = (cell % LEAVES, cell / LEAVES);
+            let (Step { next, flags }, offset) = (self.step(leaf, event), leaf * NIBBLE);
+            rows[event].next |= ((next * NIBBLE) as u64).rotate_left(offset as u32);
+            rows[event].flags |= (flags as u64) << offset;
+            cell += 1;
+        }
+        PackedTable(rows)
+    }
+}
+
+const NIBBLE: usize = 4;
+
+/// A table of up to 16 leaves, each with four bits of its event's row.
+///
+/// Leaves are numbered 0, 4, 8 and so on, by where their bits are. One step then waits for the last
+/// only as long as a rotation and a mask take, which is less than half of a load.
+pub struct PackedTable<const LEAVES: usize, const EVENTS: usize>([PackedRow; EVENTS]);
+
+#[derive(Clone, Copy)]
+struct PackedRow {
+    next: u64,
+    flags: u64,
+}
+
+impl<const LEAVES: usize, const EVENTS: usize> PackedTable<LEAVES, EVENTS> {
+    #[inline]
+    pub fn step(&self, leaf: usize, event: usize) -> Step {
+        let row = &self.0[event];
+        let next = row.next.rotate_right(leaf as u32) as usize & (0b1111 * NIBBLE);
+        // Told this, the optimiser stores `next` as the machine's tag with no arithmetic between.
+        assert!(next < LEAVES * NIBBLE);
+        Step { next, flags: (row.flags >> leaf) as u8 }
+    }
+}
