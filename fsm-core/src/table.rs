@@ -110,3 +110,33 @@ impl<const LEAVES: usize, const EVENTS: usize> PackedTable<LEAVES, EVENTS> {
         Step { next, flags: (row.flags >> leaf) as u8 }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(step: Step) -> (usize, bool, bool) {
+        (step.next, step.has_arm(), step.runs_code())
+    }
+
+    #[test]
+    fn numbers_leaves_past_one_byte() {
+        let table = Table::<4096, 2>::new(&[(3, 1, 4095), (4095, 0, 256)]).with_code(&[(300, 1)]);
+        assert_eq!(read(table.step(3, 1)), (4095, true, false));
+        assert_eq!(read(table.step(4095, 0)), (256, true, false));
+        assert_eq!(read(table.step(300, 1)), (300, true, true));
+        assert_eq!(read(table.step(4095, 1)), (4095, false, false));
+    }
+
+    #[test]
+    fn packs_every_leaf_of_sixteen() {
+        for (leaf, next) in (0..16).flat_map(|leaf| (0..16).map(move |next| (leaf, next))) {
+            let table = || Table::<16, 2>::new(&[(leaf, 1, next)]).with_code(&[(next, 0)]);
+            for (leaf, event) in (0..16).flat_map(|leaf| [(leaf, 0), (leaf, 1)]) {
+                let (next, has_arm, runs_code) = read(table().step(leaf, event));
+                let packed = read(table().packed().step(leaf * NIBBLE, event));
+                assert_eq!(packed, (next * NIBBLE, has_arm, runs_code));
+            }
+        }
+    }
+}

@@ -155,12 +155,14 @@ fn nested(widths: &[usize], events: usize, rng: &mut Rng) -> Graph {
     let (leaves, per_level) = (shape.leaves(), events / widths.len());
     let mut list = Vec::new();
     for from in shape.states() {
-        let first_event = (shape.outwards(from).count() - 1) * per_level;
+        let level = |state| shape.outwards(state).count() - 1;
+        let first_event = level(from) * per_level;
+        let rank = (0..from).filter(|&earlier| level(earlier) == level(from)).count();
         let mut outside = leaves.clone();
         outside.retain(|&leaf| !shape.contains(from, leaf));
         let next = outside.iter().find(|&&leaf| leaf > from).unwrap_or(&outside[0]);
         list.push((from, first_event, *next));
-        let event = first_event + rng.usize(1..per_level);
+        let event = first_event + 1 + rank % (per_level - 1);
         list.push((from, event, outside[rng.usize(..outside.len())]));
     }
     listed(shape.parents, &list)
