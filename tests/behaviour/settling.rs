@@ -92,6 +92,29 @@ fn a_groups_conditions_are_priorities() {
 }
 
 #[test]
+fn a_branch_that_comes_to_nothing_evaluates_no_fields() {
+    state_machine! {
+        machine M(jobs: &mut Vec<u8>) {
+            events { Urgent }
+            on Urgent => match jobs.len() { 0 => stay, _ => push Rushing { job: jobs.remove(0) } },
+            state Staff {
+                when true => match jobs.len() { 0 => Idle, _ => Working { job: jobs.remove(0) } },
+                state Idle,
+                state Working { job: u8 }
+            }
+            state Rushing { job: u8, after 1s => pop }
+        }
+    }
+    let jobs = &mut vec![1, 2, 3];
+    let mut m = M::new(jobs);
+    m.update(ms(1), jobs);
+    assert!(matches!(&m, M::Working(working) if working.job == 1));
+    (0..2).for_each(|_| m.handle(MEvent::Urgent, jobs).unwrap());
+    assert!(matches!(&m, M::Rushing(rushing) if rushing.job == 2));
+    assert_eq!(*jobs, [3]);
+}
+
+#[test]
 fn a_condition_binds_with_let() {
     state_machine! {
         machine M(inbox: &mut Vec<String>) {

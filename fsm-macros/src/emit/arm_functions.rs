@@ -74,14 +74,20 @@ impl Emitter<'_> {
         let (arm, call, runtime) = (&self.machine[id], &self.plan.calls[id], &self.runtime);
         let intake = self.intake(arm, call.takes);
         let branches = arm.target.branches();
-        let count = branches.len();
+        let count = branches.len() + call.skippable.len();
         let outputs: Vec<_> = branches.iter().map(|branch| self.outputs(id, branch)).collect();
-        let types: Vec<_> = outputs.iter().map(|all| tuple(all.iter().map(|it| &it.ty))).collect();
+        let mut types: Vec<_> =
+            outputs.iter().map(|all| tuple(all.iter().map(|it| &it.ty))).collect();
+        types.resize(count, quote!(()));
         let succeed = |value| if call.can_fail { ok(value) } else { value };
 
         let mut output = Some(self.either_type(&types));
         let mut taken = self.effects(id, &|index, values| {
-            let values = self.either(index, count, values);
+            let mut values = self.either(index, count, values);
+            if let Ok(position) = call.skippable.binary_search(&index) {
+                let skipped = self.either(branches.len() + position, count, quote!(()));
+                values = if_else(skips(index).into_token_stream(), skipped, values);
+            }
             succeed(if call.can_pass { quote!(#runtime::Arm::Taken(#values)) } else { values })
         });
         if call.can_pass {
@@ -108,6 +114,8 @@ impl Emitter<'_> {
         };
         let mut guard = arm.guard.clone();
         let mut leading = intake.params;
+        let flags = call.skippable.iter().map(|&index| skips(index));
+        leading.extend(quote!(#(#flags: bool,)*));
         if call.is_phased {
             leading.extend(quote!(phase: &mut #runtime::Phase,));
             if matches!(arm.trigger, Trigger::On(_) | Trigger::AnyEvent) {
@@ -304,4 +312,9 @@ impl Emitter<'_> {
             body: quote!(#used #values),
         })
     }
+}
+
+/// The parameter that says whether a branch's expressions are skipped.
+fn skips(branch: usize) -> Ident {
+    format_ident!("skips_{branch}")
 }

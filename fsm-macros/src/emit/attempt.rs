@@ -5,7 +5,7 @@ use super::functions::Function;
 use super::scope::Scope;
 use super::tokens::*;
 use crate::model::{ArmId, EventId, Route, Target};
-use crate::plan::{Attempt, Branch, Takes};
+use crate::plan::{Attempt, Branch, Condition, Takes};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -23,11 +23,15 @@ impl Scope<'_> {
         passed: TokenStream,
     ) -> TokenStream {
         let call = &self.plan.calls[attempt.id];
-        let mut bodies = attempt.branches.iter().map(taken);
+        let skipped = call.skippable.iter().map(|&index| match &attempt.branches[index] {
+            branch if branch.always_happens() => unreachable(),
+            branch => taken(&Branch { transition: None, ..branch.clone() }),
+        });
+        let mut bodies = attempt.branches.iter().map(taken).chain(skipped);
         if !call.exists {
             return self.branch_on(&attempt.condition, bodies.collect(), passed);
         }
-        let (answer, runtime) = (self.call_arm(attempt.id, event, phase), &self.runtime);
+        let (answer, runtime) = (self.call_arm(attempt, event, phase), &self.runtime);
         let patterns = self.branch_patterns(attempt.id);
         if !call.can_pass {
             let code =
@@ -76,8 +80,13 @@ impl Scope<'_> {
         Some((payload, arms))
     }
 
-    pub fn call_arm(&self, id: ArmId, event: Option<EventId>, phase: TokenStream) -> TokenStream {
-        let (arm, call) = (&self.machine[id], &self.plan.calls[id]);
+    pub fn call_arm(
+        &self,
+        attempt: &Attempt,
+        event: Option<EventId>,
+        phase: TokenStream,
+    ) -> TokenStream {
+        let (id, arm, call) = (attempt.id, attempt.arm, &self.plan.calls[attempt.id]);
         let mut args: Vec<TokenStream> = match (call.takes, event) {
             (Takes::Payload(event), _) => {
                 self.payload(event).iter().map(|name| quote!(#name)).collect()
@@ -85,10 +94,22 @@ impl Scope<'_> {
             (Takes::Event, Some(event)) => vec![self.event_value(event)],
             _ => Vec::new(),
         };
+        args.extend(
+            call.skippable.iter().map(|&index| self.comes_to_nothing(&attempt.branches[index])),
+        );
         args.extend(call.is_phased.then(|| quote!(&mut #phase)));
         args.extend((!arm.raises.is_empty()).then(|| self.lend(self.raised_scratch())));
         let answer = self.call(Function::Arm(id), quote!(#(#args,)*), arm.state);
         if call.can_fail { self.or_fail(answer) } else { answer }
+    }
+
+    fn comes_to_nothing(&self, branch: &Branch) -> TokenStream {
+        let (allowed, already) = (self.test(&branch.allowed), self.test(&branch.already));
+        match (&branch.transition, &branch.allowed) {
+            (None, _) => quote!(true),
+            (_, Condition::Always) => already,
+            _ => quote!(!#allowed || #already),
+        }
     }
 
     pub fn whole_phase(&self) -> TokenStream {
@@ -96,13 +117,16 @@ impl Scope<'_> {
         quote!(#runtime::Phase::Whole)
     }
 
-    /// For each branch of an arm, the pattern that puts its outputs in their locals.
+    /// For each branch of an arm, the pattern that puts its outputs in their locals. One follows for
+    /// each branch that can be skipped.
     pub fn branch_patterns(&self, arm: ArmId) -> Vec<TokenStream> {
         let branches = self.machine[arm].target.branches();
-        let pattern = |(index, branch): (usize, &&Target)| {
-            self.either(index, branches.len(), self.branch_pattern(arm, branch))
+        let count = branches.len() + self.plan.calls[arm].skippable.len();
+        let pattern = |index| {
+            let branch = branches.get(index).copied().unwrap_or(&Target::Stay);
+            self.either(index, count, self.branch_pattern(arm, branch))
         };
-        branches.iter().enumerate().map(pattern).collect()
+        (0..count).map(pattern).collect()
     }
 
     pub fn branch_pattern(&self, arm: ArmId, branch: &Target) -> TokenStream {

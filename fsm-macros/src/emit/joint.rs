@@ -117,7 +117,7 @@ impl<'a> Joint<'a> {
             return condition;
         }
         let (answer, unreachable) =
-            (scope.call_arm(attempt.id, Some(self.event), quote!(phase)), unreachable());
+            (scope.call_arm(attempt, Some(self.event), quote!(phase)), unreachable());
         let ask = match scope.hand_back(attempt.id, self.event) {
             Some((payload, arms)) => quote!(#payload = match #answer { #arms _ => #unreachable };),
             None => quote!(let _ = #answer;),
@@ -246,11 +246,12 @@ impl<'a> Joint<'a> {
             });
             let (call, runtime) = (&scope.plan.calls[attempt.id], &scope.runtime);
             let mut code: Vec<TokenStream> = bodies.collect();
+            code.extend(call.skippable.iter().map(|_| TokenStream::new()));
             if call.exists {
                 let payload =
                     (call.takes != Takes::Nothing).then(|| self.share_payload(position, attempt));
                 let answer =
-                    scope.call_arm(attempt.id, Some(self.event), quote!(#runtime::Phase::Act));
+                    scope.call_arm(attempt, Some(self.event), quote!(#runtime::Phase::Act));
                 let patterns = scope.branch_patterns(attempt.id).into_iter();
                 let patterns = patterns
                     .map(|it| if call.can_pass { quote!(#runtime::Arm::Taken(#it)) } else { it });

@@ -27,6 +27,14 @@ pub struct Branch<'m> {
     pub already: Condition,
 }
 
+impl Branch<'_> {
+    pub fn always_happens(&self) -> bool {
+        self.transition.is_some()
+            && self.allowed == Condition::Always
+            && self.already == Condition::Never
+    }
+}
+
 impl Attempt<'_> {
     pub fn is_certain(&self) -> bool {
         !self.can_pass && self.condition == Condition::Always

@@ -18,6 +18,9 @@ pub struct Call {
     pub is_phased: bool,
     /// Whether the arm, with the expressions of a `move`, can return the machine's error.
     pub can_fail: bool,
+    /// The branches of a `match` that have expressions but may come to nothing, because their target
+    /// is active already. The caller says beforehand, so that no value is computed and thrown away.
+    pub skippable: Vec<usize>,
 }
 
 /// How much of the event an arm needs. It hands that back if it passes.
@@ -73,22 +76,34 @@ fn call(machine: &Machine, arm: &Arm, is_joint: bool) -> Call {
         _ => Takes::Event,
     };
     let is_match = matches!(arm.target, Target::Match { .. });
-    let routes = arm.target.branches().into_iter().flat_map(Target::routes);
-    let mut values = routes.flat_map(|route| &route.values);
+    let branches = arm.target.branches();
     let computes = is_match
         || arm.action.is_some()
         || arm.raises.iter().any(|raise| !raise.payload.is_empty())
-        || values.any(|(_, value)| matches!(value, Value::Expr(_)));
+        || branches.iter().any(|branch| has_expressions(branch));
     let has_effects = computes || !arm.raises.is_empty();
 
     let tests = arm.guard.is_some() || patterns.iter().any(EventPattern::can_refuse);
     let may_not_fire = is_tried_in_settling(arm) && machine.may_lead_inside(arm);
     let is_phased = (is_joint && tests) || (may_not_fire && has_effects && !is_match);
+    let is_skippable = |&index: &usize| {
+        let branch = branches[index];
+        let may_be_active = matches!(branch, Target::Push(_))
+            || may_not_fire && machine.route_inside(arm.state, branch).is_some();
+        let has_function = !matches!(arm.trigger, Trigger::TaskDone(_));
+        is_match && has_function && may_be_active && has_expressions(branch)
+    };
     Call {
+        skippable: (0..branches.len()).filter(is_skippable).collect(),
         exists: has_effects || tests || takes != Takes::Nothing,
         takes,
         can_pass: tests || is_phased,
         is_phased,
         can_fail: machine.error.is_some() && (computes || arm.guard.is_some()),
     }
+}
+
+fn has_expressions(branch: &Target) -> bool {
+    let mut values = branch.routes().into_iter().flat_map(|route| &route.values);
+    values.any(|(_, value)| matches!(value, Value::Expr(_)))
 }
