@@ -1,0 +1,202 @@
+//! Chart -> the text of its declaration. All of its user code calls the `World`, named `w`.
+
+use crate::chart::{
+    Arm, Chart, Event, Given, Hook, Kind, Manner, Place, ROOT, StateId, Target, Time, Trigger,
+};
+
+/// The machine `M`, or the async `Twin`.
+pub fn declare(chart: &Chart, is_async: bool) -> String {
+    let event = |(kind, &has_payload): (usize, &bool)| match has_payload {
+        true => format!("E{kind}(n: u64)"),
+        false => format!("E{kind}"),
+    };
+    let events = join(chart.has_payload.iter().enumerate().map(event), ", ");
+    let mut lines = vec![format!("#[derive(Debug)] events {{ {events} }}")];
+    if chart.is_fallible {
+        lines.push("type Error = Fault;".into());
+    }
+    lines.extend(Writer { chart, is_async }.body(ROOT));
+
+    let mut options = String::from("allow(unreachable, dead_end, shadowed, unused_event)");
+    if chart.arms().any(|arm| matches!(arm.trigger, Trigger::Defer(_))) {
+        options += &format!(", defer = {}", chart.defer_capacity);
+    }
+    let head = if is_async { "async machine Twin" } else { "machine M" };
+    let body = join(indent(lines), "\n");
+    format!("#[fsm({options})]\n{head}(w: &mut World) {{\n{body}\n}}")
+}
+
+pub fn join(parts: impl IntoIterator<Item = String>, separator: &str) -> String {
+    parts.into_iter().collect::<Vec<_>>().join(separator)
+}
+
+fn indent(lines: Vec<String>) -> impl Iterator<Item = String> {
+    lines.into_iter().map(|line| format!("    {line}"))
+}
+
+fn raises(events: &[Event]) -> String {
+    join(events.iter().map(|event| format!(" raise {event}")), "")
+}
+
+struct Writer<'c> {
+    chart: &'c Chart,
+    is_async: bool,
+}
+
+impl Writer<'_> {
+    fn body(&self, id: StateId) -> Vec<String> {
+        let state = &self.chart[id];
+        let mut lines = Vec::new();
+        if state.has_token {
+            lines.push(format!("d{id}: Token = w.token(\"default d{id}\"),"));
+        }
+        if state.has_countdown {
+            lines.push(format!("t{id}: Duration = w.time(\"default t{id}\"),"));
+        }
+        if !state.initial.is_empty() {
+            lines.push(format!("initial {},", self.places(&state.initial)));
+        }
+        lines.extend(state.hooks.iter().map(|(hook, raised)| self.hook(id, *hook, raised)));
+        lines.extend(state.arms.iter().map(|arm| self.arm(arm) + ","));
+        for &child in &state.children {
+            let kind = match self.chart[child].kind {
+                Kind::Plain => "",
+                Kind::Parallel => "parallel ",
+                Kind::Final => "final ",
+            };
+            lines.push(format!("{kind}state S{child} {{"));
+            lines.extend(indent(self.body(child)));
+            lines.push("}".into());
+        }
+        lines
+    }
+
+    /// The world, where `.await` is allowed.
+    fn world(&self) -> &'static str {
+        if self.is_async { "w.later().await" } else { "w" }
+    }
+
+    /// The world, where `?` is allowed too.
+    fn fallible_world(&self) -> String {
+        format!("{}{}", self.world(), if self.chart.is_fallible { ".or_fail()?" } else { "" })
+    }
+
+    /// A slice of every field in scope, and of `extra`.
+    fn reads(&self, state: StateId, extra: Option<&str>) -> String {
+        let mut reads = Vec::new();
+        for id in self.chart.outwards(state) {
+            reads.extend(self.chart[id].has_token.then(|| format!("d{id}.serial")));
+            reads.extend(self.chart[id].has_countdown.then(|| format!("millis(*t{id})")));
+        }
+        reads.extend(extra.map(String::from));
+        format!("&[{}]", reads.join(", "))
+    }
+
+    fn hook(&self, state: StateId, hook: Hook, raised: &[Event]) -> String {
+        let label = format!("\"{hook:?} S{state}\"");
+        let world = self.world();
+        match hook {
+            Hook::Changed => {
+                format!("changed(c) {{ {world}.changed({label}, c.from, c.to, c.cause) }}")
+            }
+            Hook::Update => {
+                let reads = self.reads(state, Some("millis(dt)"));
+                format!("update(dt) {{ {}.act({label}, {reads}) }}", self.fallible_world())
+            }
+            _ => {
+                let keyword = format!("{hook:?}").to_lowercase();
+                let reads = self.reads(state, None);
+                format!("{keyword} {{ {world}.act({label}, {reads}) }}{},", raises(raised))
+            }
+        }
+    }
+
+    fn arm(&self, arm: &Arm) -> String {
+        let Arm { label, source, .. } = arm;
+        let time = |time| match time {
+            Time::Millis(millis) => format!("{millis}ms"),
+            Time::Computed => format!("w.time(\"time {label}\")"),
+            Time::Countdown => format!("t{source}"),
+        };
+        let mut text = match &arm.trigger {
+            Trigger::On(kinds) => {
+                format!("on {}", join(kinds.iter().map(|k| format!("E{k}")), " | "))
+            }
+            Trigger::Bind(kind) => format!("on E{kind}(n)"),
+            Trigger::Literal(kind, payload) => format!("on E{kind}({payload})"),
+            Trigger::Any => "on _".into(),
+            Trigger::Defer(kind) => format!("defer E{kind}"),
+            Trigger::When => "when".into(),
+            Trigger::Done => "done".into(),
+            Trigger::After(length) => format!("after {}", time(*length)),
+            Trigger::Every(length) => format!("every {}", time(*length)),
+        };
+        let world = self.fallible_world();
+        let reads = self.reads(*source, matches!(arm.trigger, Trigger::Bind(_)).then_some("n"));
+        if let Some(state) = arm.only_in {
+            text += &format!(" in S{state}");
+        }
+        if let Some(odds) = arm.guard {
+            let keyword = if arm.trigger == Trigger::When { "" } else { " if" };
+            text += &format!("{keyword} {world}.guard(\"if {label}\", {odds}, {reads})");
+        }
+        if arm.has_block {
+            let rearm = arm.rearms.map(|state| format!(" *t{state} = w.positive_time();"));
+            let rearm = rearm.unwrap_or_default();
+            text += &format!(" do {{ {world}.act(\"do {label}\", {reads});{rearm} }}");
+        }
+        text + &raises(&arm.raises) + &self.branches(arm)
+    }
+
+    fn branches(&self, arm: &Arm) -> String {
+        match &arm.branches[..] {
+            [] | [Target::Stay] => String::new(),
+            [target] => format!(" => {}", self.target(target)),
+            [first @ .., last] => {
+                let branch = |(index, target)| format!("{index} => {}, ", self.target(target));
+                format!(
+                    " => match {}.pick(\"match {}\", {}) {{ {}_ => {} }}",
+                    self.fallible_world(),
+                    arm.label,
+                    arm.branches.len(),
+                    join(first.iter().enumerate().map(branch), ""),
+                    self.target(last),
+                )
+            }
+        }
+    }
+
+    fn target(&self, target: &Target) -> String {
+        match target {
+            Target::Stay => "stay".into(),
+            Target::Pop => "pop".into(),
+            Target::Go(Manner::Plain, places) => self.places(places),
+            Target::Go(Manner::Reenter, places) => format!("reenter {}", self.places(places)),
+            Target::Go(Manner::Push, places) => format!("push {}", self.places(places)),
+        }
+    }
+
+    fn places(&self, places: &[Place]) -> String {
+        join(places.iter().map(|place| self.place(place)), " & ")
+    }
+
+    fn place(&self, place: &Place) -> String {
+        let state = place.state;
+        if let Some(history) = place.history {
+            let deep = if history.deep { "deep " } else { "" };
+            let otherwise = history.otherwise.map(|state| format!(" else S{state}"));
+            return format!("{deep}history S{state}{}", otherwise.unwrap_or_default());
+        }
+        let field = |&(owner, given): &(StateId, Given)| match given {
+            Given::Fresh => {
+                format!("d{owner}: {}.token(\"given d{owner}\")", self.fallible_world())
+            }
+            Given::MovedFrom(old) if old == owner => format!("d{owner}"),
+            Given::MovedFrom(old) => format!("d{owner}: d{old}"),
+        };
+        match place.given.is_empty() {
+            true => format!("S{state}"),
+            false => format!("S{state} {{ {} }}", join(place.given.iter().map(field), ", ")),
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! Random arms.
+
+use super::Generator;
+use crate::chart::{Arm, Chart, Hook, Kind, Manner, StateId, Target, Time, Trigger};
+
+impl Generator {
+    pub(super) fn add_arms(&mut self, state: StateId) {
+        if self.chart[state].kind == Kind::Final {
+            return;
+        }
+        let is_leaf = self.chart[state].children.is_empty();
+        let count = if is_leaf { self.rng.usize(1..=3) } else { self.rng.usize(..=2) };
+        let mut triggers: Vec<_> = (0..count).map(|_| self.event_trigger()).collect();
+        for _ in 0..if is_leaf { 1 } else { 3 } {
+            if self.chance(self.odds.when) {
+                triggers.push(Trigger::When);
+            }
+        }
+        for _ in 0..2 {
+            if self.chance(self.odds.timer / 2) {
+                triggers.push(self.timer_trigger());
+            }
+        }
+        if self.chart[state].has_countdown {
+            triggers.push(Trigger::After(Time::Countdown));
+        }
+        if self.chart[state].parent.is_some() && can_complete(&self.chart, state) {
+            triggers.push(Trigger::Done);
+        }
+        if self.chance(self.odds.defer) {
+            triggers.push(Trigger::Defer(self.rng.usize(..self.deferrable_kinds())));
+        }
+        for trigger in triggers {
+            let branches = self.branches(state);
+            self.add_arm(state, trigger, branches);
+        }
+        if self.chart[state].is_interrupt {
+            self.add_push(state);
+        }
+    }
+
+    /// Only a `push` makes a state an interrupt, so each needs one.
+    fn add_push(&mut self, interrupt: StateId) {
+        let group = self.chart[interrupt].parent.unwrap();
+        let source = self.pick_state(|chart, state| {
+            chart.contains(group, state)
+                && !chart.contains(interrupt, state)
+                && chart[state].kind != Kind::Final
+        });
+        let source = source.expect("the group itself can push");
+        let target = Target::Go(Manner::Push, vec![self.place(interrupt)]);
+        // No hook raises the first kind of event, so this arm closes no cycle and keeps its target.
+        self.add_arm(source, Trigger::On(vec![0]), vec![target]);
+    }
+
+    fn add_arm(&mut self, source: StateId, trigger: Trigger, mut branches: Vec<Target>) {
+        let label = format!("S{source}.{}", self.chart[source].arms.len());
+        // An event leads only to raising later kinds, which rules out cycles.
+        let lowest_raise = match trigger {
+            Trigger::Any => self.chart.has_payload.len(),
+            Trigger::When | Trigger::Done => self.deferrable_kinds(),
+            _ => trigger.named().iter().max().map_or(0, |kind| kind + 1),
+        };
+        branches.retain(|target| !self.may_raise_below(lowest_raise, source, target));
+        let defers = matches!(trigger, Trigger::Defer(_));
+        if branches.is_empty() || defers {
+            branches = vec![Target::Stay];
+        }
+        let (only_in, guard, rearms, raises) = (None, None, None, Vec::new());
+        let mut arm = Arm {
+            label,
+            source,
+            trigger,
+            only_in,
+            guard,
+            has_block: false,
+            rearms,
+            raises,
+            branches,
+        };
+        if !defers {
+            self.add_conditions(&mut arm);
+            self.add_effects(&mut arm, lowest_raise);
+        }
+        let arms = &mut self.chart.states[source].arms;
+        arms.insert(self.rng.usize(..=arms.len()), arm);
+    }
+
+    fn add_conditions(&mut self, arm: &mut Arm) {
+        let source = arm.source;
+        if arm.trigger == Trigger::When {
+            arm.guard = self.rng.choice([10, 25, 50]);
+            return;
+        }
+        let could_cycle = arm.trigger == Trigger::Done
+            && !arm.branches.iter().all(|target| completes_nothing(&self.chart, target));
+        if could_cycle || self.chance(self.odds.guard) {
+            arm.guard = Some(55);
+        }
+        if self.chance(20) {
+            arm.only_in = self.pick_state(|chart, state| in_other_region(chart, source, state));
+        }
+    }
+
+    fn add_effects(&mut self, arm: &mut Arm, lowest_raise: usize) {
+        let source = arm.source;
+        let is_idle = matches!(arm.branches[..], [Target::Stay]) && arm.trigger.named().is_empty();
+        let binds = matches!(arm.trigger, Trigger::Bind(_));
+        arm.has_block = is_idle || binds || self.chance(self.odds.block);
+        if arm.has_block && self.chance(40) {
+            arm.rearms = self.pick_state(|chart, state| {
+                chart[state].has_countdown && chart.contains(state, source)
+            });
+        }
+        arm.raises = self.raises(lowest_raise);
+    }
+
+    /// Whether an `enter` or `exit` hook that the target may run raises a kind below `lowest`.
+    fn may_raise_below(&self, lowest: usize, source: StateId, target: &Target) -> bool {
+        let chart = &self.chart;
+        let Some(domain) = chart.domain(source, target) else { return false };
+        let raises_inside = |outer, hook| {
+            let inside = (0..chart.states.len()).filter(|&state| chart.contains(outer, state));
+            let mut raised = inside.filter_map(|state| chart[state].hook(hook)).flatten();
+            raised.any(|event| event.kind < lowest)
+        };
+        let left = chart.path(domain, source).first().copied();
+        let left = left.filter(|&state| !chart[state].is_interrupt).unwrap_or(domain);
+        let entered = match target {
+            Target::Go(_, places) => chart.path(domain, places[0].state)[0],
+            _ => domain,
+        };
+        raises_inside(left, Hook::Exit) || raises_inside(entered, Hook::Enter)
+    }
+
+    fn event_kind(&mut self) -> usize {
+        self.rng.usize(..self.chart.has_payload.len())
+    }
+
+    fn event_trigger(&mut self) -> Trigger {
+        let (kind, other) = (self.event_kind(), self.event_kind());
+        let has_payload = self.chart.has_payload[kind];
+        match self.rng.u8(..100) {
+            0..5 => Trigger::Any,
+            5..20 if other != kind => Trigger::On(vec![kind, other]),
+            20..55 if has_payload => Trigger::Bind(kind),
+            55..70 if has_payload => Trigger::Literal(kind, self.rng.u64(..3)),
+            _ => Trigger::On(vec![kind]),
+        }
+    }
+
+    fn timer_trigger(&mut self) -> Trigger {
+        let time = match self.chance(30) {
+            true => Time::Computed,
+            false => Time::Millis(self.rng.choice([0, 10, 10, 20, 20, 30, 50, 70]).unwrap()),
+        };
+        if self.chance(35) { Trigger::Every(time) } else { Trigger::After(time) }
+    }
+}
+
+fn can_complete(chart: &Chart, state: StateId) -> bool {
+    let mut children = chart[state].children.iter().copied();
+    let is_final = |child: StateId| chart[child].kind == Kind::Final;
+    match chart[state].kind {
+        Kind::Parallel => children.all(|region| is_final(region) || can_complete(chart, region)),
+        _ => children.any(is_final),
+    }
+}
+
+/// Whether no `done` arm can hold because of this target.
+fn completes_nothing(chart: &Chart, target: &Target) -> bool {
+    let Target::Go(_, places) = target else { return false };
+    places.iter().all(|place| {
+        chart[place.state].children.is_empty()
+            && chart.outwards(place.state).all(|state| chart[state].kind == Kind::Plain)
+    })
+}
+
+fn in_other_region(chart: &Chart, source: StateId, state: StateId) -> bool {
+    let common = chart.outwards(source).find(|&outer| chart.contains(outer, state)).unwrap();
+    chart[common].kind == Kind::Parallel && common != source && chart.path(common, state).len() > 1
+}

@@ -1,0 +1,95 @@
+//! Random targets.
+
+use super::Generator;
+use crate::chart::{Given, Kind, Manner, Place, ROOT, StateId, Target};
+
+impl Generator {
+    pub(super) fn branches(&mut self, source: StateId) -> Vec<Target> {
+        let count = if self.chance(self.odds.branch) { self.rng.usize(2..=3) } else { 1 };
+        (0..count).map(|_| self.target(source)).collect()
+    }
+
+    fn target(&mut self, source: StateId) -> Target {
+        if self.chance(15) {
+            return Target::Stay;
+        }
+        if self.chart.interrupt_around(source).is_some() && self.chance(35) {
+            return Target::Pop;
+        }
+        loop {
+            if let Some(target) = self.try_target(source) {
+                return target;
+            }
+        }
+    }
+
+    fn try_target(&mut self, source: StateId) -> Option<Target> {
+        // Mostly nearby, or regions would seldom move on their own.
+        let mut scope = source;
+        while scope != ROOT && (!self.chart.is_group(scope) || self.chance(30)) {
+            scope = self.chart[scope].parent?;
+        }
+        let state = self.pick_state(|chart, state| chart.encloses(scope, state))?;
+        let places = self.places_around(state);
+        let can_reenter = source != ROOT
+            && self.chart.is_group(source)
+            && places.iter().all(|place| self.chart.encloses(source, place.state));
+        let mut manner =
+            if can_reenter && self.chance(25) { Manner::Reenter } else { Manner::Plain };
+
+        let domain = self.chart.domain(source, &Target::Go(manner, places.clone()))?;
+        let outermost = self.chart.path(domain, state)[0];
+        if places.iter().any(|place| self.chart.is_behind_interrupt(outermost, place.state)) {
+            return None;
+        }
+        if self.chart[outermost].is_interrupt && !self.chart.contains(outermost, source) {
+            manner = Manner::Push;
+        }
+        let movable = match manner {
+            Manner::Push => Vec::new(),
+            _ => self.chart.path(domain, source),
+        };
+        Some(Target::Go(manner, self.give_tokens(domain, places, movable)))
+    }
+
+    /// The state, or sometimes, if it is parallel, a place in each of two of its regions.
+    pub(super) fn places_around(&mut self, state: StateId) -> Vec<Place> {
+        if self.chart[state].kind != Kind::Parallel || self.rng.bool() {
+            return vec![self.place(state)];
+        }
+        let mut regions = self.chart[state].children.clone();
+        self.rng.shuffle(&mut regions);
+        let place_in = |&region| {
+            let state = self.pick_inside(region).unwrap_or(region);
+            self.place(state)
+        };
+        regions[..2].iter().map(place_in).collect()
+    }
+
+    pub(super) fn place(&mut self, state: StateId) -> Place {
+        let remembers = !self.chart[state].children.is_empty() && self.chance(self.odds.history);
+        Place { history: remembers.then(|| self.history(state)), ..Place::plain(state) }
+    }
+
+    fn give_tokens(
+        &mut self,
+        domain: StateId,
+        mut places: Vec<Place>,
+        mut movable: Vec<StateId>,
+    ) -> Vec<Place> {
+        movable.retain(|&state| self.chart[state].has_token);
+        self.rng.shuffle(&mut movable);
+        let mut considered = Vec::new();
+        for place in places.iter_mut().filter(|place| place.history.is_none()) {
+            for state in self.chart.path(domain, place.state) {
+                if self.chart[state].has_token && !considered.contains(&state) && self.chance(60) {
+                    let moved = if self.chance(70) { movable.pop() } else { None };
+                    place.given.push((state, moved.map_or(Given::Fresh, Given::MovedFrom)));
+                }
+                considered.push(state);
+            }
+            self.rng.shuffle(&mut place.given);
+        }
+        places
+    }
+}

@@ -1,0 +1,149 @@
+//! Which arms take an event: selection and conflicts, as in W3C SCXML.
+
+use super::Interpreter;
+use crate::chart::{Arm, Event, Manner, ROOT, StateId, Target, Trigger};
+use crate::world::{Fault, World};
+
+/// What the active states make of an event.
+pub enum Selection<'c> {
+    Taken(Vec<&'c Arm>),
+    Deferred,
+    Refused,
+}
+
+impl<'c> Interpreter<'c> {
+    /// Takes or defers the event; false if it is refused.
+    pub(super) fn offer(&mut self, event: Event, w: &mut World) -> Result<bool, Fault> {
+        match self.select(event, w)? {
+            Selection::Taken(arms) => self.take(&arms, event, w)?,
+            Selection::Deferred if self.deferred.len() < self.chart.defer_capacity => {
+                self.deferred.push(event);
+            }
+            Selection::Deferred | Selection::Refused => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    pub(super) fn take(
+        &mut self,
+        arms: &[&'c Arm],
+        event: Event,
+        w: &mut World,
+    ) -> Result<(), Fault> {
+        let mut moves = Vec::new();
+        for arm in arms {
+            let target = self.run_arm(arm, event.payload, w)?;
+            moves.extend(self.prepare(arm, target, w)?);
+        }
+        self.perform(moves, &format!("E{}", event.kind), w);
+        Ok(())
+    }
+
+    pub(super) fn select(&self, event: Event, w: &mut World) -> Result<Selection<'c>, Fault> {
+        let mut enabled = Vec::new();
+        if !self.is_finished() {
+            self.enable(ROOT, event, &mut enabled, w)?;
+        }
+        if enabled.is_empty() {
+            return Ok(Selection::Refused);
+        }
+        enabled.sort_by_key(|&(leaf, _)| leaf);
+        let arms = enabled.into_iter().map(|(_, arm)| arm);
+        let arms =
+            self.without_conflicts(arms.filter(|arm| !matches!(arm.trigger, Trigger::Defer(_))));
+        Ok(if arms.is_empty() { Selection::Deferred } else { Selection::Taken(arms) })
+    }
+
+    /// Collects each enabled arm with the first leaf that reaches it. Returns the first leaf in
+    /// `state` that has found none.
+    fn enable(
+        &self,
+        state: StateId,
+        event: Event,
+        enabled: &mut Vec<(StateId, &'c Arm)>,
+        w: &mut World,
+    ) -> Result<Option<StateId>, Fault> {
+        let mut seeker = self.chart[state].children.is_empty().then_some(state);
+        for child in self.active_children(state) {
+            seeker = seeker.or(self.enable(child, event, enabled, w)?);
+        }
+        let Some(leaf) = seeker else { return Ok(None) };
+        for arm in self.arms_for(state, event) {
+            if self.holds(arm, event.payload, w)? {
+                enabled.push((leaf, arm));
+                return Ok(None);
+            }
+        }
+        Ok(seeker)
+    }
+
+    /// The arms whose patterns match, in the order in which they are tried.
+    fn arms_for(&self, state: StateId, event: Event) -> Vec<&'c Arm> {
+        let mut arms: Vec<_> = self.chart[state].arms.iter().collect();
+        if let Some(defer) = arms.iter().position(|arm| arm.trigger == Trigger::Defer(event.kind)) {
+            let last = arms.iter().rposition(|arm| arm.trigger.named().contains(&event.kind));
+            arms[defer..=last.unwrap()].rotate_left(1);
+        }
+        arms.retain(|arm| match arm.trigger {
+            Trigger::Literal(kind, payload) => kind == event.kind && Some(payload) == event.payload,
+            _ => arm.trigger.handles(event.kind),
+        });
+        arms
+    }
+
+    fn without_conflicts(&self, enabled: impl Iterator<Item = &'c Arm>) -> Vec<&'c Arm> {
+        let mut kept: Vec<&Arm> = Vec::new();
+        for arm in enabled {
+            let mut rivals = kept.iter().filter(|other| self.conflict(arm, other));
+            if rivals.all(|rival| self.chart.encloses(rival.source, arm.source)) {
+                kept.retain(|other| !self.conflict(arm, other));
+                kept.push(arm);
+            }
+        }
+        kept
+    }
+
+    fn conflict(&self, one: &Arm, other: &Arm) -> bool {
+        let exit_set = |arm: &Arm| {
+            let domains = arm.branches.iter().filter_map(|to| self.chart.domain(arm.source, to));
+            domains.min().map_or(Vec::new(), |widest| self.active_inside(widest))
+        };
+        let others = exit_set(other);
+        exit_set(one).iter().any(|state| others.contains(state))
+    }
+
+    /// Whether an arm whose trigger has occurred is taken.
+    pub(super) fn holds(
+        &self,
+        arm: &Arm,
+        payload: Option<u64>,
+        w: &mut World,
+    ) -> Result<bool, Fault> {
+        let is_passed_over =
+            self.chart.pushed_by(arm).is_some_and(|state| self.stays.contains_key(&state));
+        Ok(!is_passed_over && self.guard_holds(arm, payload, w)?)
+    }
+
+    pub(super) fn guard_holds(
+        &self,
+        arm: &Arm,
+        payload: Option<u64>,
+        w: &mut World,
+    ) -> Result<bool, Fault> {
+        if arm.only_in.is_some_and(|state| !self.is_active(state)) {
+            return Ok(false);
+        }
+        let Some(odds) = arm.guard else { return Ok(true) };
+        Ok(w.or_fail()?.guard(&format!("if {}", arm.label), odds, &self.arm_reads(arm, payload)))
+    }
+
+    pub(super) fn arm_reads(&self, arm: &Arm, payload: Option<u64>) -> Vec<u64> {
+        self.reads(arm.source, payload.filter(|_| matches!(arm.trigger, Trigger::Bind(_))))
+    }
+
+    /// Whether the target pushes an interrupt that is active or paused.
+    pub(super) fn cannot_push(&self, target: &Target) -> bool {
+        let Target::Go(Manner::Push, places) = target else { return false };
+        self.stays.contains_key(&self.chart.interrupt_around(places[0].state).unwrap())
+    }
+}

@@ -1,0 +1,154 @@
+//! The step rules, applied to a chart at run time in the plainest way.
+
+mod entry;
+mod events;
+mod settling;
+mod time;
+mod transition;
+
+use crate::chart::{Chart, Event, Hook, Kind, ROOT, StateId};
+use crate::subject::{Answer, Subject, View};
+use crate::world::{Fault, Token, World, millis};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::time::Duration;
+use time::Timer;
+
+pub struct Interpreter<'c> {
+    chart: &'c Chart,
+    active: BTreeSet<StateId>,
+    /// The data of each state that is active or paused.
+    stays: BTreeMap<StateId, Stay>,
+    /// What each interrupt has paused, in document order.
+    paused_by: BTreeMap<StateId, Vec<StateId>>,
+    /// What was inside each state when it was last left.
+    memories: BTreeMap<StateId, Vec<StateId>>,
+    raised: VecDeque<Event>,
+    deferred: Vec<Event>,
+}
+
+#[derive(Default)]
+struct Stay {
+    token: Option<Token>,
+    countdown: Duration,
+    /// By the position of their arms.
+    timers: BTreeMap<usize, Timer>,
+    /// Whether the `update` hook has run in this call.
+    is_updated: bool,
+}
+
+impl<'c> Interpreter<'c> {
+    pub fn start(chart: &'c Chart, w: &mut World) -> Self {
+        let mut interpreter = Self {
+            chart,
+            active: BTreeSet::new(),
+            stays: BTreeMap::new(),
+            paused_by: BTreeMap::new(),
+            memories: BTreeMap::new(),
+            raised: VecDeque::new(),
+            deferred: Vec::new(),
+        };
+        interpreter.enter_machine(w);
+        interpreter.settle(w).expect("nothing fails at the start");
+        interpreter
+    }
+
+    fn is_active(&self, state: StateId) -> bool {
+        self.active.contains(&state)
+    }
+
+    fn active_children(&self, state: StateId) -> Vec<StateId> {
+        self.chart[state].children.iter().copied().filter(|&child| self.is_active(child)).collect()
+    }
+
+    fn active_inside(&self, outer: StateId) -> Vec<StateId> {
+        self.active.iter().copied().filter(|&state| self.chart.encloses(outer, state)).collect()
+    }
+
+    /// The active leaf or parallel state in a region or the machine.
+    fn leaf_of(&self, state: StateId) -> StateId {
+        match self.chart.is_group(state) {
+            true => self.leaf_of(self.active_children(state)[0]),
+            false => state,
+        }
+    }
+
+    fn is_finished(&self) -> bool {
+        self.chart.is_top_level_final(self.leaf_of(ROOT))
+    }
+
+    /// The states whose arms, timers and `update` hooks apply, in document order.
+    fn running(&self) -> Vec<StateId> {
+        if self.is_finished() { Vec::new() } else { self.active.iter().copied().collect() }
+    }
+
+    fn is_done(&self, state: StateId) -> bool {
+        let is_final = |state: StateId| self.chart[state].kind == Kind::Final;
+        let children = self.active_children(state);
+        match self.chart[state].kind {
+            Kind::Parallel => children.iter().all(|&child| is_final(child) || self.is_done(child)),
+            _ => children.into_iter().any(is_final),
+        }
+    }
+
+    fn stay_mut(&mut self, state: StateId) -> &mut Stay {
+        self.stays.get_mut(&state).expect("the state is active or paused")
+    }
+
+    /// Every field in scope, and `extra`.
+    fn reads(&self, state: StateId, extra: Option<u64>) -> Vec<u64> {
+        let mut reads = Vec::new();
+        for state in self.chart.outwards(state) {
+            let stay = &self.stays[&state];
+            reads.extend(stay.token.as_ref().map(|token| token.serial));
+            reads.extend(self.chart[state].has_countdown.then(|| millis(stay.countdown)));
+        }
+        reads.extend(extra);
+        reads
+    }
+
+    fn run_hook(&mut self, state: StateId, hook: Hook, w: &mut World) {
+        if let Some(raises) = self.chart[state].hook(hook) {
+            w.act(&format!("{hook:?} S{state}"), &self.reads(state, None));
+            self.raised.extend(raises);
+        }
+    }
+
+    fn conclude(&mut self, result: Result<Answer, Fault>) -> Answer {
+        self.raised.clear();
+        result.unwrap_or(Answer::Failed)
+    }
+}
+
+impl Subject for Interpreter<'_> {
+    fn send(mut self, event: Event, w: &mut World) -> (Self, Answer) {
+        let result = self.offer(event, w).and_then(|is_accepted| match is_accepted {
+            true => self.settle(w).map(|()| Answer::Ok),
+            false => Ok(Answer::Refused(event.to_string())),
+        });
+        let answer = self.conclude(result);
+        (self, answer)
+    }
+
+    fn pass(&mut self, dt: Duration, w: &mut World) -> Answer {
+        let result = self.update(dt, w).map(|()| Answer::Ok);
+        self.conclude(result)
+    }
+
+    fn view(&self, events: &[Event]) -> View {
+        let running = self.running();
+        let accepts = |event: &Event| {
+            let mut arms = running.iter().flat_map(|&state| &self.chart[state].arms);
+            arms.any(|arm| {
+                arm.trigger.handles(event.kind)
+                    && !self.chart.pushed_by(arm).is_some_and(|state| self.is_active(state))
+            })
+        };
+        View {
+            state: format!("S{}", self.leaf_of(ROOT)),
+            active: self.active_inside(ROOT).iter().map(|state| format!("S{state}")).collect(),
+            accepts: events.iter().map(accepts).collect(),
+            is_finished: self.is_finished(),
+            next_deadline: self.next_deadline(),
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! Taking arms: blocks, targets, exits, the switch and entries.
+
+use super::{Interpreter, Stay};
+use crate::chart::{Arm, Given, Hook, Kind, Manner, ROOT, StateId, Target};
+use crate::world::{Fault, World};
+use std::collections::BTreeMap;
+
+/// A transition whose target has been evaluated.
+pub struct Move {
+    domain: StateId,
+    /// The innermost region around the domain, or the machine.
+    region: StateId,
+    from: StateId,
+    exited: Vec<StateId>,
+    paused: Vec<StateId>,
+    resumed: Vec<StateId>,
+    entered: BTreeMap<StateId, Stay>,
+    /// Tokens that change hands, as (new owner, old owner).
+    handed_over: Vec<(StateId, StateId)>,
+}
+
+impl Interpreter<'_> {
+    pub(super) fn enter_machine(&mut self, w: &mut World) {
+        let states = self.entry_set(ROOT, &[]);
+        let mut stays = states.iter().map(|&state| (state, Stay::default())).collect();
+        self.fill_defaults(&mut stays, &[], w);
+        self.stays = stays;
+        self.active.extend(&states);
+        states.iter().for_each(|&state| self.arm_timers(state, w));
+        states.iter().for_each(|&state| self.run_hook(state, Hook::Enter, w));
+        self.announce(ROOT, None, "start", w);
+    }
+
+    /// Runs the block, raises, and picks the branch.
+    pub(super) fn run_arm<'a>(
+        &mut self,
+        arm: &'a Arm,
+        payload: Option<u64>,
+        w: &mut World,
+    ) -> Result<&'a Target, Fault> {
+        if arm.has_block {
+            w.or_fail()?.act(&format!("do {}", arm.label), &self.arm_reads(arm, payload));
+        }
+        if let Some(state) = arm.rearms {
+            self.assign_countdown(state, w.positive_time());
+        }
+        self.raised.extend(&arm.raises);
+        Ok(match &arm.branches[..] {
+            [target] => target,
+            all => &all[w.or_fail()?.pick(&format!("match {}", arm.label), all.len())],
+        })
+    }
+
+    /// Evaluates the target, and changes nothing.
+    pub(super) fn prepare(
+        &self,
+        arm: &Arm,
+        target: &Target,
+        w: &mut World,
+    ) -> Result<Option<Move>, Fault> {
+        let chart = self.chart;
+        let domain = chart.domain(arm.source, target).filter(|_| !self.cannot_push(target));
+        let Some(domain) = domain else { return Ok(None) };
+        let is_region =
+            |state: StateId| chart[state].parent.is_some_and(|p| chart[p].kind == Kind::Parallel);
+        let region = chart.outwards(domain).find(|&state| is_region(state)).unwrap_or(ROOT);
+        let left = self.active_inside(domain);
+        let mut step = Move {
+            domain,
+            region,
+            from: self.leaf_of(region),
+            exited: Vec::new(),
+            paused: Vec::new(),
+            resumed: Vec::new(),
+            entered: BTreeMap::new(),
+            handed_over: Vec::new(),
+        };
+        let Target::Go(manner, places) = target else {
+            step.exited = self.exit_order(&left, Some(left[0]));
+            step.resumed = self.paused_by[&left[0]].clone();
+            return Ok(Some(step));
+        };
+
+        let outermost = chart.path(domain, places[0].state)[0];
+        match manner {
+            Manner::Push => step.paused = left,
+            _ => step.exited = self.exit_order(&left, Some(outermost)),
+        }
+        let entered = self.entry_set(outermost, places).into_iter();
+        step.entered = entered.map(|state| (state, Stay::default())).collect();
+        for &(owner, given) in places.iter().flat_map(|place| &place.given) {
+            match given {
+                Given::MovedFrom(old) => step.handed_over.push((owner, old)),
+                Given::Fresh => {
+                    let token = w.or_fail()?.token(&format!("given d{owner}"));
+                    step.entered.get_mut(&owner).unwrap().token = Some(token);
+                }
+            }
+        }
+        self.fill_defaults(&mut step.entered, &step.handed_over, w);
+        Ok(Some(step))
+    }
+
+    fn fill_defaults(
+        &self,
+        stays: &mut BTreeMap<StateId, Stay>,
+        handed_over: &[(StateId, StateId)],
+        w: &mut World,
+    ) {
+        for (&state, stay) in stays {
+            let is_given = stay.token.is_some() || handed_over.iter().any(|&(to, _)| to == state);
+            if self.chart[state].has_token && !is_given {
+                stay.token = Some(w.token(&format!("default d{state}")));
+            }
+            if self.chart[state].has_countdown {
+                stay.countdown = w.time(&format!("default t{state}"));
+            }
+        }
+    }
+
+    /// Inside out, each interrupt but `keeper` followed by what it has paused.
+    fn exit_order(&self, states: &[StateId], keeper: Option<StateId>) -> Vec<StateId> {
+        let mut order = Vec::new();
+        for &state in states.iter().rev() {
+            order.push(state);
+            if let Some(paused) = self.paused_by.get(&state).filter(|_| keeper != Some(state)) {
+                order.extend(self.exit_order(paused, None));
+            }
+        }
+        order
+    }
+
+    pub(super) fn perform(&mut self, mut moves: Vec<Move>, cause: &str, w: &mut World) {
+        moves.sort_by_key(|step| step.domain);
+        for step in moves.iter().rev() {
+            step.exited.iter().for_each(|&state| self.run_hook(state, Hook::Exit, w));
+            step.paused.iter().rev().for_each(|&state| self.run_hook(state, Hook::Pause, w));
+        }
+        let entered: Vec<_> = moves.iter_mut().map(|step| self.switch(step)).collect();
+        entered.iter().flatten().for_each(|&state| self.arm_timers(state, w));
+        for (step, entered) in moves.iter().zip(entered) {
+            entered.iter().for_each(|&state| self.run_hook(state, Hook::Enter, w));
+            step.resumed.iter().for_each(|&state| self.run_hook(state, Hook::Resume, w));
+        }
+        moves.iter().for_each(|step| self.announce(step.region, Some(step.from), cause, w));
+    }
+
+    /// Returns the states entered.
+    fn switch(&mut self, step: &mut Move) -> Vec<StateId> {
+        for &state in &step.exited {
+            self.memories.insert(state, self.memory_of(state));
+        }
+        for &(owner, old) in &step.handed_over {
+            step.entered.get_mut(&owner).unwrap().token = self.stay_mut(old).token.take();
+        }
+        let entered: Vec<_> = step.entered.keys().copied().collect();
+        self.stays.retain(|state, _| !step.exited.contains(state));
+        self.stays.append(&mut step.entered);
+        self.paused_by.retain(|interrupt, _| self.stays.contains_key(interrupt));
+        if !step.paused.is_empty() {
+            self.paused_by.insert(entered[0], step.paused.clone());
+        }
+        self.active.retain(|&state| !self.chart.encloses(step.domain, state));
+        self.active.extend(entered.iter().chain(&step.resumed));
+        step.resumed.iter().for_each(|&state| self.stay_mut(state).is_updated = false);
+        entered
+    }
+
+    fn announce(&self, region: StateId, from: Option<StateId>, cause: &str, w: &mut World) {
+        let (chart, to) = (self.chart, self.leaf_of(region));
+        let name = |state| format!("S{state}");
+        for &state in &self.active {
+            let is_concerned = chart.contains(state, to) || chart.contains(to, state);
+            if is_concerned && chart[state].hook(Hook::Changed).is_some() {
+                w.changed(&format!("Changed S{state}"), from.map(name), name(to), cause);
+            }
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! The context of every machine. It records each call, and answers from a seeded stream.
+
+use fastrand::Rng;
+use std::collections::BTreeSet;
+use std::fmt::Display;
+use std::future::poll_fn;
+use std::sync::{Arc, Mutex};
+use std::task::Poll;
+use std::time::Duration;
+
+pub struct World {
+    pub trace: Vec<String>,
+    pub can_fail: bool,
+    rng: Rng,
+    serials: u64,
+    alive: Arc<Mutex<BTreeSet<u64>>>,
+}
+
+#[derive(Debug)]
+pub struct Fault;
+
+pub struct Token {
+    pub serial: u64,
+    alive: Arc<Mutex<BTreeSet<u64>>>,
+}
+
+impl Drop for Token {
+    fn drop(&mut self) {
+        let was_alive = self.alive.lock().unwrap().remove(&self.serial);
+        assert!(was_alive, "token {} was dropped twice", self.serial);
+    }
+}
+
+pub fn millis(time: Duration) -> u64 {
+    assert_eq!(time.subsec_nanos() % 1_000_000, 0, "every time is whole milliseconds");
+    time.as_millis().try_into().unwrap()
+}
+
+impl World {
+    pub fn new(seed: u64) -> Self {
+        let rng = Rng::with_seed(seed);
+        Self { trace: Vec::new(), can_fail: false, rng, serials: 100, alive: Arc::default() }
+    }
+
+    pub fn note_live_tokens(&mut self) {
+        self.trace.push(format!("tokens {:?}", self.alive.lock().unwrap()));
+    }
+
+    pub fn act(&mut self, label: &str, reads: &[u64]) {
+        self.trace.push(format!("{label} {reads:?}"));
+    }
+
+    pub fn guard(&mut self, label: &str, percent: u8, reads: &[u64]) -> bool {
+        let holds = self.rng.u8(..100) < percent;
+        self.trace.push(format!("{label} {reads:?} -> {holds}"));
+        holds
+    }
+
+    pub fn pick(&mut self, label: &str, count: usize) -> usize {
+        let branch = self.rng.usize(..count);
+        self.trace.push(format!("{label} -> {branch}"));
+        branch
+    }
+
+    pub fn time(&mut self, label: &str) -> Duration {
+        self.time_among(label, &[0, 10, 20, 20, 30, 45, 60])
+    }
+
+    pub fn positive_time(&mut self) -> Duration {
+        self.time_among("re-arm", &[10, 20, 35])
+    }
+
+    fn time_among(&mut self, label: &str, choices: &[u64]) -> Duration {
+        let millis = choices[self.rng.usize(..choices.len())];
+        self.trace.push(format!("{label} -> {millis}ms"));
+        Duration::from_millis(millis)
+    }
+
+    pub fn token(&mut self, label: &str) -> Token {
+        self.serials += 1;
+        self.trace.push(format!("{label} -> {}", self.serials));
+        self.alive.lock().unwrap().insert(self.serials);
+        Token { serial: self.serials, alive: self.alive.clone() }
+    }
+
+    pub fn changed<S: Display>(
+        &mut self,
+        label: &str,
+        from: Option<S>,
+        to: S,
+        cause: impl Display,
+    ) {
+        let from = from.map_or("nowhere".into(), |state| state.to_string());
+        self.trace.push(format!("{label}: {from} to {to} by {cause}"));
+    }
+
+    pub fn or_fail(&mut self) -> Result<&mut Self, Fault> {
+        if self.can_fail && self.rng.u8(..25) == 0 {
+            self.trace.push("fault".into());
+            return Err(Fault);
+        }
+        Ok(self)
+    }
+
+    /// Is pending once.
+    pub async fn later(&mut self) -> &mut Self {
+        let mut was_polled = false;
+        poll_fn(|context| {
+            context.waker().wake_by_ref();
+            if std::mem::replace(&mut was_polled, true) { Poll::Ready(()) } else { Poll::Pending }
+        })
+        .await;
+        self
+    }
+}
