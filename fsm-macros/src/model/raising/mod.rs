@@ -13,10 +13,10 @@ use super::{ArmId, Machine, Raise, StateId};
 
 pub const MAX_RAISED: usize = 64;
 
-/// The work that a search may do when it can only save a few slots in the queue.
-const FUEL_TO_TIGHTEN: usize = 20_000;
-/// The work that a search may do when the machine is refused without it.
-const FUEL_TO_ACCEPT: usize = 3_000_000;
+/// Enough work for a search to finish most machines, or to meet a cycle.
+const QUICK_FUEL: usize = 20_000;
+/// The work that is worth doing before a machine is refused.
+const THOROUGH_FUEL: usize = 3_000_000;
 
 pub enum Raising<'m> {
     /// No more events than this are ever pending. It is exact only up to [`MAX_RAISED`].
@@ -51,16 +51,13 @@ impl Machine {
             return Raising::Bounded(0);
         }
         let estimate = estimate::estimate(self);
-        match estimate {
-            Raising::Bounded(..=2) => estimate,
-            Raising::Bounded(..=MAX_RAISED) => {
-                search::search(self, FUEL_TO_TIGHTEN, false).unwrap_or(estimate)
-            }
-            Raising::Bounded(_) => search::search(self, FUEL_TO_ACCEPT, false).unwrap_or(estimate),
-            Raising::Cycles { .. } => {
-                search::search(self, FUEL_TO_ACCEPT, true).unwrap_or(estimate)
-            }
-        }
+        let budgets: &[usize] = match estimate {
+            Raising::Bounded(..=2) => &[],
+            Raising::Bounded(..=MAX_RAISED) => &[QUICK_FUEL],
+            _ => &[QUICK_FUEL, THOROUGH_FUEL],
+        };
+        let may_cycle = matches!(estimate, Raising::Cycles { .. });
+        budgets.iter().find_map(|&fuel| search::search(self, fuel, may_cycle)).unwrap_or(estimate)
     }
 
     /// Every `raise` in the machine: those of the arms, then those of the hooks.

@@ -4,18 +4,20 @@
 //! table that the host fills. SCXML has no `pop`; it becomes a return to the deep history of the
 //! state that `push` noted. Every id and event that is added here has a `-`, which no name has.
 
+mod targets;
+
 use super::Lines;
 use super::outcome::{Outcome, outcomes};
 use crate::model::{
-    Arm, ArmId, History, Machine, Place, Raise, StateId, StateKind, Target, Time, Trigger,
-    source_text,
+    Arm, ArmId, Machine, Place, Raise, StateId, StateKind, Target, Time, Trigger, source_text,
 };
 use std::collections::BTreeMap;
+use targets::{initial, place_id, place_ids, resumed, without_history};
 
 struct Document<'m> {
     machine: &'m Machine,
     lines: Lines,
-    /// Each kind of history in use: its state, whether it is deep, and its `else`.
+    /// For each state, the kinds of history that are in use, by their ids.
     histories: Vec<BTreeMap<String, Place>>,
     /// For each interrupt, the siblings that it can pause.
     pausable: Vec<Vec<StateId>>,
@@ -43,7 +45,7 @@ pub fn write(machine: &Machine) -> String {
     lines.open(&format!(
         r#"<scxml xmlns="http://www.w3.org/2005/07/scxml" version="1.0" name="{}" initial="{}"{datamodel}>"#,
         machine.name_of(StateId::ROOT),
-        document.initial(StateId::ROOT)
+        initial(machine, StateId::ROOT)
     ));
     if !document.tables.is_empty() {
         lines.open("<datamodel>");
@@ -71,7 +73,7 @@ impl Document<'_> {
             pausable.iter().for_each(|state| self.is_noted[state.0] |= pausable.len() > 1);
         }
         for place in places.into_iter().filter(|place| place.history.is_some()) {
-            let id = self.place_id(&place);
+            let id = place_id(machine, &place);
             self.histories[place.state.0].insert(id, place);
         }
     }
@@ -113,7 +115,7 @@ impl Document<'_> {
             "state"
         };
         let initial = if machine.is_group(state) {
-            format!(r#" initial="{}""#, self.initial(state))
+            format!(r#" initial="{}""#, initial(machine, state))
         } else {
             String::new()
         };
@@ -121,7 +123,7 @@ impl Document<'_> {
         for (id, place) in std::mem::take(&mut self.histories[state.0]) {
             let kind =
                 if place.history.is_some_and(|history| history.deep) { "deep" } else { "shallow" };
-            let first = self.without_history(&place);
+            let first = without_history(machine, &place);
             self.lines.add(&format!(
                 r#"<history id="{id}" type="{kind}"><transition target="{first}"/></history>"#
             ));
@@ -258,20 +260,20 @@ impl Document<'_> {
         content += if stays { repeat } else { "" };
         let mut targets = Vec::new();
         match outcome.target {
-            Target::Go(route) => targets.push((None, self.place_ids(&route.places))),
+            Target::Go(route) => targets.push((None, place_ids(machine, &route.places))),
             Target::Push(route) => {
                 if self.pausable[route.entry.state.0].len() > 1 {
                     let paused = self.lookup("paused", &machine.name_of(route.entry.state));
                     let left = self.lookup("left", &machine.name_of(route.domain));
                     content += &format!(r#"<assign location="{paused}" expr="{left}"/>"#);
                 }
-                targets.push((None, self.place_ids(&route.places)));
+                targets.push((None, place_ids(machine, &route.places)));
             }
             Target::Move { to, otherwise } => {
-                let fails =
-                    self.lookup("guards", &format!("move {} fails", self.place_ids(&to.places)));
-                targets.push((Some(fails), self.place_ids(&otherwise.places)));
-                targets.push((None, self.place_ids(&to.places)));
+                let fails = self
+                    .lookup("guards", &format!("move {} fails", place_ids(machine, &to.places)));
+                targets.push((Some(fails), place_ids(machine, &otherwise.places)));
+                targets.push((None, place_ids(machine, &to.places)));
             }
             Target::Pop { interrupt } => {
                 let pausable = self.pausable[interrupt.0].clone();
@@ -280,7 +282,7 @@ impl Document<'_> {
                         .then(|| self.lookup("paused", &machine.name_of(*interrupt)));
                     let condition =
                         paused.map(|paused| format!("{paused} == '{}'", machine.name_of(state)));
-                    targets.push((condition, self.place_ids(&resumed(machine, state))));
+                    targets.push((condition, place_ids(machine, &resumed(machine, state))));
                 }
             }
             Target::Defer => {
@@ -357,59 +359,4 @@ impl Document<'_> {
             self.tables.push(table);
         }
     }
-
-    fn initial(&self, group: StateId) -> String {
-        match self.machine[group].initial.as_slice() {
-            [] => self.machine.name_of(self.machine[group].children[0]),
-            places => self.place_ids(places),
-        }
-    }
-
-    /// Where a history leads before its state has been left.
-    fn without_history(&self, place: &Place) -> String {
-        let machine = self.machine;
-        let (own, inner): (Vec<_>, Vec<_>) =
-            machine[place.state].initial.iter().partition(|first| first.state == place.state);
-        let otherwise = [place].into_iter().chain(own).find_map(|place| place.history?.otherwise);
-        let children = &machine[place.state].children;
-        let ids: Vec<_> = match otherwise {
-            Some(state) => vec![machine.name_of(state)],
-            None if !inner.is_empty() => {
-                inner.into_iter().map(|place| self.place_id(place)).collect()
-            }
-            None if machine.is_group(place.state) => vec![machine.name_of(children[0])],
-            None => children.iter().map(|&region| machine.name_of(region)).collect(),
-        };
-        ids.join(" ")
-    }
-
-    fn place_ids(&self, places: &[Place]) -> String {
-        places.iter().map(|place| self.place_id(place)).collect::<Vec<_>>().join(" ")
-    }
-
-    fn place_id(&self, place: &Place) -> String {
-        let name = self.machine.name_of(place.state);
-        let Some(history) = place.history else { return name };
-        let otherwise =
-            history.otherwise.map(|state| format!("-else-{}", self.machine.name_of(state)));
-        format!(
-            "{name}{}-history{}",
-            if history.deep { "-deep" } else { "" },
-            otherwise.unwrap_or_default()
-        )
-    }
-}
-
-/// Where `pop` leads if `state` was paused. Some interpreters take the history of a parallel state
-/// for a region that is never done, so each region has its own.
-fn resumed(machine: &Machine, state: StateId) -> Vec<Place> {
-    if machine.is_parallel(state) {
-        return machine[state]
-            .children
-            .iter()
-            .flat_map(|&region| resumed(machine, region))
-            .collect();
-    }
-    let history = machine.is_group(state).then_some(History { deep: true, otherwise: None });
-    vec![Place { state, span: machine[state].name.span(), history }]
 }
