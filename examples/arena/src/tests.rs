@@ -55,7 +55,7 @@ fn the_player_is_on_screen_in_every_corner_and_at_every_size() {
         for along in [KeyCode::Up, KeyCode::Down] {
             let game = &mut Game::new();
             type_keys(game, &[(across, 100), (along, 100)]);
-            for (width, height) in [(60, 18), (80, 24), (61, 70), (250, 19)] {
+            for (width, height) in [(72, 18), (80, 24), (73, 70), (250, 19)] {
                 assert!(screen(game, width, height).contains('@'), "at {width}x{height}");
             }
         }
@@ -65,8 +65,8 @@ fn the_player_is_on_screen_in_every_corner_and_at_every_size() {
 #[test]
 fn a_small_terminal_is_told_the_size_it_needs() {
     let game = Game::new();
-    assert!(screen(&game, 59, 24).contains("60x18"));
-    assert!(screen(&game, 80, 17).contains("60x18"));
+    assert!(screen(&game, 71, 24).contains("72x18"));
+    assert!(screen(&game, 80, 17).contains("72x18"));
     assert!(screen(&game, 1, 1).contains('T'));
 }
 

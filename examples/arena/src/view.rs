@@ -11,7 +11,7 @@ use ratatui::widgets::{Block, Padding, Paragraph};
 use crate::game::{EDGE, Game, PLAYER_REACH};
 use crate::machine::{Enemy, EnemyState, Vec2};
 
-const SMALLEST: Size = Size::new(60, 18);
+const SMALLEST: Size = Size::new(72, 18);
 const SHOT_SHOWS_FOR: Duration = Duration::from_millis(200);
 const KEYS: [(&str, &str); 8] = [
     ("q", "quit"),
