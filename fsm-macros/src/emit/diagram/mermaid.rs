@@ -2,7 +2,7 @@
 
 use super::Lines;
 use super::sketch::{Node, Sketch};
-use crate::model::StateId;
+use crate::model::{Machine, StateId};
 use std::slice;
 
 /// Mermaid reads these, in any case, as its own.
@@ -49,12 +49,12 @@ pub fn write(sketch: &Sketch) -> String {
 
 fn write_inside(sketch: &Sketch, state: StateId, lines: &mut Lines) {
     let machine = sketch.machine;
-    let is_group = machine.is_group(state);
+    let (is_group, has_dividers) = (machine.is_group(state), has_dividers(machine, state));
     for &first in sketch.initial[state.0].iter().filter(|_| is_group) {
         lines.add(&format!("[*] --> {}", id(sketch, first)));
     }
     for (position, &child) in machine[state].children.iter().enumerate() {
-        if position > 0 && !is_group {
+        if position > 0 && has_dividers {
             lines.add("--");
         }
         write_node(sketch, Node::State(child), lines);
@@ -66,7 +66,13 @@ fn write_inside(sketch: &Sketch, state: StateId, lines: &mut Lines) {
 }
 
 fn write_node(sketch: &Sketch, node: Node, lines: &mut Lines) {
-    let (id, title) = (id(sketch, node), sketch.title(node));
+    let (id, mut title) = (id(sketch, node), sketch.title(node));
+    if let Node::State(state) = node
+        && sketch.machine.is_parallel(state)
+        && !has_dividers(sketch.machine, state)
+    {
+        title += " (parallel)";
+    }
     let declaration = format!("state \"{}\" as {id}", label(slice::from_ref(&title)));
     if let Node::State(state) = node
         && !sketch.machine[state].children.is_empty()
@@ -84,6 +90,13 @@ fn write_node(sketch: &Sketch, node: Node, lines: &mut Lines) {
         .notes(node)
         .iter()
         .for_each(|note| lines.add(&format!("{id} : {}", label(slice::from_ref(note)))));
+}
+
+/// Mermaid 11 often fails to lay out a box within a region, if the regions are divided by `--`.
+fn has_dividers(machine: &Machine, state: StateId) -> bool {
+    let mut in_regions =
+        machine.regions(state).iter().flat_map(|&region| &machine[region].children);
+    machine.is_parallel(state) && in_regions.all(|&inner| machine[inner].children.is_empty())
 }
 
 /// A state's name where Mermaid can take it. The other ids have a `_`, which those never do.
