@@ -63,7 +63,7 @@ fn a_fragment_keeps_its_precedence() {
                         default: u8 = $sum * 2,
                         list: $list = <$list>::new(),
                         on Go if $either && false => First,
-                        on Go do { list.push($sum * 2) } => Second { given: $sum * 2, list },
+                        on Go do { let doubled = $sum * 2; list.push(doubled); list.push($sum * 2) } => Second { given: $sum * 2, list },
                     }
                     final state Second { given: u8, list: $list }
                 }
@@ -75,7 +75,7 @@ fn a_fragment_keeps_its_precedence() {
     let first = Doubled::start();
     assert_eq!(first.default, 6);
     let DoubledFirstOnGo::Second(second) = first.go() else { panic!("the guard held") };
-    assert_eq!((second.given, second.list), (6, vec![6]));
+    assert_eq!((second.given, second.list), (6, vec![6, 6]));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use super::item::starts_item;
 use super::syntax::{Arm, Attributes, Code, EventUse, Target, Trigger};
-use super::{Braces, Cursor, Parser, stream};
+use super::{Braces, Cursor, Parser, Token, stream};
 use proc_macro2::{Delimiter, Ident, Span};
 
 /// The parts of an arm, in the order in which they are written.
@@ -88,7 +88,9 @@ impl Parser<'_> {
             self.clause(input, clause, arm)?;
         }
         if !input.is_separator() && !input.follows_braces() && !starts_item(input) {
-            if latest == Clause::Target || input.word().is_none() {
+            let is_target = input.peek(0).is_some_and(Token::is_capitalised)
+                || ["push", "pop", "stay", "reenter"].iter().any(|word| input.is(word));
+            if latest == Clause::Target || !is_target {
                 return self.expected(input, if latest == Clause::Target { "`,`" } else { "`=>`" });
             }
             self.errors.add(input.span(), "expected `=>` before the target");
@@ -223,7 +225,9 @@ fn next_clause(input: &Cursor, latest: Clause) -> Option<Clause> {
         Some("do") => Clause::Action,
         Some("raise") => Clause::Raise,
         Some(_) => return None,
-        None if input.is_pair("=>") && input.ahead(2).is_group(Delimiter::Brace) => Clause::Action,
+        None if input.is_pair("=>") && input.ahead(2).is_group(Delimiter::Brace) => {
+            if input.ahead(2).is_struct_body() { Clause::Target } else { Clause::Action }
+        }
         None if input.is_group(Delimiter::Brace) && latest < Clause::Action => Clause::Action,
         None if input.is("=") || input.is_pair("->") || input.is_colon() => Clause::Target,
         None => return None,

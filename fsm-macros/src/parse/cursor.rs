@@ -173,6 +173,17 @@ impl<'t> Cursor<'t> {
         self.word().is_some() && self.ahead(1).is_colon()
     }
 
+    /// Whether `name Type` comes next, with no colon between.
+    pub fn is_label_without_colon(&self) -> bool {
+        let is_name =
+            |word| !matches!(word, "mut" | "dyn" | "impl" | "const" | "unsafe" | "extern");
+        let starts_type = |next: &Token| {
+            next.word().is_some() || next.is("&") || next.group(Delimiter::Bracket).is_some()
+        };
+        self.word().is_some_and(|word| is_name(word) && !word.starts_with(char::is_uppercase))
+            && self.peek(1).is_some_and(starts_type)
+    }
+
     pub fn is_group(&self, delimiter: Delimiter) -> bool {
         self.peek(0).is_some_and(|token| token.group(delimiter).is_some())
     }

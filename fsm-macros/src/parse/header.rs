@@ -39,7 +39,8 @@ impl Parser<'_> {
             let has_keyword = input.ahead(1).word().is_some();
             let name = input.peek(usize::from(has_keyword)).and_then(Token::word);
             let is_item = matches!(input.word(), Some("state" | "events" | "use" | "fn" | "impl"));
-            let Some(name) = name.filter(|_| !is_item) else {
+            let is_last_word = input.ahead(usize::from(has_keyword) + 1).word().is_none();
+            let Some(name) = name.filter(|_| is_last_word && !is_item) else {
                 return self.fail(keyword_span, "expected `machine Name { .. }`");
             };
             self.errors.add(keyword_span, format!("write `machine {name}`"));
@@ -143,9 +144,9 @@ impl Parser<'_> {
     fn param(&mut self, input: &mut Cursor, made_up: proc_macro2::Ident) -> Option<Param> {
         input.eat_before_name("mut");
         let span = input.span();
-        if input.is_label() {
+        if input.is_label() || input.is_label_without_colon() {
             let name = if input.eat("_") { made_up } else { self.name(input, "a name")? };
-            input.advance();
+            self.colon(input);
             return Some(Param { name, ty: self.ty(input) });
         }
         let written = input.ty();
@@ -176,6 +177,12 @@ impl Parser<'_> {
         }
     }
 
+    pub(super) fn colon(&mut self, input: &mut Cursor) {
+        if let Some(name) = input.previous().filter(|_| !input.eat(":")) {
+            self.errors.add(name.span(), format!("expected `:` between {name} and its type"));
+        }
+    }
+
     /// Reads a type. A broken one is replaced, or the compiler would give up on the whole item.
     pub(super) fn ty(&mut self, input: &mut Cursor) -> Code {
         let ty = input.ty();
@@ -187,7 +194,13 @@ impl Parser<'_> {
         } else if is_whole_type(ty) {
             return ty.to_vec();
         } else {
-            self.expected::<()>(input, "a type");
+            match ty.first() {
+                Some(first) => self.errors.add_over(
+                    stream(ty),
+                    if first.is("mut") { "write `&mut`" } else { "this is not a whole type" },
+                ),
+                None => drop(self.expected::<()>(input, "a type")),
+            }
         }
         self.stand_in_type()
     }
@@ -226,7 +239,11 @@ fn is_whole_type(ty: &[Token]) -> bool {
     let is_literal = |token: &Token| matches!(token.tree, proc_macro2::TokenTree::Literal(_));
     match ty {
         [] => false,
-        [first, ..] if is_literal(first) || first.group(Delimiter::Brace).is_some() => false,
+        [first, ..]
+            if is_literal(first) || first.is("mut") || first.group(Delimiter::Brace).is_some() =>
+        {
+            false
+        }
         [.., ampersand, quote, _] if ampersand.is("&") && quote.is("'") => false,
         [.., last] if last.is_punct() => last.is(">") || last.is("!"),
         [.., last] => !matches!(last.word(), Some("mut" | "dyn" | "impl" | "const")),

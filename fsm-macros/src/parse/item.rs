@@ -6,7 +6,7 @@ use super::{Braces, Cursor, MAX_LEVELS, Parser, Token, stream, tokens};
 use crate::model::StateKind;
 use crate::spelling::nearest;
 use proc_macro2::{Delimiter, Group, Span, TokenStream};
-use quote::quote;
+use quote::{format_ident, quote};
 
 const KEYWORDS: [&str; 20] = [
     "on", "state", "when", "after", "every", "done", "defer", "final", "parallel", "initial",
@@ -66,7 +66,7 @@ impl Parser<'_> {
     fn item(&mut self, input: &mut Cursor, attrs: Attributes, body: &mut Body) -> Option<bool> {
         let vis_span = input.span();
         let vis = visibility(input);
-        if input.is_label() && !self.is_keyword_with_colon(input) {
+        if (input.is_label() && !is_keyword_with_colon(input)) || is_field_without_colon(input) {
             body.items.fields.push(self.field(input, attrs, vis)?);
             return Some(false);
         }
@@ -138,11 +138,6 @@ impl Parser<'_> {
         Some(input.follows_braces())
     }
 
-    /// Whether this is `events: { .. }` or the like. No field's type starts with a brace.
-    fn is_keyword_with_colon(&self, input: &Cursor) -> bool {
-        input.ahead(2).is_group(Delimiter::Brace) && KEYWORDS.iter().any(|word| input.is(word))
-    }
-
     /// Reads the keyword that starts an item, or works out which one was meant.
     fn keyword(&mut self, input: &mut Cursor) -> Option<&'static str> {
         if let Some(&keyword) = KEYWORDS.iter().find(|keyword| input.is(keyword)) {
@@ -186,7 +181,7 @@ impl Parser<'_> {
 
     fn field(&mut self, input: &mut Cursor, attrs: Attributes, vis: TokenStream) -> Option<Field> {
         let name = self.name(input, "a field's name")?;
-        input.advance();
+        self.colon(input);
         let ty = self.ty(input);
         let has_default = !input.is_pair("=>") && input.eat("=");
         let default = has_default.then(|| self.code(input, Braces::Continue, "a default value"));
@@ -221,7 +216,13 @@ impl Parser<'_> {
             self.fail::<()>(keyword_span, "expected a state's name after `state`");
             input.advance();
         }
-        let name = self.name(input, "a state's name")?;
+        let name = match self.name(input, "a state's name") {
+            // The states inside are still worth having.
+            None if input.is_group(Delimiter::Brace) => {
+                format_ident!("Unnamed{}", self.errors.count(), span = keyword_span)
+            }
+            name => name?,
+        };
         if body.level == MAX_LEVELS {
             let message = format!("states nest more than {MAX_LEVELS} levels deep; flatten some");
             self.exceed(name.span(), message);
@@ -323,6 +324,22 @@ impl Parser<'_> {
     }
 }
 
+/// Whether this is `events: { .. }` or the like. No field's type starts with a brace.
+fn is_keyword_with_colon(input: &Cursor) -> bool {
+    input.ahead(2).is_group(Delimiter::Brace) && KEYWORDS.iter().any(|word| input.is(word))
+}
+
+fn is_field_without_colon(input: &Cursor) -> bool {
+    if starts_item(input) || !input.is_label_without_colon() {
+        return false;
+    }
+    let mut rest = input.ahead(1);
+    rest.ty();
+    let is_keyword =
+        input.word().is_some_and(|word| word == "let" || !nearest(word, KEYWORDS).is_empty());
+    !is_keyword && (rest.is_separator() || (rest.is("=") && !rest.is_pair("=>")))
+}
+
 pub(super) fn starts_item(input: &Cursor) -> bool {
     let is_keyword = KEYWORDS.iter().any(|keyword| input.is(keyword));
     is_keyword || input.is("#") || input.is("pub") || input.is_label()
@@ -336,6 +353,8 @@ fn intended_keyword(input: &Cursor) -> Option<(&'static str, bool, String)> {
     let continues_arm = ["if", "in", "do", "raise", "|"].iter().any(|text| after_payload.is(text))
         || after_payload.is_pair("=>")
         || after_payload.is_pair("->");
+    let mut condition = *input;
+    condition.expression(Braces::End);
     let stem = word.strip_prefix("on_").unwrap_or(word).replace("entry", "enter");
     let near = nearest(&stem, KEYWORDS).first().map(|&position| KEYWORDS[position]);
     let is_capitalised = input.peek(0)?.is_capitalised();
@@ -349,7 +368,7 @@ fn intended_keyword(input: &Cursor) -> Option<(&'static str, bool, String)> {
         }
         ("if", _) => ("when", true, "an arm with only a condition starts with `when`".into()),
         ("let" | "fn" | "match" | "do" | "raise", _) => return None,
-        _ if continues_arm && (is_capitalised || near.is_none()) => {
+        _ if continues_arm && (is_capitalised || word == "_") => {
             ("on", false, format!("an arm starts with `on`: write `on {word}`"))
         }
         _ if is_capitalised && (next.is_group(Delimiter::Brace) || next.is_separator()) => {
@@ -358,6 +377,11 @@ fn intended_keyword(input: &Cursor) -> Option<(&'static str, bool, String)> {
         (_, Some(keyword)) => {
             (keyword, true, format!("no item starts with `{word}`; did you mean `{keyword}`?"))
         }
+        _ if condition.is_pair("=>") || condition.is("do") => (
+            "when",
+            false,
+            "an arm starts with `on`, `after` or, before a condition, `when`".into(),
+        ),
         _ => return None,
     })
 }

@@ -162,7 +162,10 @@ impl<'t> Cursor<'t> {
                 self.advance();
             } else if self.eat_pair("::") || self.eat_pair("->") {
                 complete = false;
-            } else if ["&", "*", "+", "?", "!"].iter().any(|mark| token.is(mark)) {
+            } else if token.is("+")
+                || token.is("!")
+                || (!complete && ["&", "*", "?"].iter().any(|mark| token.is(mark)))
+            {
                 complete = token.is("!") && !complete;
                 self.advance();
             } else if token.is_punct() || (complete && self.is_group(Delimiter::Brace)) {
@@ -214,7 +217,7 @@ impl<'t> Cursor<'t> {
     }
 
     /// Whether the next braces start with `name:`, as no block does.
-    fn is_struct_body(&self) -> bool {
+    pub fn is_struct_body(&self) -> bool {
         let group = self.peek(0).and_then(Token::any_group);
         let first = group.map(|group| tokens(group.stream().into_iter().take(3).collect()));
         first.is_some_and(|first| Cursor::new(&first, self.span()).is_label())

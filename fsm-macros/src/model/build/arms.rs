@@ -1,7 +1,7 @@
 //! Arms, up to their targets.
 
-use super::Builder;
 use super::code::{self, Site};
+use super::{Builder, patterns};
 use crate::model::{
     Arm, ArmId, EventPattern, Pattern, StateId, StateKind, Target, Time, Trigger, plain,
 };
@@ -128,7 +128,7 @@ impl Builder<'_> {
         let mut arm = self.bare_arm(written, state, trigger);
         arm.in_state = written.in_state.as_ref().and_then(|name| self.in_state(name, state));
         if let Some(guard) = &written.guard {
-            code::let_bindings(guard, &mut scope.locals);
+            patterns::let_bindings(guard, &mut scope.locals);
             arm.guard = Some(self.guard(guard, &mut scope));
         } else if written.in_state.is_some() && arm.in_state.is_none() {
             arm.guard = Some(self.errors.stand_in());
@@ -168,8 +168,8 @@ impl Builder<'_> {
             let mut names = Vec::new();
             for part in used.arguments.iter().flatten() {
                 let start = names.len();
-                code::variables(part, true, &mut names);
-                if matches!(code::pattern(part), Pattern::Other { .. }) {
+                patterns::variables(part, true, &mut names);
+                if matches!(patterns::pattern(part), Pattern::Other { .. }) {
                     scope.nested.extend_from_slice(&names[start..]);
                 } else if let Some(name) =
                     names.get(start).filter(|name| names[..start].contains(name))
@@ -265,8 +265,9 @@ impl Builder<'_> {
     ) -> Option<Trigger> {
         let state = scope.state;
         if self.machine[state].hooks.task.is_some() {
-            code::variables(pattern.unwrap_or_default(), true, &mut scope.payload);
-            if pattern.is_some_and(|code| matches!(code::pattern(code), Pattern::Other { .. })) {
+            patterns::variables(pattern.unwrap_or_default(), true, &mut scope.payload);
+            if pattern.is_some_and(|code| matches!(patterns::pattern(code), Pattern::Other { .. }))
+            {
                 scope.nested = scope.payload.clone();
             }
             return Some(Trigger::TaskDone(pattern.map(stream)));

@@ -1,6 +1,6 @@
 //! The machine's header, and what the attributes of each item ask for.
 
-use super::{Builder, code};
+use super::{Builder, code, types};
 use crate::model::{EVENT_LIFETIME, Param, Waivers, plain};
 use crate::parse::syntax::{Attributes, Setting};
 use crate::parse::{split, stream};
@@ -144,7 +144,7 @@ impl Builder<'_> {
         let first = self.machine.context.first();
         let message = if self.machine.is_async {
             "an async machine cannot have a crowd; keep its machines in a `Vec`"
-        } else if !first.is_some_and(|param| code::is_reference(&param.ty)) {
+        } else if !first.is_some_and(|param| types::is_reference(&param.ty)) {
             "a crowd stores what the first context parameter borrows, so that must be a \
              reference: `machine Name(me: &mut Body)`"
         } else {

@@ -1,10 +1,10 @@
-//! The little that the model needs to know about the user's types, patterns and expressions.
+//! The user's expressions and blocks: what is mended in them, and where they can wait or fail.
 
 use super::Builder;
-use crate::model::{Pattern, plain};
-use crate::parse::{Cursor, Token, stream, tokens};
-use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
-use quote::{ToTokens, format_ident};
+use crate::model::plain;
+use crate::parse::{Cursor, Token, tokens};
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream};
+use quote::format_ident;
 
 pub fn span(code: &TokenStream) -> Span {
     code.clone().into_iter().last().map_or_else(Span::call_site, |tree| tree.span())
@@ -19,166 +19,57 @@ pub fn unused_name(name: &Ident, is_taken: impl Fn(&str) -> bool) -> Ident {
     format_ident!("{}_{count}", name)
 }
 
-fn inside(token: &Token) -> Vec<Token> {
+pub fn inside(token: &Token) -> Vec<Token> {
     token.any_group().map(|group| tokens(group.stream())).unwrap_or_default()
 }
 
-fn regroup(group: &Group, delimiter: Delimiter, inside: TokenStream) -> Group {
+pub fn regroup(group: &Group, delimiter: Delimiter, inside: TokenStream) -> Group {
     let mut new = Group::new(delimiter, inside);
     new.set_span(group.span());
     new
 }
 
-pub fn is_reference(ty: &TokenStream) -> bool {
-    match ty.clone().into_iter().next() {
-        Some(TokenTree::Punct(punct)) => punct.as_char() == '&',
-        Some(TokenTree::Group(group)) if group.delimiter() == Delimiter::None => {
-            is_reference(&group.stream())
-        }
-        _ => false,
-    }
-}
-
-/// The type with `lifetime` for each elided one, of which `elided` is told the first.
-pub fn name_lifetimes(ty: &[Token], lifetime: &str, elided: &mut Option<Span>) -> TokenStream {
-    let mut named = TokenStream::new();
-    let input = &mut Cursor::new(ty, Span::call_site());
-    while let Some(token) = input.peek(0) {
-        let start = input.position;
-        input.advance();
-        let is_function = token.word().is_some_and(|word| !matches!(word, "mut" | "dyn" | "const"))
-            && !input.since(0).iter().rev().nth(1).is_some_and(|before| before.is("'"));
-        if is_function && input.group(Delimiter::Parenthesis).is_some() {
-            // A function's signature elides lifetimes of its own.
-            if input.eat_pair("->") {
-                input.ty();
-            }
-            named.extend(stream(input.since(start)));
-        } else if (token.is("&") && !input.is("'")) || (token.is("'") && input.eat("_")) {
-            named.extend(token.is("&").then(|| token.tree.clone()));
-            syn::Lifetime::new(lifetime, token.span()).to_tokens(&mut named);
-            elided.get_or_insert(token.span());
-        } else if let Some(group) = token.any_group().filter(|g| g.delimiter() != Delimiter::Brace)
-        {
-            // What follows the `;` of an array is an expression.
-            let inside = inside(token);
-            let end = inside.iter().position(|token| token.is(";")).unwrap_or(inside.len());
-            let mut contents = name_lifetimes(&inside[..end], lifetime, elided);
-            contents.extend(stream(&inside[end..]));
-            regroup(group, group.delimiter(), contents).to_tokens(&mut named);
-        } else {
-            named.extend([token.tree.clone()]);
-        }
-    }
-    named
-}
-
-/// An expression, with parentheses where a `macro_rules!` fragment needs them: the compiler
-/// forgets the grouping of a fragment that has passed through a procedural macro.
+/// An expression, or the statements of a block, mended in two ways.
+///
+/// A `macro_rules!` fragment gets the parentheses that it needs, as the compiler forgets the
+/// grouping of one that has passed through a procedural macro. A half-typed `me.` gets a name, so
+/// that the compiler has one error for it and an editor still finds the value before the dot.
 pub fn expression(code: &[Token]) -> TokenStream {
-    let keep_together = |(position, token): (usize, &Token)| {
-        let is_pattern = position > 0 && code[position - 1].is("let");
-        match token.group(Delimiter::None) {
-            Some(group) if code.len() > 1 && !is_pattern && has_operator(&inside(token)) => {
-                regroup(group, Delimiter::Parenthesis, expression(&inside(token))).into()
+    let mut mended = Vec::new();
+    for (position, token) in code.iter().enumerate() {
+        let (before, after) = (position.checked_sub(1).map(|at| &code[at]), code.get(position + 1));
+        let is_operand = [before, after].into_iter().flatten().any(is_operator);
+        mended.push(match token.group(Delimiter::None) {
+            Some(group) if is_operand && has_operator(&inside(token)) => {
+                let mut parentheses =
+                    Group::new(Delimiter::Parenthesis, expression(&inside(token)));
+                parentheses.set_span(group.span().resolved_at(Span::mixed_site()));
+                parentheses.into()
             }
             _ => token.tree.clone(),
+        });
+        if is_half_typed(code, position) {
+            mended.push(Ident::new("name_expected_here", token.span()).into());
         }
-    };
-    code.iter().enumerate().map(keep_together).chain(missing_member(code)).collect()
+    }
+    mended.into_iter().collect()
 }
 
-/// A name for after the dot that half-typed code ends in. The compiler then has one error for it, and an editor still finds the value before the dot.
-fn missing_member(code: &[Token]) -> Option<TokenTree> {
-    match code {
-        [.., before, dot] if dot.is(".") && !before.is(".") => {
-            Some(Ident::new("name_expected_here", dot.span()).into())
-        }
-        _ => None,
-    }
+/// Whether the token is a dot with no field or method after it.
+fn is_half_typed(code: &[Token], position: usize) -> bool {
+    let is_dot = |position: usize| code.get(position).is_some_and(|token| token.is("."));
+    let is_range = is_dot(position + 1) || position.checked_sub(1).is_some_and(is_dot);
+    is_dot(position) && !is_range && code.get(position + 1).is_none_or(Token::is_punct)
+}
+
+fn is_operator(token: &Token) -> bool {
+    token.is("as") || (token.is_punct() && ![";", ",", ":"].iter().any(|mark| token.is(mark)))
 }
 
 fn has_operator(code: &[Token]) -> bool {
     let input = &mut Cursor::new(code, Span::call_site());
     input.ty();
     !input.is_empty() || code.iter().any(|token| ["+", "*", "&", "!"].iter().any(|op| token.is(op)))
-}
-
-pub fn pattern(code: &[Token]) -> Pattern {
-    let name = |token: &Token| token.ident().filter(|_| is_variable(token)).cloned();
-    match code {
-        [only] if only.is("_") => Pattern::Ignored,
-        [only] if only.group(Delimiter::None).is_some() => pattern(&inside(only)),
-        [only] if let Some(name) = name(only) => Pattern::Name { name, mutable: None },
-        [first, second]
-            if first.is("mut")
-                && let Some(name) = name(second) =>
-        {
-            Pattern::Name { name, mutable: first.ident().cloned() }
-        }
-        _ => Pattern::Other { tokens: stream(code), can_refuse: can_refuse(code) },
-    }
-}
-
-pub fn is_rest(code: &[Token]) -> bool {
-    matches!(code, [first, second] if first.is(".") && second.is("."))
-}
-
-fn can_refuse(pattern: &[Token]) -> bool {
-    pattern.split(|token| token.is(",")).filter(|part| !is_rest(part)).any(|part| {
-        part.iter().enumerate().any(|(position, token)| match token.any_group() {
-            Some(group) => {
-                let follows_name = position > 0 && is_variable(&part[position - 1]);
-                let is_tuple =
-                    matches!(group.delimiter(), Delimiter::Parenthesis | Delimiter::None);
-                follows_name || !is_tuple || can_refuse(&inside(token))
-            }
-            None => {
-                !is_variable(token) && !["_", "mut", "ref", "&", "@"].iter().any(|t| token.is(t))
-            }
-        })
-    })
-}
-
-fn is_variable(token: &Token) -> bool {
-    let is_keyword = |word| matches!(word, "_" | "mut" | "ref" | "true" | "false" | "if" | "self");
-    token.word().is_some_and(|word| !is_keyword(word)) && !token.is_capitalised()
-}
-
-/// The variables that a pattern binds, or that an expression names.
-pub fn variables(code: &[Token], is_pattern: bool, found: &mut Vec<Ident>) {
-    let input = &mut Cursor::new(code, Span::call_site());
-    while let Some(token) = input.peek(0) {
-        if input.eat_pair("..") {
-            continue;
-        }
-        if input.eat_pair("::") || input.eat(".") || input.eat("'") {
-            input.ident();
-            continue;
-        }
-        input.advance();
-        let is_called = input.peek(0).is_some_and(|next| next.any_group().is_some());
-        let is_other = input.is(":") || (input.is("!") && !input.is_pair("!="));
-        if is_variable(token) && !is_other && !(is_pattern && is_called) {
-            found.extend(token.ident().cloned());
-        }
-        variables(&inside(token), is_pattern, found);
-    }
-}
-
-/// The variables that a guard binds with `let`.
-pub fn let_bindings(guard: &[Token], found: &mut Vec<Ident>) {
-    let input = &mut Cursor::new(guard, Span::call_site());
-    while !input.is_empty() {
-        if input.eat("let") {
-            variables(input.pattern(), true, found);
-        } else if input.eat("if") || input.eat("while") {
-            // That `let` is the inner expression's own.
-            input.eat("let");
-        } else {
-            input.advance();
-        }
-    }
 }
 
 /// The first `.await` and the first `?` that belong to the code itself.
@@ -227,7 +118,11 @@ impl Builder<'_> {
     pub(super) fn block(&mut self, block: &Group, site: Site) -> Group {
         let code = tokens(block.stream());
         let inside = match self.is_allowed(&code, site) {
-            true => block.stream().into_iter().chain(missing_member(&code)).collect(),
+            true if (0..code.len()).any(|position| is_half_typed(&code, position)) => {
+                expression(&code)
+            }
+            // Left unopened, a block keeps its fragments exactly.
+            true => return block.clone(),
             false => self.errors.stand_in(),
         };
         regroup(block, Delimiter::Brace, inside)
@@ -263,32 +158,5 @@ impl Builder<'_> {
 
     pub(super) fn async_advice(&self) -> String {
         format!("write `async machine {}`", self.machine.name)
-    }
-
-    /// A type that the machine holds, which can neither elide a lifetime nor be `impl Trait`.
-    pub(super) fn stored_type(&mut self, ty: &[Token], what: &str) -> TokenStream {
-        let mut elided = None;
-        name_lifetimes(ty, "'static", &mut elided);
-        if let Some(span) = elided {
-            let message = format!(
-                "{what} needs a named lifetime: write `'static`, or declare one, as in \
-                 `machine {}<'a>`",
-                self.machine.name
-            );
-            self.errors.add(span, message);
-            return self.errors.stand_in_type();
-        }
-        if self.is_nameable(ty, what) { stream(ty) } else { self.errors.stand_in_type() }
-    }
-
-    pub(super) fn is_nameable(&mut self, ty: &[Token], what: &str) -> bool {
-        let Some(keyword) = ty.iter().find(|token| token.is("impl")) else { return true };
-        let message = format!(
-            "{what} cannot be `impl Trait`; give the machine a type parameter, as in \
-             `machine {}<T: Trait>`",
-            self.machine.name
-        );
-        self.errors.add(keyword.span(), message);
-        false
     }
 }

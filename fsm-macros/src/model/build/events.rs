@@ -2,7 +2,9 @@
 
 use super::Builder;
 use super::attributes::whole;
-use super::code::{self, Site, name_lifetimes, unused_name};
+use super::code::{Site, unused_name};
+use super::patterns;
+use super::types::name_lifetimes;
 use crate::model::{
     EVENT_LIFETIME, Event, EventId, EventPattern, Param, Pattern, Raise, StateId, escaped, plain,
     snake_case,
@@ -65,9 +67,9 @@ impl Builder<'_> {
         let (event, is_certain) = self.event_named(used)?;
         let length = self.machine[event].payload.len();
         let written = used.arguments.as_deref().unwrap_or_default();
-        let rest = written.iter().position(|pattern| code::is_rest(pattern));
-        let patterns = written.iter().filter(|pattern| !code::is_rest(pattern));
-        let mut payload: Vec<_> = patterns.map(|pattern| code::pattern(pattern)).collect();
+        let rest = written.iter().position(|pattern| patterns::is_rest(pattern));
+        let patterns = written.iter().filter(|pattern| !patterns::is_rest(pattern));
+        let mut payload: Vec<_> = patterns.map(|pattern| patterns::pattern(pattern)).collect();
         let given = payload.len();
         let fits = match rest {
             Some(_) => given <= length && given + 1 == written.len(),

@@ -8,8 +8,10 @@ mod events;
 mod hooks;
 mod initial;
 mod lookup;
+mod patterns;
 mod states;
 mod targets;
+mod types;
 mod values;
 
 use super::{FieldId, Machine, Options, Property, Requirement, StateId};

@@ -2,7 +2,7 @@
 
 use super::Builder;
 use super::arms::Scope;
-use super::code;
+use super::patterns;
 use super::values::Leaving;
 use crate::model::{Case, History, Place, Route, StateId, Target};
 use crate::parse::{stream, syntax};
@@ -29,9 +29,9 @@ impl Builder<'_> {
     }
 
     fn case(&mut self, case: &syntax::Case, mut scope: Scope) -> Option<Case> {
-        code::variables(&case.pattern, true, &mut scope.locals);
+        patterns::variables(&case.pattern, true, &mut scope.locals);
         let guard = case.guard.as_ref().map(|guard| {
-            code::let_bindings(guard, &mut scope.locals);
+            patterns::let_bindings(guard, &mut scope.locals);
             self.guard(guard, &mut scope)
         });
         Some(Case {

@@ -2,8 +2,8 @@
 
 use super::Builder;
 use super::arms::Scope;
-use super::code;
 use super::lookup::listed;
+use super::patterns;
 use crate::model::{Entry, FieldId, Machine, Place, Route, StateId, Value, plain};
 use crate::parse::{Token, syntax};
 use crate::spelling::nearest;
@@ -257,8 +257,8 @@ impl Builder<'_> {
         scope: &Scope,
     ) -> Result<(), (Span, String)> {
         let (mut named, mut own) = (Vec::new(), Vec::new());
-        code::variables(code, false, &mut named);
-        code::let_bindings(code, &mut own);
+        patterns::variables(code, false, &mut named);
+        patterns::let_bindings(code, &mut own);
         for name in named.iter().filter(|name| !own.contains(name)) {
             if scope.locals.contains(name) || scope.nested.contains(name) {
                 let message = format!(

@@ -1,0 +1,16 @@
+fsm_core::state_machine! {
+    machine Door {
+        events { Open, Close, Lock(code: u32), Unlock(attempt: u32) }
+
+        state Closed { on Open => Opened, on Lock(code) => Locked { code } }
+        state Opened {
+            on Close => Closed,
+            std::env::args().count() > 9 => Closed,
+        }
+        state Locked { code: u32, on Unlock(attempt) if attempt == *code => Closed }
+    }
+}
+
+fn main() {
+    let _: Option<(Door, DoorClosed, DoorEvent, DoorState)> = None;
+}
