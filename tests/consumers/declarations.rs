@@ -86,4 +86,24 @@ state_machine! {
         state Plain { socket: T, on Upgrade(key) => move Secure { tls: (socket, u8::try_from(key)?) } else Closed }
         final state Secure { tls: (T, u8) }
     }
+
+    /// Sizes and names that a lint would remark on in hand-written code.
+    #[derive(Debug, Clone)]
+    pub machine Unwieldy(first: &mut u8, second: &u8, third: bool, fourth: bool, fifth: bool, sixth: bool) {
+        #[derive(Debug, Clone)]
+        events { Next, Clone, ToSleep, IsReady, FromDisk, New, Len, Load(block: [u8; 512], size: u8, at: u8) }
+        state StateSmall {
+            on Next | Clone | ToSleep | IsReady | FromDisk | New | Len => StateSmall,
+            on Load(block, size, at) if third => StateLarge { block, item_a: size, item_b: at, item_c: *second },
+        }
+        state StateLarge {
+            block: [u8; 512],
+            item_a: u8,
+            item_b: u8,
+            item_c: u8,
+            on Load(_, size, _) if size > *first => match size { 1 => StateSmall, 2 => StateLast, _ => stay },
+            after 1s if fourth && fifth && sixth => StateSmall,
+        }
+        final state StateLast
+    }
 }

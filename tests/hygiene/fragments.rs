@@ -62,7 +62,7 @@ fn a_fragment_keeps_its_precedence() {
                     state First {
                         default: u8 = $sum * 2,
                         list: $list = <$list>::new(),
-                        on Go if $either && false => First,
+                        on Go if $either && !list.is_empty() => First,
                         on Go do { let doubled = $sum * 2; list.push(doubled); list.push($sum * 2) } => Second { given: $sum * 2, list },
                     }
                     final state Second { given: u8, list: $list }
@@ -70,7 +70,7 @@ fn a_fragment_keeps_its_precedence() {
             }
         };
     }
-    doubled!(1 + 2, true || true, Vec<u8>);
+    doubled!(1 + 2, 1_u8.is_power_of_two() || 3_u8.is_power_of_two(), Vec<u8>);
 
     let first = Doubled::start();
     assert_eq!(first.default, 6);

@@ -34,6 +34,7 @@ pub struct Emitter<'p> {
     pub context_used: TokenStream,
     pub asyncness: TokenStream,
     pub awaited: TokenStream,
+    pub has_long_signatures: bool,
     /// For each region, how many leaves it has.
     pub leaf_counts: Vec<usize>,
     /// For each field, whether the default of another borrows it.
@@ -104,6 +105,7 @@ impl<'p> Emitter<'p> {
             context_used: owning_context_used(&machine.context, &names),
             asyncness: if machine.is_async { quote!(async) } else { quote!() },
             awaited: if machine.is_async { quote!(.await) } else { quote!() },
+            has_long_signatures: has_long_signatures(machine),
             leaf_counts: machine.state_ids().map(leaf_count).collect(),
             generics,
             event_generics,
@@ -118,7 +120,8 @@ impl<'p> Emitter<'p> {
 
     pub fn impl_block(&self, ty: &TokenStream, members: TokenStream) -> TokenStream {
         let SplitGenerics { declared, where_clause, .. } = &self.generics;
-        quote!(impl #declared #ty #where_clause { #members })
+        let lints = self.has_long_signatures.then(|| quote!(#[allow(clippy::too_many_arguments)]));
+        quote!(#lints impl #declared #ty #where_clause { #members })
     }
 
     pub fn impl_named(&self, ty: &TokenStream, name: TokenStream) -> TokenStream {
@@ -253,6 +256,19 @@ impl<'p> Emitter<'p> {
         let refused = quote!(#krate::Refused { state: #state, #event });
         if can_fail { quote!(#krate::Failed::Refused(#refused)) } else { refused }
     }
+}
+
+/// Whether a function may have more parameters than clippy likes, which is not the user's doing.
+fn has_long_signatures(machine: &Machine) -> bool {
+    const MOST_PARAMETERS: usize = 7;
+    let fields = match machine.state_ids().any(|state| machine.is_parallel(state)) {
+        true => Some(machine.fields.len()),
+        false => machine.state_ids().map(|state| machine.fields_in_scope(state).len()).max(),
+    };
+    let payload = machine.events.iter().map(|event| event.payload.len()).max();
+    // `run` has four of its own, and an arm at most two.
+    let others = (fields.unwrap_or(0) + payload.unwrap_or(0) + 2).max(4);
+    machine.context.len() + others > MOST_PARAMETERS
 }
 
 /// A context parameter's type, with a `&` that is the macro's: a function that only passes the
