@@ -42,6 +42,10 @@ pub fn check_unconditional(machine: &Machine, errors: &mut Errors) {
                 if machine[route.entry.state].kind == StateKind::Final {
                     set_off(route.domain, true);
                 }
+                // An arm that leads inside its group does not fire while its target is active.
+                if machine.leads_inside(machine[arm].state, &machine[arm].target) {
+                    next[arm.0].retain(|&other| other != arm.0);
+                }
             }
             Target::Pop { interrupt } => {
                 next[arm.0].extend(pushes.get(interrupt).into_iter().flatten())

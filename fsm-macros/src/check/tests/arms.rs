@@ -93,6 +93,7 @@ fn unconditional_cycles() {
     ] {
         reports(items, &[cycle]);
     }
+    accepts("state G { done => Last, final state First, final state Last }");
     accepts("state A { when x => B } state B { when true => A }");
     accepts("state A { when true => match x { 0 => A, _ => Z } } final state Z");
     accepts("state G { when true => B, state A, state B }");

@@ -96,7 +96,9 @@ fn write_node(sketch: &Sketch, node: Node, lines: &mut Lines) {
 fn has_dividers(machine: &Machine, state: StateId) -> bool {
     let mut in_regions =
         machine.regions(state).iter().flat_map(|&region| &machine[region].children);
-    machine.is_parallel(state) && in_regions.all(|&inner| machine[inner].children.is_empty())
+    machine.is_parallel(state)
+        && machine.region_of(state) == StateId::ROOT
+        && in_regions.all(|&inner| machine[inner].children.is_empty())
 }
 
 /// A state's name where Mermaid can take it. The other ids have a `_`, which those never do.

@@ -81,3 +81,15 @@ fn code(text: &str) -> String {
         Some(longest) => format!("{fence} {text} {fence}", fence = "`".repeat(longest + 1)),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::code;
+
+    #[test]
+    fn code_cannot_end_its_span_or_its_cell() {
+        assert_eq!(code("a[b](c) < d"), "`a[b](c) < d`");
+        assert_eq!(code("a || b"), r"`a \|\| b`");
+        assert_eq!(code("a == \"``\""), "``` a == \"``\" ```");
+    }
+}
