@@ -7,6 +7,9 @@ use crate::chart::{Chart, Event, History, Hook, Kind, Place, ROOT, State, StateI
 use fastrand::Rng;
 
 const MAX_DEPTH: usize = 4;
+/// Few enough that the events pending at once stay within the macro's limit.
+const MAX_RAISES_IN_HOOKS: usize = 2;
+const MAX_RAISES_IN_ARMS: usize = 6;
 
 /// How often each feature is used, in percent. Every chart goes without some, since the macro
 /// writes different code when a feature is absent.
@@ -48,7 +51,7 @@ impl Odds {
             branch: maybe(15),
             when: maybe(25),
             timer: maybe(40),
-            raise: maybe(12),
+            raise: maybe(18),
             defer: maybe(20),
         }
     }
@@ -58,6 +61,7 @@ struct Generator {
     rng: Rng,
     odds: Odds,
     chart: Chart,
+    raises_left: usize,
 }
 
 pub fn generate(seed: u64) -> Chart {
@@ -70,10 +74,11 @@ pub fn generate(seed: u64) -> Chart {
         is_fallible: rng.u8(..4) == 0,
     };
     let size = rng.usize(4..=16);
-    let mut generator = Generator { rng, odds, chart };
+    let mut generator = Generator { rng, odds, chart, raises_left: MAX_RAISES_IN_HOOKS };
     generator.add_state(None, size);
     let states = 0..generator.chart.states.len();
     states.clone().for_each(|state| generator.furnish(state));
+    generator.raises_left = MAX_RAISES_IN_ARMS;
     states.for_each(|state| generator.add_arms(state));
     generator.chart
 }
@@ -193,9 +198,10 @@ impl Generator {
     fn raises(&mut self, lowest: usize) -> Vec<Event> {
         let kinds = self.chart.has_payload.len();
         let mut raises = Vec::new();
-        while lowest < kinds && raises.len() < 2 && self.chance(self.odds.raise) {
+        while lowest < kinds && self.raises_left > 0 && self.chance(self.odds.raise) {
             let kind = self.rng.usize(lowest..kinds);
             let payload = self.chart.has_payload[kind].then(|| self.rng.u64(..3));
+            self.raises_left -= 1;
             raises.push(Event { kind, payload });
         }
         raises
