@@ -94,3 +94,24 @@ fn a_timer_that_will_never_fire_does_not_cut_the_share() {
     M::new(log).update(ms(100), log);
     assert_eq!(log.take(), "100ms");
 }
+
+#[test]
+fn a_push_timer_cuts_the_share_unless_its_interrupt_is_paused() {
+    state_machine! {
+        machine M(log: &mut Log) {
+            events { Menu, Sleep }
+            on Menu => push Options,
+            on Sleep => push Saver,
+            state Playing,
+            state Options { update(dt) { log.note(format!("{dt:?}")) } after 30ms => push Saver }
+            state Saver
+        }
+    }
+    let log = &mut Log::default();
+    for events in [vec![MEvent::Menu], vec![MEvent::Sleep, MEvent::Menu]] {
+        let mut m = M::new(log);
+        events.into_iter().for_each(|event| m.handle(event, log).unwrap());
+        m.update(ms(100), log);
+    }
+    assert_eq!(log.take(), "30ms, 100ms");
+}

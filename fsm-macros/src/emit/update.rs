@@ -5,7 +5,7 @@ use super::functions::HookKind;
 use super::scope::{Order, Scope, Scratch};
 use super::tokens::*;
 use crate::model::{ArmId, StateId, Time, Trigger};
-use crate::plan::{Branch, Cut, Leaving, Slot, sorted_set};
+use crate::plan::{Branch, Cut, Departure, Leaving, Slot, sorted_set};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
@@ -138,10 +138,13 @@ impl Scope<'_> {
         }
         let cuts = |site| {
             let mut cuts = plan.cuts(site);
-            cuts.retain(|cut| hooked.iter().any(|&state| machine.encloses(cut.domain, state)));
+            cuts.retain(|cut| {
+                hooked.iter().any(|&state| machine.encloses(cut.departure.domain, state))
+            });
             cuts
         };
-        let domains = sorted_set(plan.sites(leaf).flat_map(cuts).map(|cut| cut.domain).collect());
+        let domains =
+            sorted_set(plan.sites(leaf).flat_map(cuts).map(|cut| cut.departure.domain).collect());
         let measure = self.visit(leaf, Order::Inwards, &|site| {
             Some(cuts(site).iter().map(|it| self.cut(it)).collect())
         });
@@ -162,14 +165,19 @@ impl Scope<'_> {
         quote!(if frame.runs_hooks() { #(let mut #stays = #runtime::Wait::NEVER;)* #measure #hooks })
     }
 
-    fn cut(&self, Cut { timer, domain, rivals }: &Cut) -> TokenStream {
-        let (stay, wait) = (stay_below(*domain), self.wait(*timer));
+    fn cut(&self, Cut { departure, rivals }: &Cut) -> TokenStream {
+        let (stay, wait) = (stay_below(departure.domain), self.wait_for(departure));
         let shorten = quote!(#stay = #stay.sooner(#wait););
-        let beats = rivals.iter().map(|&(rival, wins_tie)| {
-            let rival = self.wait(rival);
-            if wins_tie { quote!(#wait < #rival) } else { quote!(#wait <= #rival) }
+        let beats = rivals.iter().map(|(rival, wins_tie)| {
+            let rival = self.wait_for(rival);
+            if *wins_tie { quote!(#wait < #rival) } else { quote!(#wait <= #rival) }
         });
         if rivals.is_empty() { shorten } else { quote!(if #(#beats)&&* { #shorten }) }
+    }
+
+    fn wait_for(&self, Departure { timer, condition, .. }: &Departure) -> TokenStream {
+        let runtime = &self.runtime;
+        self.branch_on(condition, self.wait(*timer), quote!(#runtime::Wait::NEVER))
     }
 
     /// Moves on to the next timer and fires it, or else to the end of the frame.

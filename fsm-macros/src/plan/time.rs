@@ -3,12 +3,20 @@
 use super::{Condition, Plan};
 use crate::model::{ArmId, FieldId, StateId, Time, Trigger};
 
-/// A timer that will leave every active state below `domain`, unless a rival fires before it.
-pub struct Cut {
+/// A timer that leaves every active state below `domain`, whatever its arm computes.
+#[derive(Clone)]
+pub struct Departure {
     pub timer: ArmId,
     pub domain: StateId,
-    /// Timers that leave this one's state but not all that it does, with whether each wins a tie.
-    pub rivals: Vec<(ArmId, bool)>,
+    /// That no interrupt which it pushes is paused.
+    pub condition: Condition,
+}
+
+/// A departure that happens unless a rival fires before it.
+pub struct Cut {
+    pub departure: Departure,
+    /// Those that leave this one's state but not all that it does, with whether each wins a tie.
+    pub rivals: Vec<(Departure, bool)>,
 }
 
 impl Plan<'_> {
@@ -39,32 +47,34 @@ impl Plan<'_> {
     pub fn cuts(&self, site: StateId) -> Vec<Cut> {
         let machine = self.machine;
         let sites = machine.outwards(site).filter(|&state| !machine.is_group(state));
-        let certain: Vec<(ArmId, StateId)> = sites
+        let departures: Vec<Departure> = sites
             .flat_map(|site| self.timers(site).into_iter().map(move |timer| (site, timer)))
-            .filter_map(|(site, timer)| Some((timer, self.certain_domain(site, timer)?)))
+            .filter_map(|(site, timer)| self.departure(site, timer))
             .collect();
-        let own = certain.iter().enumerate().filter(|(_, (timer, _))| {
-            machine.region_of(machine[*timer].state) == machine.region_of(site)
+        let own = departures.iter().enumerate().filter(|(_, departure)| {
+            machine.region_of(machine[departure.timer].state) == machine.region_of(site)
         });
-        let cut = |(position, &(timer, domain)): (usize, &(ArmId, StateId))| {
-            let rivals = certain.iter().enumerate().filter(|&(_, &(_, inner))| {
-                machine.encloses(domain, inner) && machine.encloses(inner, machine[timer].state)
+        let cut = |(position, departure): (usize, &Departure)| {
+            let rivals = departures.iter().enumerate().filter(|(_, rival)| {
+                machine.encloses(departure.domain, rival.domain)
+                    && machine.encloses(rival.domain, machine[departure.timer].state)
             });
-            let rivals = rivals.map(|(rank, &(rival, _))| (rival, rank < position)).collect();
-            Cut { timer, domain, rivals }
+            let rivals = rivals.map(|(rank, rival)| (rival.clone(), rank < position)).collect();
+            Cut { departure: departure.clone(), rivals }
         };
         own.map(cut).collect()
     }
 
-    /// The group below which the timer leaves everything, whatever its arm computes.
-    fn certain_domain(&self, site: StateId, timer: ArmId) -> Option<StateId> {
-        let attempt = self.attempt(site, timer, None).filter(|attempt| attempt.is_certain())?;
-        let domains = attempt.branches.iter().map(|branch| {
-            let transition = branch.transition.as_ref();
-            transition
-                .filter(|_| !matches!(branch.allowed, Condition::Empty(_)))
-                .map(|it| it.domain)
-        });
-        domains.collect::<Option<Vec<_>>>()?.into_iter().max()
+    fn departure(&self, site: StateId, timer: ArmId) -> Option<Departure> {
+        let attempt = self.attempt(site, timer, None)?;
+        if attempt.can_pass || attempt.arm.in_state.is_some() {
+            return None;
+        }
+        let domains = attempt.branches.iter().map(|it| Some(it.transition.as_ref()?.domain));
+        let domain = domains.collect::<Option<Vec<_>>>()?.into_iter().max()?;
+        let allowed = attempt.branches.into_iter().map(|branch| branch.allowed);
+        let pushes = allowed.filter(|allowed| matches!(allowed, Condition::Empty(_)));
+        let condition = Condition::all(pushes.chain([attempt.condition]));
+        Some(Departure { timer, domain, condition })
     }
 }

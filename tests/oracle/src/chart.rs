@@ -230,10 +230,15 @@ impl Chart {
         }
     }
 
+    pub fn pushed(&self, target: &Target) -> Option<StateId> {
+        let Target::Go(Manner::Push, places) = target else { return None };
+        self.interrupt_around(places[0].state)
+    }
+
     /// The interrupt that the arm pushes, unless a `match` decides.
     pub fn pushed_by(&self, arm: &Arm) -> Option<StateId> {
         match &arm.branches[..] {
-            [Target::Go(Manner::Push, places)] => self.interrupt_around(places[0].state),
+            [target] => self.pushed(target),
             _ => None,
         }
     }

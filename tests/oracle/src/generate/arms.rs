@@ -178,5 +178,5 @@ fn completes_nothing(chart: &Chart, target: &Target) -> bool {
 
 fn in_other_region(chart: &Chart, source: StateId, state: StateId) -> bool {
     let common = chart.outwards(source).find(|&outer| chart.contains(outer, state)).unwrap();
-    chart[common].kind == Kind::Parallel && common != source && chart.path(common, state).len() > 1
+    chart[common].kind == Kind::Parallel && common != source && common != state
 }

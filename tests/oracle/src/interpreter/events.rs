@@ -1,7 +1,7 @@
 //! Which arms take an event: selection and conflicts, as in W3C SCXML.
 
 use super::Interpreter;
-use crate::chart::{Arm, Event, Manner, ROOT, StateId, Target, Trigger};
+use crate::chart::{Arm, Event, ROOT, StateId, Target, Trigger};
 use crate::world::{Fault, World};
 
 /// What the active states make of an event.
@@ -105,7 +105,10 @@ impl<'c> Interpreter<'c> {
 
     fn conflict(&self, one: &Arm, other: &Arm) -> bool {
         let exit_set = |arm: &Arm| {
-            let domains = arm.branches.iter().filter_map(|to| self.chart.domain(arm.source, to));
+            let is_active = |pushed| self.is_active(pushed);
+            let possible =
+                arm.branches.iter().filter(|to| !self.chart.pushed(to).is_some_and(is_active));
+            let domains = possible.filter_map(|to| self.chart.domain(arm.source, to));
             domains.min().map_or(Vec::new(), |widest| self.active_inside(widest))
         };
         let others = exit_set(other);
@@ -143,7 +146,6 @@ impl<'c> Interpreter<'c> {
 
     /// Whether the target pushes an interrupt that is active or paused.
     pub(super) fn cannot_push(&self, target: &Target) -> bool {
-        let Target::Go(Manner::Push, places) = target else { return false };
-        self.stays.contains_key(&self.chart.interrupt_around(places[0].state).unwrap())
+        self.chart.pushed(target).is_some_and(|interrupt| self.stays.contains_key(&interrupt))
     }
 }
