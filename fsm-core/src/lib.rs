@@ -21,6 +21,8 @@ mod flags;
 mod name;
 mod queue;
 mod run;
+#[cfg(feature = "serde")]
+mod save;
 mod switch;
 mod table;
 mod time;
@@ -56,4 +58,9 @@ pub mod __private {
     pub use fsm_macros::expand;
     #[cfg(feature = "doc-pictures")]
     pub use fsm_macros::picture;
+
+    #[cfg(feature = "serde")]
+    pub mod save {
+        pub use crate::save::*;
+    }
 }

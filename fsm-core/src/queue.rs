@@ -1,6 +1,8 @@
 //! The inline queues of raised and of deferred events.
 
+use core::cmp::Ordering;
 use core::fmt;
+use core::hash::{Hash, Hasher};
 
 /// The events raised during one call, oldest first. The macro proves that `N` is enough.
 pub struct Raised<T, const N: usize> {
@@ -35,12 +37,16 @@ impl<T, const N: usize> Raised<T, N> {
 ///
 /// An event is lifted out while it is offered again, so a gap stays if it is taken, or if user code
 /// fails meanwhile.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy)]
 pub struct Deferred<T, const N: usize>([Option<T>; N]);
 
 impl<T, const N: usize> Deferred<T, N> {
     pub fn empty() -> Self {
         Self([const { None }; N])
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &T> {
+        self.0.iter().flatten()
     }
 
     pub fn has_room(&self) -> bool {
@@ -76,6 +82,34 @@ impl<T, const N: usize> Deferred<T, N> {
 
 impl<T: fmt::Debug, const N: usize> fmt::Debug for Deferred<T, N> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list().entries(self.0.iter().flatten()).finish()
+        f.debug_list().entries(self.iter()).finish()
+    }
+}
+
+// Where the gaps are makes no difference to a machine, so it makes none to these.
+impl<T: PartialEq, const N: usize> PartialEq for Deferred<T, N> {
+    fn eq(&self, other: &Self) -> bool {
+        self.iter().eq(other.iter())
+    }
+}
+
+impl<T: Eq, const N: usize> Eq for Deferred<T, N> {}
+
+impl<T: PartialOrd, const N: usize> PartialOrd for Deferred<T, N> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        self.iter().partial_cmp(other.iter())
+    }
+}
+
+impl<T: Ord, const N: usize> Ord for Deferred<T, N> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.iter().cmp(other.iter())
+    }
+}
+
+impl<T: Hash, const N: usize> Hash for Deferred<T, N> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.iter().count().hash(state);
+        self.iter().for_each(|event| event.hash(state));
     }
 }

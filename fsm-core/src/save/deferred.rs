@@ -1,0 +1,60 @@
+//! The queue of deferred events, as a list.
+
+use super::Entry;
+use crate::queue::Deferred;
+use core::{fmt, marker::PhantomData};
+use serde::de::{Error, SeqAccess, Visitor};
+use serde::ser::SerializeSeq;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+/// The section of deferred events, unless there are none.
+pub fn queue<T, const N: usize>(events: &Deferred<T, N>) -> Option<Entry<&str, &Deferred<T, N>>> {
+    events.iter().next().map(|_| Entry("deferred", events))
+}
+
+impl<T: Serialize, const N: usize> Serialize for Deferred<T, N> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut list = serializer.serialize_seq(Some(self.iter().count()))?;
+        self.iter().try_for_each(|event| list.serialize_element(event))?;
+        list.end()
+    }
+}
+
+impl<'de, T: Deserialize<'de>, const N: usize> Deserialize<'de> for Deferred<T, N> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct List<T, const N: usize>(PhantomData<T>);
+
+        impl<'de, T: Deserialize<'de>, const N: usize> Visitor<'de> for List<T, N> {
+            type Value = Deferred<T, N>;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                write!(f, "a list of at most {N} deferred events")
+            }
+
+            fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Self::Value, A::Error> {
+                let (mut queue, mut position) = (Deferred::empty(), 0);
+                while let Some(event) = list.next_element()? {
+                    if position == N {
+                        return Err(Error::custom(format_args!(
+                            "the save has more deferred events than the {N} that the queue holds"
+                        )));
+                    }
+                    queue.put_back(position, event);
+                    position += 1;
+                }
+                Ok(queue)
+            }
+        }
+
+        deserializer.deserialize_seq(List(PhantomData))
+    }
+}
+
+/// The queue of a state that has none.
+pub struct NoQueue;
+
+impl<'de> Deserialize<'de> for NoQueue {
+    fn deserialize<D: Deserializer<'de>>(_: D) -> Result<Self, D::Error> {
+        Err(Error::custom("the save has deferred events, but nothing here defers any"))
+    }
+}

@@ -1,0 +1,124 @@
+//! Reading a state's sections, in any order, into places that generated code then empties.
+
+use super::history::{self, HistoryMap};
+use super::read::{AsMap, ReadMap, nothing};
+use super::slot::{SlotMap, Slots};
+use super::timer_key::TimerMap;
+use super::{Memory, StateId, TimerSlot};
+use core::fmt;
+use serde::de::{DeserializeOwned, DeserializeSeed, Error, IgnoredAny, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+
+pub struct Record<'a, Id, Regions, Paused, Queue> {
+    pub state: Id,
+    pub timers: &'a mut [TimerSlot<Id>],
+    pub regions: Regions,
+    pub paused_by: Paused,
+    pub history: &'a mut [Memory<Id>],
+    pub deferred: &'a mut Option<Queue>,
+}
+
+impl<'de, Id, Regions, Paused, Queue> Record<'_, Id, Regions, Paused, Queue>
+where
+    Id: StateId + DeserializeOwned,
+    Regions: Slots<'de, Id>,
+    Paused: Slots<'de, Id>,
+    Queue: Deserialize<'de>,
+{
+    /// Fills the places, and returns the state's data.
+    pub fn read<Data: Deserialize<'de>, D: Deserializer<'de>>(
+        self,
+        sections: D,
+    ) -> Result<Data, D::Error> {
+        history::occupy(self.history, self.state);
+        let mut data = None;
+        AsMap((self, &mut data)).deserialize(sections)?;
+        data.map_or_else(|| Data::deserialize(nothing()), Ok)
+    }
+}
+
+impl<'de, Id, Regions, Paused, Queue, Data> ReadMap<'de>
+    for (Record<'_, Id, Regions, Paused, Queue>, &mut Option<Data>)
+where
+    Id: StateId + DeserializeOwned,
+    Regions: Slots<'de, Id>,
+    Paused: Slots<'de, Id>,
+    Queue: Deserialize<'de>,
+    Data: Deserialize<'de>,
+{
+    type Value = ();
+    const EXPECTED: &'static str = "a map of a state's sections";
+
+    fn read<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
+        let (Record { state, timers, mut regions, mut paused_by, history, deferred }, data) = self;
+        let mut seen = [false; Section::ALL.len()];
+        while let Some(key) = map.next_key::<Section>()? {
+            let section = Section::NAMES[key as usize];
+            if core::mem::replace(&mut seen[key as usize], true) {
+                return Err(Error::duplicate_field(section));
+            }
+            match key {
+                Section::Data => *data = Some(map.next_value()?),
+                Section::Timers => map.next_value_seed(AsMap(TimerMap(timers)))?,
+                Section::Regions => {
+                    let slots = &mut regions;
+                    map.next_value_seed(AsMap(SlotMap { state, section, slots, history }))?;
+                }
+                Section::PausedBy => {
+                    let slots = &mut paused_by;
+                    map.next_value_seed(AsMap(SlotMap { state, section, slots, history }))?;
+                }
+                Section::History => map.next_value_seed(AsMap(HistoryMap(history)))?,
+                Section::Deferred => *deferred = Some(map.next_value()?),
+            }
+        }
+        Ok(())
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Section {
+    Data,
+    Timers,
+    Regions,
+    PausedBy,
+    History,
+    Deferred,
+}
+
+impl Section {
+    const ALL: [Self; 6] =
+        [Self::Data, Self::Timers, Self::Regions, Self::PausedBy, Self::History, Self::Deferred];
+    const NAMES: &[&str] = &["data", "timers", "regions", "paused_by", "history", "deferred"];
+}
+
+impl<'de> Deserialize<'de> for Section {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Text;
+
+        impl Visitor<'_> for Text {
+            type Value = Section;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("the name of a section")
+            }
+
+            fn visit_str<E: Error>(self, text: &str) -> Result<Section, E> {
+                let position = Section::NAMES.iter().position(|&name| name == text);
+                let section = position.map(|position| Section::ALL[position]);
+                section.ok_or_else(|| E::unknown_field(text, Section::NAMES))
+            }
+        }
+
+        deserializer.deserialize_str(Text)
+    }
+}
+
+/// The data of a state with no fields. As with any struct, fields that a save has are passed over.
+pub struct NoData;
+
+impl<'de> Deserialize<'de> for NoData {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        IgnoredAny::deserialize(deserializer).map(|_| Self)
+    }
+}
