@@ -39,6 +39,10 @@ impl Reading {
         }
     }
 
+    pub fn repeating(timer: &Repeating) -> Self {
+        Self::every(&timer.next, &timer.period)
+    }
+
     pub fn field(timer: &FieldTimer) -> Self {
         match timer {
             FieldTimer::Fresh => Self::FieldSet,

@@ -6,10 +6,10 @@ use core::fmt;
 use serde::de::{DeserializeOwned, DeserializeSeed, Error, MapAccess, Visitor, value};
 use serde::{Deserializer, Serialize, Serializer};
 
-/// Written as `{state}: {arm}`.
+/// Written as `{state}: {arm}`, or as the arm alone if it is the machine's own.
 #[derive(Clone, Copy)]
 pub struct TimerKey<Id> {
-    pub state: Id,
+    pub state: Option<Id>,
     /// `after` or `every`, the length, then any ` #{hash of the code}` and any ` => {target}`.
     pub arm: &'static str,
     /// Keys that the arm had before.
@@ -20,13 +20,17 @@ pub struct TimerKey<Id> {
 
 impl<Id: Serialize> Serialize for TimerKey<Id> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(&format_args!("{}: {}", Name(&self.state), self.arm))
+        match &self.state {
+            Some(state) => serializer.collect_str(&format_args!("{}: {}", Name(state), self.arm)),
+            None => serializer.serialize_str(self.arm),
+        }
     }
 }
 
 impl<Id: StateId> fmt::Display for TimerKey<Id> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.state, self.arm)
+        self.state.iter().try_for_each(|state| write!(f, "{state}: "))?;
+        f.write_str(self.arm)
     }
 }
 
@@ -37,18 +41,22 @@ enum Fit {
     Moved,
     Edited,
     Tuned,
-    Same,
     Alias,
+    Same,
 }
 
 impl<Id: StateId + DeserializeOwned> TimerKey<Id> {
     fn fit(&self, saved: &str) -> Option<Fit> {
-        if self.aliases.contains(&saved) {
-            return Some(Fit::Alias);
-        }
-        let colon = [": after ", ": every "].iter().filter_map(|it| saved.find(it)).min()?;
-        let state: Id = name::parse::<_, value::Error>(&saved[..colon]).ok()?;
-        let (old, new) = (Parts::of(&saved[colon + 2..]), Parts::of(self.arm));
+        self.likeness(saved).max(self.aliases.contains(&saved).then_some(Fit::Alias))
+    }
+
+    fn likeness(&self, saved: &str) -> Option<Fit> {
+        let colon = [": after ", ": every "].iter().filter_map(|it| saved.find(it)).min();
+        let (state, arm) = match colon {
+            Some(at) => (Some(name::parse::<Id, value::Error>(&saved[..at]).ok()?), &saved[at + 2..]),
+            None => (None, saved),
+        };
+        let (old, new) = (Parts::of(arm), Parts::of(self.arm));
         if old.keyword != new.keyword {
             return None;
         }

@@ -64,7 +64,7 @@ impl Emitter<'_> {
         self.is_generic() || slots.iter().all(|&slot| !self.slot_vis(slot).is_empty())
     }
 
-    fn seal_type(&self) -> TokenStream {
+    pub fn seal_type(&self) -> TokenStream {
         if !self.is_generic() {
             // With a plain `()`, clippy takes the field for a hand-made `#[non_exhaustive]`.
             return quote!(::core::marker::PhantomData<()>);
@@ -184,8 +184,18 @@ impl Emitter<'_> {
         self.data_enum(TokenStream::new(), &self.paused_enum(interrupt), variants.collect())
     }
 
-    /// A paused leaf, with `value` for each of its slots: an expression, and a pattern too.
+    /// [`Self::paused_variant`] as its slot holds it.
     pub fn paused_value(
+        &self,
+        interrupt: StateId,
+        leaf: StateId,
+        value: impl Fn(&Ident) -> TokenStream,
+    ) -> TokenStream {
+        some(self.paused_variant(interrupt, leaf, value))
+    }
+
+    /// A paused leaf, with `value` for each of its slots: an expression, and a pattern too.
+    pub fn paused_variant(
         &self,
         interrupt: StateId,
         leaf: StateId,
@@ -196,7 +206,7 @@ impl Emitter<'_> {
         let values = names.iter().map(|name| field_value(name, value(name)));
         let (paused, variant) = (self.paused_enum(interrupt), self.state_name(leaf));
         let seal = self.is_generic().then(|| self.seal_value()).into_iter();
-        some(quote!(#paused::#variant { #(#values,)* #(_sealed: #seal,)* }))
+        quote!(#paused::#variant { #(#values,)* #(_sealed: #seal,)* })
     }
 
     /// The events that can wait, apart from the event enum: they take the machine's derives, and

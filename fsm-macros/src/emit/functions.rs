@@ -156,7 +156,7 @@ impl Emitter<'_> {
     }
 
     /// An `allow` on the machine or on a state is meant for the code in it.
-    fn lint_attributes(&self, state: StateId) -> TokenStream {
+    pub fn lint_attributes(&self, state: StateId) -> TokenStream {
         let states =
             self.machine.path(state).into_iter().flat_map(|state| &self.machine[state].attrs);
         let is_lint = |attribute: &&TokenStream| {

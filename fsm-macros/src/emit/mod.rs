@@ -12,10 +12,14 @@ mod event_enum;
 mod handle;
 mod methods;
 mod run;
+#[cfg(feature = "serde")]
+mod save;
 mod settle;
 mod start;
 mod state_enum;
 mod table;
+#[cfg(not(feature = "serde"))]
+mod unsaved;
 mod update;
 
 // The functions that hold user code.
@@ -64,5 +68,6 @@ pub fn emit(plan: &Plan) -> TokenStream {
     ];
     let dispatcher_impl = emitter.impl_block(&emitter.dispatcher_type, quote!(#(#members)*));
     let conversions = emitter.conversions();
-    quote!(#dispatcher #events #data #methods #dispatcher_impl #states #conversions)
+    let saves = emitter.saves();
+    quote!(#dispatcher #events #data #methods #dispatcher_impl #states #conversions #saves)
 }

@@ -9,6 +9,8 @@ pub struct Arm {
     pub span: Span,
     /// Whole `#[doc]` attributes.
     pub docs: Vec<TokenStream>,
+    /// The keys that a timer had in older saves, as string literals.
+    pub aliases: Vec<TokenStream>,
     pub trigger: Trigger,
     pub in_state: Option<StateId>,
     /// The condition of `if` or of `when`.

@@ -1,6 +1,6 @@
 //! The machine, its events, and its states with their fields and hooks.
 
-use super::{Arm, Generics, Place, Raise};
+use super::{Arm, Generics, Place, Raise, Saves};
 use proc_macro2::{Group, Ident, Span, TokenStream};
 
 pub struct Machine {
@@ -10,6 +10,7 @@ pub struct Machine {
     pub attrs: Vec<TokenStream>,
     /// The paths listed in `derive`.
     pub derives: Vec<TokenStream>,
+    pub saves: Option<Saves>,
     pub vis: TokenStream,
     pub is_async: bool,
     pub name: Ident,

@@ -11,6 +11,8 @@ mod joint;
 mod layout;
 mod method;
 mod table;
+#[cfg(feature = "serde")]
+mod save;
 mod time;
 mod transition;
 
@@ -21,6 +23,8 @@ pub use joint::*;
 pub use layout::*;
 pub use method::*;
 pub use table::*;
+#[cfg(feature = "serde")]
+pub use save::*;
 pub use time::*;
 pub use transition::*;
 

@@ -74,10 +74,13 @@ impl Builder<'_> {
     fn bare_arm(&mut self, written: &syntax::Arm, state: StateId, trigger: Trigger) -> Arm {
         let inherited = self.machine[state].waivers;
         let waivers = self.settings(&written.attrs, "an arm", &["allow"], inherited).waivers;
-        let mut docs = Vec::new();
+        let (mut docs, mut aliases) = (Vec::new(), Vec::new());
+        let is_timer = matches!(trigger, Trigger::After(_) | Trigger::Every(_));
         for attribute in &written.attrs.rust {
             if attribute.name == "doc" {
                 docs.push(attribute.whole.clone());
+            } else if attribute.name == "serde" && is_timer {
+                aliases.extend(self.timer_aliases(attribute));
             } else {
                 let message = "an arm takes only docs, `cfg` and `fsm(allow(..))`; put this on a \
                                statement in its block";
@@ -87,7 +90,7 @@ impl Builder<'_> {
         let (in_state, guard, action, raises, target) =
             (None, None, None, Vec::new(), Target::Stay);
         let span = written.span;
-        Arm { state, span, docs, trigger, in_state, guard, action, raises, target, waivers }
+        Arm { state, span, docs, aliases, trigger, in_state, guard, action, raises, target, waivers }
     }
 
     fn deferral(&mut self, written: &syntax::Arm, used: &EventUse, state: StateId) -> Option<Arm> {

@@ -9,6 +9,7 @@ mod hooks;
 mod initial;
 mod lookup;
 mod patterns;
+mod saves;
 mod states;
 mod targets;
 mod types;
@@ -77,6 +78,7 @@ impl<'b> Builder<'b> {
             krate: krate.clone(),
             attrs: Vec::new(),
             derives: Vec::new(),
+            saves: None,
             vis: source.vis.clone(),
             is_async: source.is_async,
             name: source.body.name.clone(),
@@ -130,6 +132,7 @@ impl<'b> Builder<'b> {
         self.requirements();
         self.excuse_lost_paths();
         self.check_crowd();
+        self.saves();
         self.separate_names(items);
         Some(self.machine)
     }

@@ -1,0 +1,167 @@
+//! The mirrors of a state's fields, to which the user's derives and attributes are applied.
+
+use super::{Record, Saver, bounds, has};
+use crate::emit::tokens::*;
+use crate::model::{FieldId, StateId, plain};
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+use std::collections::BTreeMap;
+
+/// The mirrors defined so far. Records with the same fields and options share one.
+#[derive(Default)]
+pub struct Mirrors {
+    numbers: BTreeMap<(Vec<FieldId>, String), usize>,
+    pub items: TokenStream,
+}
+
+impl Mirrors {
+    fn number(
+        &mut self,
+        fields: &[FieldId],
+        options: &TokenStream,
+        define: impl FnOnce(usize) -> TokenStream,
+    ) -> usize {
+        let next = self.numbers.len();
+        *self.numbers.entry((fields.to_vec(), options.to_string())).or_insert_with(|| {
+            self.items.extend(define(next));
+            next
+        })
+    }
+}
+
+impl Saver<'_> {
+    /// A value that borrows the record's fields from `place` and serializes them, if it has any.
+    ///
+    /// Serde's `remote` reads it through a twin with the fields' real types, so that a function
+    /// named in an attribute gets `&T`, not `&&T`.
+    pub(super) fn data_view(
+        &self,
+        record: &Record,
+        place: &dyn Fn(&Ident) -> TokenStream,
+        derive: &TokenStream,
+        mirrors: &mut Mirrors,
+    ) -> Option<TokenStream> {
+        let fields = Some(record.fields()).filter(|fields| !fields.is_empty())?;
+        let options = self.container_options(record.leaf);
+        let names: Vec<_> = fields.iter().map(|&field| self.field_name(field)).collect();
+        let number = mirrors.number(&fields, &options, |number| {
+            let (view, twin) = (format_ident!("FsmView{number}"), format_ident!("FsmTwin{number}"));
+            let (remote, save, writable) = (view.to_string(), &self.save, &self.writable);
+            let attributes = self.derived(derive, quote!(remote = #remote, #options));
+            let types = fields.iter().map(|&field| &self.machine[field].ty);
+            let owned = fields.iter().map(|&field| self.mirrored(field, None));
+            let params = &self.machine.generics.params;
+            let (declared, args) = (self.declared_after(quote!('fsm)), params.iter().map(|it| &it.name));
+            let (where_clause, seal) = (&self.generics.where_clause, self.seal_type());
+            let seal = quote!(_sealed: ::core::marker::PhantomData<(&'fsm (), #seal)>);
+            let method = self.serialize_method(quote!(#twin::serialize(self, serializer)));
+            quote! {
+                struct #view #declared #where_clause { #(#names: &'fsm #types,)* #seal }
+                #attributes struct #twin #declared #where_clause { #(#owned,)* #[serde(skip)] #seal }
+                impl #declared #save::Serialize for #view<'fsm, #(#args),*> #writable { #method }
+            }
+        });
+        let (view, places) = (format_ident!("FsmView{number}"), names.iter().map(place));
+        let args = self.machine.generics.params.iter().map(|param| &param.name);
+        Some(quote! {
+            #view::<'_, #(#args),*> { #(#names: #places,)* _sealed: ::core::marker::PhantomData }
+        })
+    }
+
+    /// The type into which the record's fields are read.
+    pub(super) fn data_type(
+        &self,
+        record: &Record,
+        derive: &TokenStream,
+        mirrors: &mut Mirrors,
+    ) -> TokenStream {
+        let (fields, options, save) = (record.fields(), self.container_options(record.leaf), &self.save);
+        if fields.is_empty() && !words(&options).contains("deny_unknown_fields") {
+            return quote!(#save::NoData);
+        }
+        let number = mirrors.number(&fields, &options, |number| {
+            let (name, attributes) = (format_ident!("FsmData{number}"), self.derived(derive, options.clone()));
+            let fields = fields.iter().map(|&field| self.mirrored(field, self.default_option(field)));
+            let (declared, where_clause) = (&self.generics.declared, &self.generics.where_clause);
+            let seal = self.is_generic().then(|| self.seal_type()).into_iter();
+            quote! {
+                #attributes
+                struct #name #declared #where_clause { #(#fields,)* #(#[serde(skip)] _sealed: #seal)* }
+            }
+        });
+        self.applied(&format_ident!("FsmData{number}"))
+    }
+
+    pub(super) fn field_name(&self, field: FieldId) -> Ident {
+        mention(&self.machine[field].name)
+    }
+
+    fn mirrored(&self, field: FieldId, extra: Option<TokenStream>) -> TokenStream {
+        let (options, ty) = (&self.saves.fields[field.0], &self.machine[field].ty);
+        let name = quiet(&self.machine[field].name);
+        quote!(#(#[serde(#options)])* #extra #name: #ty)
+    }
+
+    /// Of each option for a struct, the one on the leaf or nearest outside it.
+    fn container_options(&self, leaf: StateId) -> TokenStream {
+        let nearest = |name: &'static str| {
+            let rest = self.machine.outwards(leaf).find_map(|state| {
+                let is_for_states = state == StateId::ROOT && name == "rename_all";
+                let written = if is_for_states { "rename_all_fields" } else { name };
+                self.saves.states[state.0].iter().find(|option| option.name == written)
+            });
+            rest.map(|option| (Ident::new(name, option.name.span()), &option.rest))
+        };
+        let options = ["rename_all", "deny_unknown_fields", "bound"].into_iter().filter_map(nearest);
+        let options = options.map(|(name, rest)| quote!(#name #rest));
+        quote!(rename = "data", #(#options),*)
+    }
+
+    /// The declared default, if it can stand in for a field that a save lacks.
+    fn declared_default(&self, field: FieldId) -> Option<&TokenStream> {
+        let (machine, options) = (self.machine, &self.saves.fields[field.0]);
+        let expr = &machine[machine[field].default?].expr;
+        let is_never_read = has(options, &["skip", "skip_deserializing"]);
+        // These are left out of a save to say something else: `None` is, by some formats.
+        let may_be_left_out =
+            has(options, &["skip_serializing_if"]) || bounds::is_option(&machine[field].ty);
+        let fits = !has(options, &["default", "flatten"])
+            && (is_never_read || !may_be_left_out);
+        (fits && self.inputs(expr, machine[field].state)?.iter().all(|&it| it >= field)).then_some(expr)
+    }
+
+    /// The fields that an expression may name, or `None` if it may name the context.
+    pub(super) fn inputs(&self, expr: &TokenStream, state: StateId) -> Option<Vec<FieldId>> {
+        let (machine, words) = (self.machine, words(expr));
+        let mut fields = machine.fields_in_scope(state);
+        fields.retain(|&field| words.contains(&plain(&machine[field].name)));
+        machine.context.iter().all(|param| !words.contains(&plain(&param.name))).then_some(fields)
+    }
+
+    fn default_option(&self, field: FieldId) -> Option<TokenStream> {
+        self.declared_default(field)?;
+        let (dispatcher, args) = (&self.dispatcher, &self.generics.args);
+        let (turbofish, name) = (self.is_generic().then(|| quote!(::#args)), default_function(field));
+        let path = quote!(#dispatcher #turbofish::#name).to_string();
+        Some(quote!(#[serde(default = #path)]))
+    }
+
+    pub(super) fn default_functions(&self) -> TokenStream {
+        let functions = (0..self.machine.fields.len()).map(FieldId).filter_map(|field| {
+            let (expr, name) = (self.declared_default(field)?, default_function(field));
+            let (lints, ty) = (self.lint_attributes(self.machine[field].state), &self.machine[field].ty);
+            Some(quote!(#lints fn #name() -> #ty { #expr }))
+        });
+        self.impl_block(&self.dispatcher_type, functions.collect())
+    }
+
+    /// The machine's generic parameters, after one more lifetime.
+    pub(super) fn declared_after(&self, lifetime: TokenStream) -> TokenStream {
+        let params = self.machine.generics.params.iter().map(|param| &param.declaration);
+        quote!(<#lifetime, #(#params),*>)
+    }
+}
+
+fn default_function(field: FieldId) -> Ident {
+    format_ident!("fsm_saved_default_{}", field.0)
+}

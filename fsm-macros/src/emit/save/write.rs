@@ -1,0 +1,124 @@
+//! `Serialize`.
+
+use super::data::Mirrors;
+use super::{Record, Saver, pairs, payload_list, timer_key};
+use crate::emit::tokens::*;
+use crate::model::{ArmId, StateId, Time, Trigger};
+use crate::plan::SlotKind;
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, quote};
+
+impl Saver<'_> {
+    pub(super) fn write(&self, derive: &TokenStream) -> TokenStream {
+        let mut mirrors = Mirrors::default();
+        let mut impls = TokenStream::new();
+        for (region, ty) in self.leaf_enums() {
+            let variants = self.machine.leaves(region).into_iter().map(|leaf| self.variant(leaf));
+            let state = self.serialized(quote!(*state));
+            impls.extend(self.impl_serialize(&ty, quote!(match self { #(#variants(state) => #state,)* })));
+        }
+        for record in self.active_records() {
+            let body = self.write_record(&record, &|name| quote!(&self.#name), derive, &mut mirrors);
+            impls.extend(self.impl_serialize(&self.struct_type(record.leaf), body));
+        }
+        for &interrupt in self.plan.layout.pausable.keys() {
+            let place = |name: &Ident| local(name).into_token_stream();
+            let cases = self.paused_records(interrupt).map(|record| {
+                let pattern = self.paused_variant(interrupt, record.leaf, place);
+                let body = self.write_record(&record, &place, derive, &mut mirrors);
+                quote!(#pattern => #body,)
+            });
+            let cases: TokenStream = cases.collect();
+            let body = if cases.is_empty() { quote!(match *self {}) } else { quote!(match self { #cases }) };
+            impls.extend(self.impl_serialize(&self.applied(&self.paused_enum(interrupt)), body));
+        }
+        let (mirrors, events) = (mirrors.items, self.plan.defers().then(|| self.write_events()));
+        quote!(#mirrors #impls #events)
+    }
+
+    pub(super) fn serialize_method(&self, body: TokenStream) -> TokenStream {
+        let (save, output) = (&self.save, result(quote!(FsmS::Ok), quote!(FsmS::Error)));
+        quote!(fn serialize<FsmS: #save::Serializer>(&self, serializer: FsmS) -> #output { #body })
+    }
+
+    pub(super) fn serialized(&self, value: TokenStream) -> TokenStream {
+        let save = &self.save;
+        quote!(#save::Serialize::serialize(&#value, serializer))
+    }
+
+    fn impl_serialize(&self, ty: &TokenStream, body: TokenStream) -> TokenStream {
+        let (Self { save, writable, .. }, declared) = (self, &self.generics.declared);
+        let method = self.serialize_method(body);
+        quote!(impl #declared #save::Serialize for #ty #writable { #method })
+    }
+
+    /// `place` borrows a slot, given its name.
+    fn write_record(
+        &self,
+        record: &Record,
+        place: &dyn Fn(&Ident) -> TokenStream,
+        derive: &TokenStream,
+        mirrors: &mut Mirrors,
+    ) -> TokenStream {
+        let save = &self.save;
+        let (mut timers, mut regions, mut paused, mut history) = (vec![], vec![], vec![], vec![]);
+        let mut deferred = None;
+        for &slot in &record.slots {
+            let value = place(self.plan.layout.name(slot));
+            let keyed = |make: TokenStream, state: StateId| {
+                let id = self.state_id(state);
+                quote!(#save::#make(#id, #value))
+            };
+            match slot.kind {
+                SlotKind::Field(_) => {}
+                SlotKind::Timer(arm) => timers.push(self.write_timer(arm, &value)),
+                SlotKind::Region(region) => regions.push(keyed(quote!(Entry), region)),
+                SlotKind::Paused(interrupt) => paused.push(keyed(quote!(entry), interrupt)),
+                SlotKind::History(group) => history.push(keyed(quote!(entry), group)),
+                SlotKind::Deferred => deferred = Some(quote!(#save::queue(#value))),
+            }
+        }
+        let data = self.data_view(record, place, derive, mirrors);
+        let section = |name: &str, entries: &[TokenStream], joined: TokenStream| {
+            (!entries.is_empty()).then(|| quote!(#save::section(#name, #joined)))
+        };
+        let sections = [
+            data.map(|view| quote!(#save::Entry("data", #view))),
+            section("timers", &timers, quote!([#(#timers),*])),
+            section("regions", &regions, pairs(&regions)),
+            section("paused_by", &paused, pairs(&paused)),
+            section("history", &history, quote!([#(#history),*])),
+            deferred,
+        ];
+        let sections = pairs(&sections.into_iter().flatten().collect::<Vec<_>>());
+        let id = self.state_id(record.leaf);
+        self.serialized(quote!(#save::Map(#save::Entry(#id, #save::Map(#sections)))))
+    }
+
+    fn write_timer(&self, arm: ArmId, timer: &TokenStream) -> TokenStream {
+        let (save, key) = (&self.save, timer_key(arm));
+        let reading = match self.machine[arm].trigger {
+            Trigger::After(Time::Field(..)) => quote!(field(#timer)),
+            Trigger::Every(Time::Literal { nanos, .. }) => {
+                let period = self.in_query().literal_timer(nanos);
+                quote!(every(#timer, &#period))
+            }
+            Trigger::Every(_) => quote!(repeating(#timer)),
+            _ => quote!(after(#timer)),
+        };
+        quote!(#save::Entry(#key, #save::Reading::#reading))
+    }
+
+    fn write_events(&self) -> TokenStream {
+        let save = &self.save;
+        let cases = self.plan.deferred_events.iter().map(|&event| {
+            let (pattern, name) = (self.deferred_value(event), mention(&self.machine[event].name));
+            let values: Vec<_> = self.payload(event).iter().map(Ident::to_token_stream).collect();
+            let payload = payload_list(&values, quote!([(); 0]));
+            let entry = quote!(#save::Entry(#save::Name(FsmEventName::#name), #payload));
+            let body = self.serialized(quote!(#save::Map(#entry)));
+            quote!(#pattern => #body,)
+        });
+        self.impl_serialize(&self.applied(&self.deferred_enum()), quote!(match self { #(#cases)* }))
+    }
+}

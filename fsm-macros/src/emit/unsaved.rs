@@ -1,0 +1,34 @@
+//! Without the `serde` feature: impls that keep its one error from being followed by others.
+
+use super::emitter::Emitter;
+use super::tokens::*;
+use proc_macro2::TokenStream;
+use quote::quote;
+
+impl Emitter<'_> {
+    pub fn saves(&self) -> TokenStream {
+        if self.machine.saves.is_none() {
+            return TokenStream::new();
+        }
+        let (params, never) = (&self.machine.generics.params, unreachable());
+        let (declared, where_clause) = (&self.generics.declared, &self.generics.where_clause);
+        let params: Vec<_> = params.iter().map(|param| &param.declaration).collect();
+        let written = result(quote!(FsmS::Ok), quote!(FsmS::Error));
+        let read = result(quote!(Self), quote!(FsmD::Error));
+        let write = quote!(fn serialize<FsmS: ::serde::Serializer>(&self, _: FsmS) -> #written { #never });
+        let read = quote!(fn deserialize<FsmD: ::serde::Deserializer<'de>>(_: FsmD) -> #read { #never });
+        let structs = self.plan.leaves.iter().map(|&leaf| self.struct_type(leaf));
+        let impls = structs.chain([self.dispatcher_type.clone()]).map(|ty| {
+            quote! {
+                impl #declared ::serde::Serialize for #ty #where_clause { #write }
+                impl<'de, #(#params),*> ::serde::Deserialize<'de> for #ty #where_clause { #read }
+            }
+        });
+        let ids = &self.state_enum;
+        quote! {
+            #(#impls)*
+            impl ::serde::Serialize for #ids { #write }
+            impl<'de> ::serde::Deserialize<'de> for #ids { #read }
+        }
+    }
+}
