@@ -26,7 +26,6 @@ impl<Id: StateId, T> Slot<Id, T> {
     }
 }
 
-
 /// Any number of slots: none, one, or a pair of those.
 pub trait Slots<'de, Id> {
     /// Reads the map's next value if `owner` has an empty slot here, and tells whether it had.
@@ -69,7 +68,8 @@ impl<'de, Id: StateId + DeserializeOwned, T: Load<'de, Id>> Slots<'de, Id> for &
     ) -> Result<bool, A::Error> {
         let is_free = owner == self.owner && self.leaf.is_none();
         if is_free {
-            let (leaf, value) = map.next_value_seed(AsMap(Only { history, loaded: PhantomData }))?;
+            let (leaf, value) =
+                map.next_value_seed(AsMap(Only { history, loaded: PhantomData }))?;
             (self.leaf, self.value) = (Some(leaf), Some(value));
         }
         Ok(is_free)
@@ -89,8 +89,10 @@ impl<'de, Id: StateId + DeserializeOwned, S: Slots<'de, Id>> ReadMap<'de> for Sl
 
     fn read<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
         let Self { state, section, slots, history } = self;
-        while let Some(owner) = map.next_key()? {
-            if !slots.fill(owner, &mut map, history)? {
+        while let Some(owner) = map.next_key::<Id>()? {
+            // A new group around a region or an interrupt takes its place.
+            let mut tries = owner.outwards().map(|owner| slots.fill(owner, &mut map, history));
+            if !tries.find(|tried| !matches!(tried, Ok(false))).unwrap_or(Ok(false))? {
                 return Err(Error::custom(format_args!(
                     "`{owner}` is repeated or does not belong in the `{section}` of `{state}`"
                 )));

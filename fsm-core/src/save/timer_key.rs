@@ -53,7 +53,9 @@ impl<Id: StateId + DeserializeOwned> TimerKey<Id> {
     fn likeness(&self, saved: &str) -> Option<Fit> {
         let colon = [": after ", ": every "].iter().filter_map(|it| saved.find(it)).min();
         let (state, arm) = match colon {
-            Some(at) => (Some(name::parse::<Id, value::Error>(&saved[..at]).ok()?), &saved[at + 2..]),
+            Some(at) => {
+                (Some(name::parse::<Id, value::Error>(&saved[..at]).ok()?), &saved[at + 2..])
+            }
             None => (None, saved),
         };
         let (old, new) = (Parts::of(arm), Parts::of(self.arm));

@@ -91,4 +91,3 @@ pub fn entry<K, V>(key: K, value: &Option<V>) -> Option<Entry<K, &V>> {
 pub fn section<E: Entries>(name: &str, entries: E) -> Option<Entry<&str, Map<E>>> {
     (entries.count() > 0).then_some(Entry(name, Map(entries)))
 }
-

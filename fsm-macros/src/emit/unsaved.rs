@@ -13,10 +13,12 @@ impl Emitter<'_> {
         let (params, never) = (&self.machine.generics.params, unreachable());
         let (declared, where_clause) = (&self.generics.declared, &self.generics.where_clause);
         let params: Vec<_> = params.iter().map(|param| &param.declaration).collect();
-        let written = result(quote!(FsmS::Ok), quote!(FsmS::Error));
-        let read = result(quote!(Self), quote!(FsmD::Error));
-        let write = quote!(fn serialize<FsmS: ::serde::Serializer>(&self, _: FsmS) -> #written { #never });
-        let read = quote!(fn deserialize<FsmD: ::serde::Deserializer<'de>>(_: FsmD) -> #read { #never });
+        let written = result(quote!(__S::Ok), quote!(__S::Error));
+        let read = result(quote!(Self), quote!(__D::Error));
+        let write =
+            quote!(fn serialize<__S: ::serde::Serializer>(&self, _: __S) -> #written { #never });
+        let read =
+            quote!(fn deserialize<__D: ::serde::Deserializer<'de>>(_: __D) -> #read { #never });
         let structs = self.plan.leaves.iter().map(|&leaf| self.struct_type(leaf));
         let impls = structs.chain([self.dispatcher_type.clone()]).map(|ty| {
             quote! {

@@ -32,7 +32,10 @@ impl Plan<'_> {
                 let earlier = uses.entry(text(&code)).or_default();
                 code.extend(std::iter::repeat_n(quote!(again), *earlier));
                 *earlier += 1;
-                keys.insert(id, TimerKey { text: text(&code), is_sole: counts.contains(&(keyword, 1)) });
+                keys.insert(
+                    id,
+                    TimerKey { text: text(&code), is_sole: counts.contains(&(keyword, 1)) },
+                );
             }
         }
         keys
@@ -47,7 +50,13 @@ fn keyword_of(arm: &Arm) -> Option<&'static str> {
     }
 }
 
-fn key_text(machine: &Machine, arm: &Arm, keyword: &str, time: &Time, code: &TokenStream) -> String {
+fn key_text(
+    machine: &Machine,
+    arm: &Arm,
+    keyword: &str,
+    time: &Time,
+    code: &TokenStream,
+) -> String {
     let length = match time {
         Time::Literal { text, .. } => text.clone(),
         Time::Field(field, _) => plain(&machine[*field].name),
@@ -66,7 +75,8 @@ fn key_text(machine: &Machine, arm: &Arm, keyword: &str, time: &Time, code: &Tok
 
 fn target_text(machine: &Machine, target: &Target) -> String {
     let place = |place: &Place| {
-        let history = place.history.map_or("", |it| if it.deep { "deep history " } else { "history " });
+        let history =
+            place.history.map_or("", |it| if it.deep { "deep history " } else { "history " });
         format!("{history}{}", machine.name_of(place.state))
     };
     let places = |route: &Route| route.places.iter().map(place).collect::<Vec<_>>().join(" & ");

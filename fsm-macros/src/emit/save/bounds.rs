@@ -60,9 +60,12 @@ fn inferred(
     let runtime = &emitter.runtime;
     let (wanted, skip, with) = match direction {
         Direction::Serialize => (quote!(Serialize), "skip_serializing", "serialize_with"),
-        Direction::Deserialize => (quote!(Deserialize<'de>), "skip_deserializing", "deserialize_with"),
+        Direction::Deserialize => {
+            (quote!(Deserialize<'de>), "skip_deserializing", "deserialize_with")
+        }
     };
-    let (is_skipped, is_read) = (has(options, &["skip", skip]), direction == Direction::Deserialize);
+    let (is_skipped, is_read) =
+        (has(options, &["skip", skip]), direction == Direction::Deserialize);
     let mut defaults = named(options, &["default"]);
     let needs_default = defaults.next().map_or(is_skipped, |default| default.rest.is_empty());
     let flat = flattened(ty);
@@ -87,7 +90,8 @@ fn inferred(
         if !is_skipped && !is_written && !has(options, &["with", with]) {
             bounds.push(quote!(#subject: #runtime::save::#wanted));
         }
-        bounds.extend((is_read && needs_default).then(|| quote!(#subject: ::core::default::Default)));
+        bounds
+            .extend((is_read && needs_default).then(|| quote!(#subject: ::core::default::Default)));
     }
     bounds
 }

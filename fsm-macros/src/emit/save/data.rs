@@ -45,7 +45,7 @@ impl Saver<'_> {
         let options = self.container_options(record.leaf);
         let names: Vec<_> = fields.iter().map(|&field| self.field_name(field)).collect();
         let number = mirrors.number(&fields, &options, |number| {
-            let (view, twin) = (format_ident!("FsmView{number}"), format_ident!("FsmTwin{number}"));
+            let (view, twin) = (format_ident!("__SavedView{number}"), format_ident!("__SavedTwin{number}"));
             let (remote, save, writable) = (view.to_string(), &self.save, &self.writable);
             let attributes = self.derived(derive, quote!(remote = #remote, #options));
             let types = fields.iter().map(|&field| &self.machine[field].ty);
@@ -61,7 +61,7 @@ impl Saver<'_> {
                 impl #declared #save::Serialize for #view<'fsm, #(#args),*> #writable { #method }
             }
         });
-        let (view, places) = (format_ident!("FsmView{number}"), names.iter().map(place));
+        let (view, places) = (format_ident!("__SavedView{number}"), names.iter().map(place));
         let args = self.machine.generics.params.iter().map(|param| &param.name);
         Some(quote! {
             #view::<'_, #(#args),*> { #(#names: #places,)* _sealed: ::core::marker::PhantomData }
@@ -75,12 +75,13 @@ impl Saver<'_> {
         derive: &TokenStream,
         mirrors: &mut Mirrors,
     ) -> TokenStream {
-        let (fields, options, save) = (record.fields(), self.container_options(record.leaf), &self.save);
+        let (fields, options, save) =
+            (record.fields(), self.container_options(record.leaf), &self.save);
         if fields.is_empty() && !words(&options).contains("deny_unknown_fields") {
             return quote!(#save::NoData);
         }
         let number = mirrors.number(&fields, &options, |number| {
-            let (name, attributes) = (format_ident!("FsmData{number}"), self.derived(derive, options.clone()));
+            let (name, attributes) = (format_ident!("__SavedData{number}"), self.derived(derive, options.clone()));
             let fields = fields.iter().map(|&field| self.mirrored(field, self.default_option(field)));
             let (declared, where_clause) = (&self.generics.declared, &self.generics.where_clause);
             let seal = self.is_generic().then(|| self.seal_type()).into_iter();
@@ -89,7 +90,7 @@ impl Saver<'_> {
                 struct #name #declared #where_clause { #(#fields,)* #(#[serde(skip)] _sealed: #seal)* }
             }
         });
-        self.applied(&format_ident!("FsmData{number}"))
+        self.applied(&format_ident!("__SavedData{number}"))
     }
 
     pub(super) fn field_name(&self, field: FieldId) -> Ident {
@@ -112,7 +113,8 @@ impl Saver<'_> {
             });
             rest.map(|option| (Ident::new(name, option.name.span()), &option.rest))
         };
-        let options = ["rename_all", "deny_unknown_fields", "bound"].into_iter().filter_map(nearest);
+        let options =
+            ["rename_all", "deny_unknown_fields", "bound"].into_iter().filter_map(nearest);
         let options = options.map(|(name, rest)| quote!(#name #rest));
         quote!(rename = "data", #(#options),*)
     }
@@ -125,9 +127,9 @@ impl Saver<'_> {
         // These are left out of a save to say something else: `None` is, by some formats.
         let may_be_left_out =
             has(options, &["skip_serializing_if"]) || bounds::is_option(&machine[field].ty);
-        let fits = !has(options, &["default", "flatten"])
-            && (is_never_read || !may_be_left_out);
-        (fits && self.inputs(expr, machine[field].state)?.iter().all(|&it| it >= field)).then_some(expr)
+        let fits = !has(options, &["default", "flatten"]) && (is_never_read || !may_be_left_out);
+        (fits && self.inputs(expr, machine[field].state)?.iter().all(|&it| it >= field))
+            .then_some(expr)
     }
 
     /// The fields that an expression may name, or `None` if it may name the context.
@@ -141,7 +143,8 @@ impl Saver<'_> {
     fn default_option(&self, field: FieldId) -> Option<TokenStream> {
         self.declared_default(field)?;
         let (dispatcher, args) = (&self.dispatcher, &self.generics.args);
-        let (turbofish, name) = (self.is_generic().then(|| quote!(::#args)), default_function(field));
+        let (turbofish, name) =
+            (self.is_generic().then(|| quote!(::#args)), default_function(field));
         let path = quote!(#dispatcher #turbofish::#name).to_string();
         Some(quote!(#[serde(default = #path)]))
     }
@@ -149,7 +152,8 @@ impl Saver<'_> {
     pub(super) fn default_functions(&self) -> TokenStream {
         let functions = (0..self.machine.fields.len()).map(FieldId).filter_map(|field| {
             let (expr, name) = (self.declared_default(field)?, default_function(field));
-            let (lints, ty) = (self.lint_attributes(self.machine[field].state), &self.machine[field].ty);
+            let (lints, ty) =
+                (self.lint_attributes(self.machine[field].state), &self.machine[field].ty);
             Some(quote!(#lints fn #name() -> #ty { #expr }))
         });
         self.impl_block(&self.dispatcher_type, functions.collect())

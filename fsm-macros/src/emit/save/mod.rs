@@ -87,7 +87,8 @@ impl Saver<'_> {
     fn timer_keys(&self) -> TokenStream {
         let Self { save, .. } = self;
         let constant = |(arm, key): (ArmId, crate::plan::TimerKey)| {
-            let (name, ids, text, is_sole) = (timer_key(arm), &self.state_enum, key.text, key.is_sole);
+            let (name, ids, text, is_sole) =
+                (timer_key(arm), &self.state_enum, key.text, key.is_sole);
             let (owner, aliases) = (self.machine[arm].state, &self.machine[arm].aliases);
             let state = if owner == StateId::ROOT { none() } else { some(self.state_id(owner)) };
             quote! {

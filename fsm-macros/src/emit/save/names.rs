@@ -23,20 +23,21 @@ impl Saver<'_> {
         let names = self.derived(derives, quote!(remote = #remote, #(#case)*));
         let wrapper = self.derived(derives, quote!(transparent));
         let write = self.saves.serialize.is_some().then(|| {
-            let method = self.serialize_method(self.serialized(quote!(#save::Name(FsmName(*self)))));
+            let method =
+                self.serialize_method(self.serialized(quote!(#save::Name(__SavedName(*self)))));
             quote!(impl #save::Serialize for #ids { #method })
         });
         let read = self.saves.deserialize.is_some().then(|| {
             let method = self.deserialize_method(quote! {
-                <#save::Name<FsmName> as #save::Deserialize>::deserialize(deserializer)
-                    .map(|#save::Name(FsmName(state))| state)
+                <#save::Name<__SavedName> as #save::Deserialize>::deserialize(deserializer)
+                    .map(|#save::Name(__SavedName(state))| state)
             });
             let tree = self.state_tree();
             quote!(impl<'de> #save::Deserialize<'de> for #ids { #method } #tree)
         });
         quote! {
-            #names enum FsmStateNames { #(#variants,)* }
-            #wrapper struct FsmName(#[serde(with = "FsmStateNames")] #ids);
+            #names enum __SavedStateNames { #(#variants,)* }
+            #wrapper struct __SavedName(#[serde(with = "__SavedStateNames")] #ids);
             #write
             #read
         }
@@ -47,7 +48,11 @@ impl Saver<'_> {
         let test = |holds: &dyn Fn(StateId) -> bool| {
             let states = machine.state_ids().filter(|&state| holds(state));
             let states: Vec<_> = states.map(|state| self.state_id(state)).collect();
-            if states.is_empty() { quote!(false) } else { quote!(::core::matches!(self, #(#states)|*)) }
+            if states.is_empty() {
+                quote!(false)
+            } else {
+                quote!(::core::matches!(self, #(#states)|*))
+            }
         };
         let is_parallel = test(&|state| machine.is_parallel(state));
         let is_interrupt = test(&|state| machine[state].is_interrupt);
@@ -67,7 +72,7 @@ impl Saver<'_> {
         let case = named(&self.saves.event_enum, &["rename_all"]);
         let derives = quote!(::core::clone::Clone, ::core::marker::Copy, #derives);
         let attributes = self.derived(&derives, quote!(#(#case)*));
-        quote!(#attributes enum FsmEventName { #(#variants,)* })
+        quote!(#attributes enum __SavedEventName { #(#variants,)* })
     }
 }
 

@@ -57,24 +57,25 @@ impl Saver<'_> {
     }
 
     pub(super) fn deserialize_method(&self, body: TokenStream) -> TokenStream {
-        let (save, output) = (&self.save, result(quote!(Self), quote!(FsmD::Error)));
-        quote!(fn deserialize<FsmD: #save::Deserializer<'de>>(deserializer: FsmD) -> #output { #body })
+        let (save, output) = (&self.save, result(quote!(Self), quote!(__D::Error)));
+        quote!(fn deserialize<__D: #save::Deserializer<'de>>(deserializer: __D) -> #output { #body })
     }
 
     fn impl_deserialize(&self, ty: &TokenStream, key: TokenStream) -> TokenStream {
         let (Self { save, readable, .. }, declared) = (self, self.declared_after(quote!('de)));
-        let method = self.deserialize_method(quote!(#save::deserialize::<#key, Self, FsmD>(deserializer)));
+        let method =
+            self.deserialize_method(quote!(#save::deserialize::<#key, Self, __D>(deserializer)));
         quote!(impl #declared #save::Deserialize<'de> for #ty #readable { #method })
     }
 
     fn impl_load(&self, ty: &TokenStream, key: &TokenStream, body: TokenStream) -> TokenStream {
         let (Self { save, readable, .. }, declared) = (self, self.declared_after(quote!('de)));
-        let output = result(quote!(Self), quote!(FsmD::Error));
+        let output = result(quote!(Self), quote!(__D::Error));
         quote! {
             impl #declared #save::Load<'de, #key> for #ty #readable {
-                fn load<FsmD: #save::Deserializer<'de>>(
+                fn load<__D: #save::Deserializer<'de>>(
                     key: #key,
-                    value: FsmD,
+                    value: __D,
                     history: &mut [#save::Memory<#key>],
                 ) -> #output {
                     #body
@@ -97,7 +98,12 @@ impl Saver<'_> {
         self.impl_load(ty, &self.state_enum.to_token_stream(), body)
     }
 
-    fn read_record(&self, record: &Record, derive: &TokenStream, mirrors: &mut Mirrors) -> TokenStream {
+    fn read_record(
+        &self,
+        record: &Record,
+        derive: &TokenStream,
+        mirrors: &mut Mirrors,
+    ) -> TokenStream {
         let (save, layout) = (&self.save, &self.plan.layout);
         let mut reading = Reading::default();
         record.slots.iter().for_each(|&slot| self.read_slot(record, slot, &mut reading));
@@ -108,11 +114,12 @@ impl Saver<'_> {
             true => self.slot_type(Slot::DEFERRED),
             false => quote!(#save::NoQueue),
         };
-        let lent = |slots: Vec<Ident>| pairs(&slots.iter().map(|it| quote!(&mut #it)).collect::<Vec<_>>());
+        let lent =
+            |slots: Vec<Ident>| pairs(&slots.iter().map(|it| quote!(&mut #it)).collect::<Vec<_>>());
         let (regions, paused, none) = (lent(regions), lent(paused), none());
         let stacks = stacks.into_iter().map(|(top, links)| {
             let top = self.state_id(top);
-            quote!(#save::check_stack::<_, FsmD::Error>(#top, &[#(#links),*])?;)
+            quote!(#save::check_stack::<_, __D::Error>(#top, &[#(#links),*])?;)
         });
         let data = self.data_type(record, derive, mirrors);
         let place = |name: &Ident| local(name).into_token_stream();
@@ -121,7 +128,11 @@ impl Saver<'_> {
             None => {
                 let names = record.slots.iter().map(|&slot| layout.name(slot));
                 let values: Vec<_> = names.map(|name| field_value(name, place(name))).collect();
-                self.struct_value(record.leaf, mention(&self.machine[record.leaf].struct_name), &values)
+                self.struct_value(
+                    record.leaf,
+                    mention(&self.machine[record.leaf].struct_name),
+                    &values,
+                )
             }
         });
         quote! {
@@ -160,7 +171,9 @@ impl Saver<'_> {
             SlotKind::Region(region) => {
                 declare(region, self.machine.region_enum(region));
                 let first = self.state_id(self.first_leaf(region));
-                reading.after.extend(quote!(let #name = #name.or_start::<FsmD::Error>(#first, history)?;));
+                reading
+                    .after
+                    .extend(quote!(let #name = #name.or_start::<__D::Error>(#first, history)?;));
                 return reading.regions.push(name);
             }
             SlotKind::Paused(interrupt) => {
@@ -183,11 +196,13 @@ impl Saver<'_> {
     /// Where a region starts when its parallel state is entered.
     fn first_leaf(&self, region: StateId) -> StateId {
         let mut first = region;
-        without_history(self.machine.entry_to(self.machine.parent(region))).walk(&mut |entry, _| {
-            if entry.state == region {
-                first = self.plan.landing(entry);
-            }
-        });
+        without_history(self.machine.entry_to(self.machine.parent(region))).walk(
+            &mut |entry, _| {
+                if entry.state == region {
+                    first = self.plan.landing(entry);
+                }
+            },
+        );
         first
     }
 
@@ -201,7 +216,7 @@ impl Saver<'_> {
             Trigger::After(_) => (quote!(after_computed), self.new_length(record, arm)),
             _ => (quote!(every_computed), self.new_length(record, arm)),
         };
-        quote!(#method::<FsmD::Error>(#new))
+        quote!(#method::<__D::Error>(#new))
     }
 
     /// A closure for the length of a timer that the save lacks. It has only the record's fields.
@@ -217,7 +232,8 @@ impl Saver<'_> {
                     && inputs.iter().all(|input| fields.contains(input)) =>
             {
                 let names: Vec<_> = inputs.iter().map(|&field| &machine[field].name).collect();
-                let (lints, length) = (self.lint_attributes(machine[arm].state), some(quote!(length)));
+                let (lints, length) =
+                    (self.lint_attributes(machine[arm].state), some(quote!(length)));
                 quote!({ #(let #names = &mut data.#names; let _ = &#names;)* #lints let length = #expr; #length })
             }
             _ => none,
@@ -229,15 +245,18 @@ impl Saver<'_> {
         let save = &self.save;
         let cases = self.plan.deferred_events.iter().map(|&event| {
             let names: Vec<_> = self.payload(event).iter().map(Ident::to_token_stream).collect();
-            let types: Vec<_> = self.machine[event].payload.iter().map(|it| it.ty.clone()).collect();
-            let (pattern, ty) = (payload_list(&names, quote!([])), payload_list(&types, quote!([(); 0])));
+            let types: Vec<_> =
+                self.machine[event].payload.iter().map(|it| it.ty.clone()).collect();
+            let (pattern, ty) =
+                (payload_list(&names, quote!([])), payload_list(&types, quote!([(); 0])));
             let (name, built) = (mention(&self.machine[event].name), self.deferred_value(event));
             quote! {
-                FsmEventName::#name =>
+                __SavedEventName::#name =>
                     <#ty as #save::Deserialize<'de>>::deserialize(value).map(|#pattern| #built),
             }
         });
-        let (ty, key) = (self.applied(&self.deferred_enum()), quote!(#save::Name<FsmEventName>));
+        let (ty, key) =
+            (self.applied(&self.deferred_enum()), quote!(#save::Name<__SavedEventName>));
         let load = self.impl_load(&ty, &key, quote!(match key.0 { #(#cases)* }));
         let deserialize = self.impl_deserialize(&ty, key);
         quote!(#load #deserialize)

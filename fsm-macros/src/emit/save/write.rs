@@ -15,10 +15,13 @@ impl Saver<'_> {
         for (region, ty) in self.leaf_enums() {
             let variants = self.machine.leaves(region).into_iter().map(|leaf| self.variant(leaf));
             let state = self.serialized(quote!(*state));
-            impls.extend(self.impl_serialize(&ty, quote!(match self { #(#variants(state) => #state,)* })));
+            impls.extend(
+                self.impl_serialize(&ty, quote!(match self { #(#variants(state) => #state,)* })),
+            );
         }
         for record in self.active_records() {
-            let body = self.write_record(&record, &|name| quote!(&self.#name), derive, &mut mirrors);
+            let body =
+                self.write_record(&record, &|name| quote!(&self.#name), derive, &mut mirrors);
             impls.extend(self.impl_serialize(&self.struct_type(record.leaf), body));
         }
         for &interrupt in self.plan.layout.pausable.keys() {
@@ -29,7 +32,11 @@ impl Saver<'_> {
                 quote!(#pattern => #body,)
             });
             let cases: TokenStream = cases.collect();
-            let body = if cases.is_empty() { quote!(match *self {}) } else { quote!(match self { #cases }) };
+            let body = if cases.is_empty() {
+                quote!(match *self {})
+            } else {
+                quote!(match self { #cases })
+            };
             impls.extend(self.impl_serialize(&self.applied(&self.paused_enum(interrupt)), body));
         }
         let (mirrors, events) = (mirrors.items, self.plan.defers().then(|| self.write_events()));
@@ -37,8 +44,8 @@ impl Saver<'_> {
     }
 
     pub(super) fn serialize_method(&self, body: TokenStream) -> TokenStream {
-        let (save, output) = (&self.save, result(quote!(FsmS::Ok), quote!(FsmS::Error)));
-        quote!(fn serialize<FsmS: #save::Serializer>(&self, serializer: FsmS) -> #output { #body })
+        let (save, output) = (&self.save, result(quote!(__S::Ok), quote!(__S::Error)));
+        quote!(fn serialize<__S: #save::Serializer>(&self, serializer: __S) -> #output { #body })
     }
 
     pub(super) fn serialized(&self, value: TokenStream) -> TokenStream {
@@ -115,7 +122,7 @@ impl Saver<'_> {
             let (pattern, name) = (self.deferred_value(event), mention(&self.machine[event].name));
             let values: Vec<_> = self.payload(event).iter().map(Ident::to_token_stream).collect();
             let payload = payload_list(&values, quote!([(); 0]));
-            let entry = quote!(#save::Entry(#save::Name(FsmEventName::#name), #payload));
+            let entry = quote!(#save::Entry(#save::Name(__SavedEventName::#name), #payload));
             let body = self.serialized(quote!(#save::Map(#entry)));
             quote!(#pattern => #body,)
         });

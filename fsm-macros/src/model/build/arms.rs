@@ -90,7 +90,19 @@ impl Builder<'_> {
         let (in_state, guard, action, raises, target) =
             (None, None, None, Vec::new(), Target::Stay);
         let span = written.span;
-        Arm { state, span, docs, aliases, trigger, in_state, guard, action, raises, target, waivers }
+        Arm {
+            state,
+            span,
+            docs,
+            aliases,
+            trigger,
+            in_state,
+            guard,
+            action,
+            raises,
+            target,
+            waivers,
+        }
     }
 
     fn deferral(&mut self, written: &syntax::Arm, used: &EventUse, state: StateId) -> Option<Arm> {

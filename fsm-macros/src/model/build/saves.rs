@@ -36,7 +36,12 @@ impl Builder<'_> {
         let own = take_options(&mut machine.attrs);
         let mut states = vec![supported(own, "the machine", ON_MACHINE, self.errors)];
         for state in &mut machine.states[1..] {
-            states.push(supported(take_options(&mut state.attrs), "a state", ON_STATE, self.errors));
+            states.push(supported(
+                take_options(&mut state.attrs),
+                "a state",
+                ON_STATE,
+                self.errors,
+            ));
         }
         let fields = machine.fields.iter_mut().map(|it| take_options(&mut it.attrs)).collect();
 
