@@ -99,6 +99,29 @@ state_machine! {
     }
 }
 
+state_machine! {
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    machine Screens {
+        events { Map, Help, Close }
+        on Map => push Atlas,
+        on Help => push Manual,
+        state World,
+        state Atlas { on Close => pop }
+        state Manual { on Close => pop }
+    }
+}
+
+#[test]
+fn an_interrupt_that_paused_nothing_is_restored_and_cannot_be_pushed_over_itself() {
+    let machine = Screens::from(Screens::in_atlas());
+    for mut twin in restored::<Screens>(&machine) {
+        twin.handle(ScreensEvent::Help).unwrap();
+        assert!(twin.handle(ScreensEvent::Map).is_err());
+        twin.handle(ScreensEvent::Close).unwrap();
+        assert_eq!(twin, machine);
+    }
+}
+
 #[test]
 fn a_timer_whose_arm_failed_is_still_due() {
     let mut machine = Fragile::new(false);

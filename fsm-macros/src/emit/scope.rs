@@ -6,7 +6,7 @@
 use super::emitter::Emitter;
 use super::tokens::*;
 use crate::model::StateId;
-use crate::plan::{Condition, Slot};
+use crate::plan::{Condition, Slot, SlotKind};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 
@@ -290,9 +290,19 @@ impl Scope<'_> {
                 let pattern = self.active_pattern(region, state);
                 quote!(::core::matches!(#place, #pattern))
             }
-            &Condition::Empty(slot) => {
-                let place = self.place(slot);
-                quote!(#place.is_none())
+            &Condition::NotPaused { holder, interrupt } => {
+                // Its own slot would not tell, since one built by `in_*` has paused nothing.
+                let layout = &self.plan.layout;
+                let tests = layout.owned_by(holder).iter().filter_map(|&slot| {
+                    let SlotKind::Paused(above) = slot.kind else { return None };
+                    let leaves =
+                        layout.pausable[&above].range(interrupt..=self.machine[interrupt].last);
+                    let names: Vec<_> = leaves.map(|&leaf| self.state_name(leaf)).collect();
+                    let (place, paused) = (self.place(slot), self.paused_enum(above));
+                    let pattern = some(quote!(#(#paused::#names { .. })|*));
+                    (!names.is_empty()).then(|| quote!(!::core::matches!(#place, #pattern)))
+                });
+                quote!(#(#tests)&&*)
             }
             &Condition::Occupied(slot) => {
                 let place = self.place(slot);

@@ -12,8 +12,11 @@ pub enum Condition {
         region: StateId,
         state: StateId,
     },
-    /// This slot holds no paused states.
-    Empty(Slot),
+    /// `interrupt` is not among the states that are paused under its sibling `holder`.
+    NotPaused {
+        holder: StateId,
+        interrupt: StateId,
+    },
     /// This slot holds paused states. Only an interrupt built by `in_*` has none.
     Occupied(Slot),
     All(Vec<Condition>),
@@ -85,7 +88,7 @@ impl Plan<'_> {
     pub(super) fn can_push(&self, site: StateId, interrupt: StateId) -> Condition {
         let holder = self.machine.child_holding(self.machine.parent(interrupt), site);
         match self.layout.paused_slot(holder, interrupt) {
-            Some(slot) if holder != interrupt => Condition::Empty(slot),
+            Some(_) if holder != interrupt => Condition::NotPaused { holder, interrupt },
             _ => Condition::known(holder != interrupt),
         }
     }

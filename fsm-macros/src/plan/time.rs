@@ -73,7 +73,7 @@ impl Plan<'_> {
         let domains = attempt.branches.iter().map(|it| Some(it.transition.as_ref()?.domain));
         let domain = domains.collect::<Option<Vec<_>>>()?.into_iter().max()?;
         let allowed = attempt.branches.into_iter().map(|branch| branch.allowed);
-        let pushes = allowed.filter(|allowed| matches!(allowed, Condition::Empty(_)));
+        let pushes = allowed.filter(|allowed| matches!(allowed, Condition::NotPaused { .. }));
         let condition = Condition::all(pushes.chain([attempt.condition]));
         Some(Departure { timer, domain, condition })
     }
