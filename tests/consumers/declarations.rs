@@ -1,5 +1,7 @@
 // Machines that between them have every feature, for each consumer to include under its lints.
 
+extern crate alloc;
+
 use core::time::Duration;
 
 state_machine! {
@@ -85,6 +87,15 @@ state_machine! {
         }
         state Plain { socket: T, on Upgrade(key) => move Secure { tls: (socket, u8::try_from(key)?) } else Closed }
         final state Secure { tls: (T, u8) }
+    }
+
+    /// A context that could be a slice where it is not used, and only public fields.
+    #[derive(Debug)]
+    pub machine Journal(lines: &mut alloc::vec::Vec<u8>) {
+        #[derive(Debug)]
+        events { Write }
+        state Open { /** How many. */ pub count: u8 = 0, on Write do { lines.push(*count) } => Shut }
+        final state Shut
     }
 
     /// Sizes and names that a lint would remark on in hand-written code.

@@ -1,8 +1,8 @@
 //! What follows `=>`.
 
 use super::syntax::{Case, Code, History, Place, Target};
-use super::{Braces, Cursor, MAX_LEVELS, Parser};
-use proc_macro2::{Delimiter, Ident};
+use super::{Braces, Cursor, MAX_LEVELS, Parser, tokens};
+use proc_macro2::{Delimiter, Group, Ident};
 
 pub(super) fn bare_place(state: Ident) -> Place {
     Place { state, values: Vec::new(), is_partial: false, history: None }
@@ -83,8 +83,25 @@ impl Parser<'_> {
             return self.fail(input.span(), message);
         }
         self.arrow(input)?;
-        let target = self.target(input, depth + 1)?;
+        let target = match input.group(Delimiter::Brace) {
+            Some(braces) => self.braced_target(&braces, depth + 1)?,
+            None => self.target(input, depth + 1)?,
+        };
         Some((attrs.is_disabled, Case { pattern, guard, target }))
+    }
+
+    /// A case's target may be in braces, as the value of a case in Rust may.
+    fn braced_target(&mut self, braces: &Group, depth: usize) -> Option<Target> {
+        let inside = tokens(braces.stream());
+        let input = &mut Cursor::new(&inside, braces.span());
+        let target = self.target(input, depth)?;
+        if input.is_empty() {
+            return Some(target);
+        }
+        self.fail(
+            braces.span(),
+            "a case has only a target; code goes in `do { .. }`, before the arm's `=>`",
+        )
     }
 
     pub(super) fn places(&mut self, input: &mut Cursor) -> Option<Vec<Place>> {

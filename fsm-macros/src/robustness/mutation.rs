@@ -27,7 +27,7 @@ pub const SAMPLES: [&str; 5] = [
                 initial Walk { goal: 3 },
                 on Stun(time) => push Stunned { left: time },
                 pause { me.stop() } resume { me.go() }
-                state Rest { every 500ms => match world.seen() { Some(goal) => Walk { goal }, None => stay } }
+                state Rest { every 500ms => match world.seen() { Some(goal) => Walk { goal }, None => { stay } } }
                 state Walk { goal: u8, when let Some(x) = me.near(*goal) => Rest, update(dt) { me.step(dt) } }
             }
             state Stunned { left: Duration, after left => pop }

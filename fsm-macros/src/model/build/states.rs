@@ -158,6 +158,13 @@ impl<'b> Builder<'b> {
             self.excused.insert(id);
             name = unused_name(&format_ident!("{}_{}", name, id.0), |_| false);
         }
+        if text == "_sealed" {
+            self.errors.add(
+                name.span(),
+                "`_sealed` is a field that the machine generates; rename this one",
+            );
+            name = format_ident!("{}_{}", name, id.0);
+        }
         let ty = self.stored_type(&field.ty, "a field");
         let default = field.default.as_ref().map(|code| {
             let expr = self.code(code, Site::Setup("a default"));
