@@ -6,8 +6,9 @@ use crate::generate::generate;
 use crate::interpreter::Interpreter;
 use crate::subject::{Answer, Begin, Subject, View};
 use crate::typestate::{Typed, Typestate};
-use crate::world::World;
+use crate::world::{Mishap, World};
 use fastrand::Rng;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::Duration;
 
 const SCRIPTS: u64 = 40;
@@ -19,11 +20,15 @@ pub fn compare<M: Begin + Subject + Typestate, Twin: Begin + Subject>(seed: u64)
     let chart = generate(seed);
     for script in 0..SCRIPTS {
         let expected = play(&chart, script, |w| Interpreter::start(&chart, w));
-        for (name, actual) in [
+        let mut traces = vec![
             ("dispatcher", play(&chart, script, M::begin)),
-            ("typestate API", play(&chart, script, Typed::<M>::begin)),
             ("async twin", play(&chart, script, Twin::begin)),
-        ] {
+        ];
+        // A method that takes `self` drops the machine if it panics.
+        if !has_panics(script) {
+            traces.push(("typestate API", play(&chart, script, Typed::<M>::begin)));
+        }
+        for (name, actual) in traces {
             // Each trace ends with a line that occurs nowhere else, so lengths cannot differ unseen.
             if let Some(line) = expected.iter().zip(&actual).position(|(a, b)| a != b) {
                 let next = |trace: &[String]| trace[line..trace.len().min(line + 4)].join(" | ");
@@ -37,6 +42,10 @@ pub fn compare<M: Begin + Subject + Typestate, Twin: Begin + Subject>(seed: u64)
             }
         }
     }
+}
+
+fn has_panics(script: u64) -> bool {
+    script % 4 == 3
 }
 
 fn play<S: Subject>(
@@ -53,17 +62,17 @@ fn play<S: Subject>(
     let mut subject = start(&mut w);
     note(&mut w, Answer::Ok, subject.view(&events));
     w.can_fail = chart.is_fallible;
+    w.can_panic = has_panics(script);
     for _ in 0..STEPS {
-        let answer;
-        if rng.u8(..3) == 0 {
+        let answer = if rng.u8(..3) == 0 {
             let millis = rng.choice([0, 5, 10, 10, 15, 20, 30, 50, 120]).unwrap();
             w.trace.push(format!("> update {millis}ms"));
-            answer = subject.pass(Duration::from_millis(millis), &mut w);
+            catch(|| subject.pass(Duration::from_millis(millis), &mut w))
         } else {
             let event = event(rng.usize(..events.len()), rng.u64(..3));
             w.trace.push(format!("> {event}"));
-            (subject, answer) = subject.send(event, &mut w);
-        }
+            catch(|| subject.send(event, &mut w))
+        };
         note(&mut w, answer, subject.view(&events));
     }
     drop(subject);
@@ -72,12 +81,21 @@ fn play<S: Subject>(
     w.trace
 }
 
+fn catch(call: impl FnOnce() -> Answer) -> Answer {
+    match catch_unwind(AssertUnwindSafe(call)) {
+        Ok(answer) => answer,
+        Err(panic) if panic.is::<Mishap>() => Answer::Panicked,
+        Err(panic) => resume_unwind(panic),
+    }
+}
+
 fn note(w: &mut World, answer: Answer, view: View) {
     let View { state, active, accepts, is_finished, next_deadline } = view;
     let answer = match answer {
         Answer::Ok => "ok".into(),
         Answer::Refused(event) => format!("refused {event}"),
         Answer::Failed => "failed".into(),
+        Answer::Panicked => "panicked".into(),
     };
     let accepts: String = accepts.iter().map(|&accepts| if accepts { 'y' } else { 'n' }).collect();
     w.trace.push(format!(

@@ -22,8 +22,8 @@ pub trait Begin {
     fn begin(w: &mut World) -> Self;
 }
 
-pub trait Subject: Sized {
-    fn send(self, event: Event, w: &mut World) -> (Self, Answer);
+pub trait Subject {
+    fn send(&mut self, event: Event, w: &mut World) -> Answer;
     fn pass(&mut self, dt: Duration, w: &mut World) -> Answer;
     fn view(&self, events: &[Event]) -> View;
 }
@@ -33,6 +33,7 @@ pub enum Answer {
     /// With the event that was handed back.
     Refused(String),
     Failed,
+    Panicked,
 }
 
 /// What the queries say.
@@ -133,10 +134,10 @@ macro_rules! subject {
         }
 
         impl Subject for $machine {
-            fn send(mut self, event: Event, w: &mut World) -> (Self, Answer) {
+            fn send(&mut self, event: Event, w: &mut World) -> Answer {
                 let (answer, named) = $finish(self.handle(event.into(), w)).answer();
                 assert!(named.is_none_or(|state: $state| state == self.state()));
-                (self, answer)
+                answer
             }
 
             fn pass(&mut self, _dt: Duration, _w: &mut World) -> Answer {

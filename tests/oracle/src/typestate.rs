@@ -15,26 +15,27 @@ pub trait Typestate: Sized {
 }
 
 /// Starts and takes events through the structs. Time passes through the dispatcher.
-pub struct Typed<M>(M);
+pub struct Typed<M>(Option<M>);
 
 impl<M: Typestate> Begin for Typed<M> {
     fn begin(w: &mut World) -> Self {
-        Self(M::start_typed(w))
+        Self(Some(M::start_typed(w)))
     }
 }
 
 impl<M: Subject + Typestate> Subject for Typed<M> {
-    fn send(self, event: Event, w: &mut World) -> (Self, Answer) {
-        let (machine, answer) = self.0.call_method(event, w);
-        (Self(machine), answer)
+    fn send(&mut self, event: Event, w: &mut World) -> Answer {
+        let (machine, answer) = self.0.take().unwrap().call_method(event, w);
+        self.0 = Some(machine);
+        answer
     }
 
     fn pass(&mut self, dt: Duration, w: &mut World) -> Answer {
-        self.0.pass(dt, w)
+        self.0.as_mut().unwrap().pass(dt, w)
     }
 
     fn view(&self, events: &[Event]) -> View {
-        self.0.view(events)
+        self.0.as_ref().unwrap().view(events)
     }
 }
 

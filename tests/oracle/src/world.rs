@@ -11,6 +11,7 @@ use std::time::Duration;
 pub struct World {
     pub trace: Vec<String>,
     pub can_fail: bool,
+    pub can_panic: bool,
     rng: Rng,
     serials: u64,
     alive: Arc<Mutex<BTreeSet<u64>>>,
@@ -18,6 +19,9 @@ pub struct World {
 
 #[derive(Debug)]
 pub struct Fault;
+
+/// The payload of a panic that a script asked for.
+pub struct Mishap;
 
 pub struct Token {
     pub serial: u64,
@@ -39,7 +43,14 @@ pub fn millis(time: Duration) -> u64 {
 impl World {
     pub fn new(seed: u64) -> Self {
         let rng = Rng::with_seed(seed);
-        Self { trace: Vec::new(), can_fail: false, rng, serials: 100, alive: Arc::default() }
+        Self {
+            trace: Vec::new(),
+            can_fail: false,
+            can_panic: false,
+            rng,
+            serials: 100,
+            alive: Arc::default(),
+        }
     }
 
     pub fn note_live_tokens(&mut self) {
@@ -47,16 +58,19 @@ impl World {
     }
 
     pub fn act(&mut self, label: &str, reads: &[u64]) {
+        self.may_panic(label);
         self.trace.push(format!("{label} {reads:?}"));
     }
 
     pub fn guard(&mut self, label: &str, percent: u8, reads: &[u64]) -> bool {
+        self.may_panic(label);
         let holds = self.rng.u8(..100) < percent;
         self.trace.push(format!("{label} {reads:?} -> {holds}"));
         holds
     }
 
     pub fn pick(&mut self, label: &str, count: usize) -> usize {
+        self.may_panic(label);
         let branch = self.rng.usize(..count);
         self.trace.push(format!("{label} -> {branch}"));
         branch
@@ -77,6 +91,7 @@ impl World {
     }
 
     pub fn token(&mut self, label: &str) -> Token {
+        self.may_panic(label);
         self.serials += 1;
         self.trace.push(format!("{label} -> {}", self.serials));
         self.alive.lock().unwrap().insert(self.serials);
@@ -90,6 +105,7 @@ impl World {
         to: S,
         cause: impl Display,
     ) {
+        self.may_panic(label);
         let from = from.map_or("nowhere".into(), |state| state.to_string());
         self.trace.push(format!("{label}: {from} to {to} by {cause}"));
     }
@@ -100,6 +116,14 @@ impl World {
             return Err(Fault);
         }
         Ok(self)
+    }
+
+    fn may_panic(&mut self, label: &str) {
+        if self.can_panic && self.rng.u8(..20) == 0 {
+            self.trace.push(format!("panic in {label}"));
+            // Unlike `panic!`, this prints nothing.
+            std::panic::resume_unwind(Box::new(Mishap));
+        }
     }
 
     /// Is pending once.

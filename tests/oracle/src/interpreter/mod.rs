@@ -8,7 +8,7 @@ mod transition;
 
 use crate::chart::{Chart, Event, Hook, Kind, ROOT, StateId};
 use crate::subject::{Answer, Subject, View};
-use crate::world::{Fault, Token, World, millis};
+use crate::world::{Token, World, millis};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
 use time::Timer;
@@ -112,26 +112,21 @@ impl<'c> Interpreter<'c> {
             self.raised.extend(raises);
         }
     }
-
-    fn conclude(&mut self, result: Result<Answer, Fault>) -> Answer {
-        self.raised.clear();
-        result.unwrap_or(Answer::Failed)
-    }
 }
 
 impl Subject for Interpreter<'_> {
-    fn send(mut self, event: Event, w: &mut World) -> (Self, Answer) {
+    fn send(&mut self, event: Event, w: &mut World) -> Answer {
+        self.raised.clear();
         let result = self.offer(event, w).and_then(|is_accepted| match is_accepted {
             true => self.settle(w).map(|()| Answer::Ok),
             false => Ok(Answer::Refused(event.to_string())),
         });
-        let answer = self.conclude(result);
-        (self, answer)
+        result.unwrap_or(Answer::Failed)
     }
 
     fn pass(&mut self, dt: Duration, w: &mut World) -> Answer {
-        let result = self.update(dt, w).map(|()| Answer::Ok);
-        self.conclude(result)
+        self.raised.clear();
+        self.update(dt, w).map_or(Answer::Failed, |()| Answer::Ok)
     }
 
     fn view(&self, events: &[Event]) -> View {

@@ -117,12 +117,13 @@ impl<'c> Interpreter<'c> {
     }
 
     fn fire(&mut self, Due { arm, position, .. }: Due, w: &mut World) -> Result<(), Fault> {
-        // The timer is touched only after everything that can fail, so that it stays due.
+        // The timer is touched only at the switch, so that it stays due after an error or a panic.
         let mut moves = Vec::new();
         if self.holds(arm, None, w)? {
             let target = self.run_arm(arm, None, w)?;
             moves.extend(self.prepare(arm, target, w)?);
         }
+        self.depart(&mut moves, w);
         let repeats = matches!(arm.trigger, Trigger::Every(_));
         let timer = self.stay_mut(arm.source).timers.get_mut(&position).unwrap();
         if repeats {
@@ -130,7 +131,7 @@ impl<'c> Interpreter<'c> {
         } else if timer.left.is_zero() {
             timer.phase = Phase::Spent;
         }
-        self.perform(moves, if repeats { "every" } else { "after" }, w);
+        self.arrive(moves, if repeats { "every" } else { "after" }, w);
         Ok(())
     }
 

@@ -131,11 +131,21 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn perform(&mut self, mut moves: Vec<Move>, cause: &str, w: &mut World) {
+        self.depart(&mut moves, w);
+        self.arrive(moves, cause, w);
+    }
+
+    /// Everything before the switch.
+    pub(super) fn depart(&mut self, moves: &mut [Move], w: &mut World) {
         moves.sort_by_key(|step| step.domain);
         for step in moves.iter().rev() {
             step.exited.iter().for_each(|&state| self.run_hook(state, Hook::Exit, w));
             step.paused.iter().rev().for_each(|&state| self.run_hook(state, Hook::Pause, w));
         }
+    }
+
+    /// The switch, and everything after it.
+    pub(super) fn arrive(&mut self, mut moves: Vec<Move>, cause: &str, w: &mut World) {
         let entered: Vec<_> = moves.iter_mut().map(|step| self.switch(step)).collect();
         entered.iter().flatten().for_each(|&state| self.arm_timers(state, w));
         for (step, entered) in moves.iter().zip(entered) {
