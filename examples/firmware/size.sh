@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Links the image with each button, and prints their flash and static RAM in bytes.
-# Fails if the macro's image needs over 10% more of either. Needs `size`, from binutils.
+# Fails if the macro's image needs over 10% more of either than the hand-written one on `Duration`.
+# Needs `size`, from binutils.
 set -euo pipefail
 cd "$(dirname "$0")"
 
@@ -10,13 +11,18 @@ measure() {
         awk 'NR == 2 { print $1 + $2, $2 + $3 }'
 }
 
-by_hand=$(measure --features by-hand)
+on_ticks=$(measure --features by-hand-ticks)
+on_duration=$(measure --features by-hand)
 by_macro=$(measure)
 
-echo "$by_macro $by_hand" | awk '{
-    printf "%-14s %6s %6s\n", "", "flash", "RAM"
-    printf "%-14s %6d %6d\n", "state_machine!", $1, $2
-    printf "%-14s %6d %6d\n", "by hand", $3, $4
-    printf "%-14s %6.2f %6.2f\n", "ratio", $1 / $3, $2 / $4
+echo "$by_macro $on_duration $on_ticks" | awk '
+function row(name, flash, ram) {
+    printf "%-21s %5d %4d %12.2f %10.2f\n", name, flash, ram, $1 / flash, $2 / ram
+}
+{
+    printf "%-21s %5s %4s %12s %10s\n", "", "flash", "RAM", "flash ratio", "RAM ratio"
+    row("state_machine!", $1, $2)
+    row("by hand, on Duration", $3, $4)
+    row("by hand, on u32 ticks", $5, $6)
     exit ($1 > 1.1 * $3 || $2 > 1.1 * $4)
 }'

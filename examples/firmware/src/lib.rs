@@ -12,6 +12,7 @@
 #![no_std]
 
 pub mod by_hand;
+pub mod time;
 
 use core::time::Duration;
 

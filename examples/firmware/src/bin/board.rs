@@ -4,16 +4,18 @@
 #![no_main]
 
 use core::hint::black_box;
-use core::time::Duration;
 
 use cortex_m::peripheral::NVIC;
-#[cfg(not(feature = "by-hand"))]
-use firmware::Button;
 use firmware::Gesture;
-#[cfg(feature = "by-hand")]
-use firmware::by_hand::Button;
+use firmware::time::Time;
 use nrf52840_pac::{Interrupt, Peripherals};
 use panic_halt as _;
+
+cfg_select! {
+    feature = "by-hand" => { type Button = firmware::by_hand::Button<core::time::Duration>; }
+    feature = "by-hand-ticks" => { type Button = firmware::by_hand::Button<u32>; }
+    _ => { type Button = firmware::Button; }
+}
 
 const BUTTON_PIN: u8 = 11;
 const FIRST_LED_PIN: usize = 13;
@@ -33,10 +35,10 @@ fn main() -> ! {
         board.clear_wake_ups();
         let now = board.micros();
         // The counter wraps after 71 minutes. Only an idle button sleeps that long.
-        let slept = Duration::from_micros(now.wrapping_sub(before).into());
+        let slept = Time::of_micros(now.wrapping_sub(before));
         before = now;
         let longest = button.wake(slept, board.button_is_closed(), report);
-        board.sleep(now, longest);
+        board.sleep(now, longest.map(Time::micros));
     }
 }
 
@@ -88,10 +90,9 @@ impl Board {
         NVIC::unpend(Interrupt::GPIOTE);
     }
 
-    /// Sleeps until the pin changes, or until `longest` after the microsecond `since`.
-    fn sleep(&self, since: u32, longest: Option<Duration>) {
-        if let Some(longest) = longest {
-            let micros = longest.as_micros() as u32;
+    /// Sleeps until the pin changes, or until `longest` microseconds after `since`.
+    fn sleep(&self, since: u32, longest: Option<u32>) {
+        if let Some(micros) = longest {
             // SAFETY: any value of this register is valid.
             self.0.TIMER0.cc[0].write(|w| unsafe { w.bits(since.wrapping_add(micros)) });
             self.0.TIMER0.intenset.write(|w| w.compare0().set());

@@ -1,6 +1,7 @@
 use std::time::Duration;
 
 use firmware::Gesture::{Click, DoubleClick, LongPress};
+use firmware::time::Time;
 use firmware::{Button, by_hand};
 
 use crate::{EDGES, replay};
@@ -22,7 +23,12 @@ fn a_slow_second_press_is_another_click() {
 }
 
 #[test]
-fn the_hand_written_button_behaves_the_same() {
+fn the_hand_written_buttons_behave_the_same() {
+    compare_with_twin::<Duration>();
+    compare_with_twin::<u32>();
+}
+
+fn compare_with_twin<T: Time>() {
     let mut rng = fastrand::Rng::with_seed(1);
     let (mut ours, mut twin) = (Button::new(&mut |_| {}), by_hand::Button::new(&mut |_| {}));
     let mut seen = Vec::new();
@@ -32,7 +38,9 @@ fn the_hand_written_button_behaves_the_same() {
         let (slept, closed) = (Duration::from_millis(10 * rng.u64(..most)), rng.bool());
         let (mut our_gestures, mut twin_gestures) = (Vec::new(), Vec::new());
         let our_sleep = ours.wake(slept, closed, &mut |gesture| our_gestures.push(gesture));
-        let twin_sleep = twin.wake(slept, closed, &mut |gesture| twin_gestures.push(gesture));
+        let twin_sleep = twin
+            .wake(T::of_micros(slept.micros()), closed, &mut |gesture| twin_gestures.push(gesture));
+        let twin_sleep = twin_sleep.map(|sleep| Duration::of_micros(sleep.micros()));
         assert_eq!((our_sleep, &our_gestures), (twin_sleep, &twin_gestures), "wake {wake}");
         seen.append(&mut our_gestures);
     }
