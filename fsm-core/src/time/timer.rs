@@ -31,7 +31,7 @@ impl Timer {
 
     #[inline]
     pub fn deadline(&self) -> Wait {
-        if self.0 == Wait::NEXT_UPDATE { Wait::ZERO } else { self.0 }
+        if self.0.is_next_update() { Wait::ZERO } else { self.0 }
     }
 
     #[inline]

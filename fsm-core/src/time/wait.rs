@@ -34,6 +34,12 @@ impl Wait {
         self <= Self::LONGEST
     }
 
+    /// No other wait has these low bits, so a 32-bit processor need compare only one word.
+    #[inline]
+    pub(super) fn is_next_update(self) -> bool {
+        self.0 as u32 == Self::NEXT_UPDATE.0 as u32
+    }
+
     /// The length of a wait that is counting.
     #[inline]
     pub(super) fn duration(self) -> Duration {
@@ -77,6 +83,7 @@ mod tests {
         let nanos = [0, 1, 499_999_999, 999_999_998, 999_999_999];
         let times = || seconds.iter().flat_map(|&s| nanos.map(|n| Duration::new(s, n)));
         for (a, b) in times().flat_map(|a| times().map(move |b| (a, b))) {
+            assert!(!Wait::new(a).is_next_update());
             assert_eq!(Wait::new(a).cmp(&Wait::new(b)), a.cmp(&b));
             assert_eq!(Wait::new(b) < Wait::new(a).just_over(), b <= a);
             if let Some(left) = a.checked_sub(b) {
@@ -89,6 +96,7 @@ mod tests {
     #[test]
     fn saturates_below_the_sentinels() {
         assert!(Wait::new(Duration::MAX).is_counting());
+        assert!(Wait::NEXT_UPDATE.is_next_update() && !Wait::NEVER.is_next_update());
         assert!(Wait::new(Duration::MAX).just_over() < Wait::NEXT_UPDATE);
     }
 }
