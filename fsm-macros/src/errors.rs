@@ -1,5 +1,6 @@
 //! Collects every mistake in a declaration, so that one build reports them all.
 
+use crate::gather::Gather;
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use std::fmt::Display;
@@ -36,6 +37,6 @@ impl Errors {
     }
 
     pub fn into_tokens(self) -> TokenStream {
-        self.0.into_iter().map(syn::Error::into_compile_error).collect()
+        self.0.into_iter().map(syn::Error::into_compile_error).gather()
     }
 }

@@ -5,6 +5,7 @@
 mod check;
 mod emit;
 mod errors;
+mod gather;
 mod model;
 mod parse;
 mod plan;

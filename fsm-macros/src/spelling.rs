@@ -1,5 +1,7 @@
 //! Finds the name that a misspelt one was meant to be.
 
+use crate::gather::Gather;
+
 /// The positions of the names nearest to `written`: none if none is near, several on a tie.
 pub fn nearest<'n>(written: &str, names: impl IntoIterator<Item = &'n str>) -> Vec<usize> {
     let written = letters(written);
@@ -17,7 +19,7 @@ pub fn nearest<'n>(written: &str, names: impl IntoIterator<Item = &'n str>) -> V
 }
 
 fn letters(name: &str) -> Vec<char> {
-    name.to_lowercase().replace('_', "").chars().collect()
+    name.to_lowercase().replace('_', "").chars().gather()
 }
 
 /// How many letters must be added, dropped, replaced or swapped, if that is at most `limit`.
@@ -29,7 +31,7 @@ fn distance(from: &[char], to: &[char], limit: usize) -> Option<usize> {
         return (shared >= 3 && (from.is_empty() || to.is_empty()) && from.len() + to.len() <= 3)
             .then_some(limit);
     }
-    let mut rows = [vec![0; to.len() + 1], (0..=to.len()).collect(), vec![0; to.len() + 1]];
+    let mut rows = [vec![0; to.len() + 1], (0..=to.len()).gather(), vec![0; to.len() + 1]];
     for i in 0..from.len() {
         let [older, old, new] = &mut rows;
         new[0] = i + 1;

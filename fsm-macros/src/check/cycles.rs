@@ -1,11 +1,12 @@
 //! Loops that no guard ends: of `when true` arms, and of raised events.
 
 use crate::errors::Errors;
+use crate::gather::Gather;
 use crate::model::{
     ArmId, Entry, Inside, Link, MAX_RAISED, Machine, Raising, StateId, StateKind, Target, Trigger,
     abridged, search_depth_first,
 };
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 pub fn check_unconditional(machine: &Machine, errors: &mut Errors) {
     let first = |state: StateId, is_wanted: fn(&Trigger) -> bool| {
@@ -17,14 +18,14 @@ pub fn check_unconditional(machine: &Machine, errors: &mut Errors) {
     let on_entry: Vec<_> = machine
         .state_ids()
         .map(|state| first(state, |trigger| matches!(trigger, Trigger::When)))
-        .collect();
+        .gather();
     let on_done: Vec<_> = machine
         .state_ids()
         .map(|state| first(state, |trigger| matches!(trigger, Trigger::Completed)))
-        .collect();
+        .gather();
 
     let mut next = vec![Vec::new(); machine.arms.len()];
-    let mut pushes: BTreeMap<StateId, Vec<usize>> = BTreeMap::new();
+    let mut pushes: HashMap<StateId, Vec<usize>> = HashMap::new();
     let arms = || on_entry.iter().chain(&on_done).flatten();
     for &arm in arms() {
         if let Target::Push(route) = &machine[arm].target {
@@ -54,9 +55,9 @@ pub fn check_unconditional(machine: &Machine, errors: &mut Errors) {
         }
     }
     for cycle in search_depth_first(&next).cycles {
-        let arms: Vec<_> = cycle.into_iter().map(ArmId).collect();
+        let arms: Vec<_> = cycle.into_iter().map(ArmId).gather();
         let sources = arms.iter().cycle().skip(1).map(|&arm| machine[arm].state);
-        let hops: Vec<_> = arms.iter().copied().zip(sources).collect();
+        let hops: Vec<_> = arms.iter().copied().zip(sources).gather();
         let message = format!(
             "these arms always hold, and form a cycle:\n{}\n\
              give one of them a condition, or make it a timer such as `after 0s`",
@@ -100,7 +101,7 @@ pub fn check_raised(machine: &Machine, errors: &mut Errors) {
         }
         Raising::Cycles { cycles, are_proven } => {
             for cycle in cycles {
-                let lines = abridged(cycle.iter().map(|link| link_text(machine, link)).collect());
+                let lines = abridged(cycle.iter().map(|link| link_text(machine, link)).gather());
                 let claim = match are_proven {
                     true => "raised events form a cycle, so a call might never return",
                     false => {

@@ -2,8 +2,9 @@
 //!
 //! A leaf here is a state without children, in whatever region.
 
+use crate::gather::Gather;
 use crate::model::{Arm, ArmId, EventId, Machine, StateId, StateKind, Target, Trigger};
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 pub struct Graph<'m> {
     pub machine: &'m Machine,
@@ -17,13 +18,13 @@ impl<'m> Graph<'m> {
             true => ways_from(machine, state, is_dead),
             false => Vec::new(),
         };
-        Self { machine, ways: machine.state_ids().map(ways).collect() }
+        Self { machine, ways: machine.state_ids().map(ways).gather() }
     }
 }
 
 fn ways_from(machine: &Machine, leaf: StateId, is_dead: &dyn Fn(ArmId) -> bool) -> Vec<ArmId> {
     let mut ways = Vec::new();
-    let mut taken = BTreeSet::new();
+    let mut taken = HashSet::new();
     let mut takes_all = false;
     let mut is_done = machine[leaf].kind == StateKind::Final;
     for state in machine.outwards(leaf) {
@@ -33,7 +34,7 @@ fn ways_from(machine: &Machine, leaf: StateId, is_dead: &dyn Fn(ArmId) -> bool) 
         is_done &=
             state == leaf || machine[leaf].parent == Some(state) || machine.is_parallel(state);
         let is_open =
-            |event: &EventId, taken: &BTreeSet<EventId>| !takes_all && !taken.contains(event);
+            |event: &EventId, taken: &HashSet<EventId>| !takes_all && !taken.contains(event);
         let mut catches_all = false;
         let mut takes = Vec::new();
         for &id in &machine[state].arms {
@@ -94,5 +95,5 @@ pub fn stuck_together(machine: &Machine, is_stuck: &dyn Fn(StateId) -> bool) -> 
     for (position, state) in machine.states.iter().enumerate() {
         stuck[position] &= state.parent.is_none_or(|parent| stuck[parent.0]);
     }
-    machine.state_ids().map(|state| stuck[state.0] && machine[state].children.is_empty()).collect()
+    machine.state_ids().map(|state| stuck[state.0] && machine[state].children.is_empty()).gather()
 }

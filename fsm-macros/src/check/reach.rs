@@ -1,6 +1,7 @@
 //! A breadth-first search for the states that can become active.
 
 use super::graph::Graph;
+use crate::gather::Gather;
 use crate::model::{ArmId, Entry, Inside, Machine, StateId, StateKind, Target, Trigger};
 use std::collections::VecDeque;
 
@@ -36,7 +37,7 @@ impl<'m> Reach<'m> {
             leaves: Vec::new(),
             is_open: vec![false; machine.states.len()],
             fired: vec![false; machine.arms.len()],
-            waiting: machine.states.iter().map(|_| Vec::new()).collect(),
+            waiting: machine.states.iter().map(|_| Vec::new()).gather(),
             queue: VecDeque::new(),
         };
         reach.enter(start.state, &start.inside, None);

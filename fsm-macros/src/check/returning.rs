@@ -2,6 +2,7 @@
 
 use super::graph::{Graph, stuck_together};
 use super::reach::Reach;
+use crate::gather::Gather;
 use crate::model::{Entry, Inside, Machine, StateId, StateKind, Target, Trigger};
 
 /// The leaf nearest to the start, and not final, from which no path leads to `goal`.
@@ -71,9 +72,9 @@ impl<'m> Returning<'m> {
         machine.subtree(goal).for_each(|state| search.satisfy(state.0, StateId::ROOT));
         // `pop` hands the question to the paused states, which answer it for themselves. It is no
         // help to them: it leads back to where they were.
-        pops.sort();
+        pops.sort_unstable();
         pops.into_iter().for_each(|(interrupt, arm)| search.satisfy(arm, interrupt));
-        search.missing[..first_arm].iter().map(|&missing| missing == 0).collect()
+        search.missing[..first_arm].iter().map(|&missing| missing == 0).gather()
     }
 
     /// Lets `node` hold if any leaf of the entry does.
@@ -94,7 +95,7 @@ impl<'m> Returning<'m> {
                     _ => true,
                 };
                 let cases = cases.iter().map(|(_, case)| case).chain([&**otherwise]);
-                let cases: Vec<_> = cases.filter(is_possible).collect();
+                let cases: Vec<_> = cases.filter(is_possible).gather();
                 let all = self.add_node(cases.len(), node);
                 for case in cases {
                     let one = self.add_node(1, all);

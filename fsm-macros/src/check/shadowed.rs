@@ -1,10 +1,11 @@
 //! Arms that never fire because another arm of the same state always comes first.
 
 use crate::errors::Errors;
+use crate::gather::Gather;
 use crate::model::{
     Arm, ArmId, EventId, EventPattern, Machine, Pattern, StateId, Target, Time, Trigger,
 };
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 /// For each arm, the arms that between them always come first. None for an arm that can fire.
 pub type Shadows = Vec<Vec<ArmId>>;
@@ -49,7 +50,7 @@ pub fn report(machine: &Machine, shadows: &Shadows, errors: &mut Errors) {
 
 fn among_events(machine: &Machine, arms: &[ArmId], shadows: &mut Shadows) {
     let mut catch_all = None;
-    let mut taken: BTreeMap<(EventId, Option<StateId>, String), ArmId> = BTreeMap::new();
+    let mut taken: HashMap<(EventId, Option<StateId>, String), ArmId> = HashMap::new();
     for &id in arms {
         let arm = &machine[id];
         let decides = arm.guard.is_none() && !machine.may_be_passed_over(arm);
@@ -63,7 +64,7 @@ fn among_events(machine: &Machine, arms: &[ArmId], shadows: &mut Shadows) {
                 };
                 let winners: Option<Vec<_>> = patterns.iter().map(winner).collect();
                 shadows[id.0] = winners.unwrap_or_default();
-                shadows[id.0].sort();
+                shadows[id.0].sort_unstable();
                 shadows[id.0].dedup();
                 for pattern in patterns.iter().filter(|_| decides) {
                     taken.entry((pattern.event, arm.in_state, demand(pattern))).or_insert(id);
@@ -87,7 +88,7 @@ fn demand(pattern: &EventPattern) -> String {
         Pattern::Other { tokens, can_refuse: true } => Some(format!("{position}: {tokens},")),
         _ => None,
     });
-    tests.collect()
+    tests.gather()
 }
 
 /// `when` and `done`. An arm that leads inside its group gives way, once it has arrived, to the

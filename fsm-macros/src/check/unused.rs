@@ -3,6 +3,7 @@
 use super::graph::Graph;
 use super::reach::Reach;
 use crate::errors::Errors;
+use crate::gather::Gather;
 use crate::model::{ArmId, Machine, StateId, Target, Trigger};
 
 pub fn check_states(graph: &Graph, errors: &mut Errors) {
@@ -15,14 +16,14 @@ pub fn check_states(graph: &Graph, errors: &mut Errors) {
     // A waived state is presumably built or loaded directly, so what it leads to is in use.
     let leaves =
         machine.state_ids().filter(is_waived).filter(|&state| machine[state].children.is_empty());
-    let waived: Vec<_> = leaves.map(|leaf| machine.entry_to(leaf)).collect();
+    let waived: Vec<_> = leaves.map(|leaf| machine.entry_to(leaf)).gather();
     let mut reach = Reach::new(graph, &start, None);
     waived.iter().for_each(|entry| reach.also_from(entry));
 
     let is_outermost = |&state: &StateId| {
         !reach.contains(state) && machine[state].parent.is_some_and(|parent| reach.contains(parent))
     };
-    let unreachable: Vec<_> = machine.state_ids().filter(is_outermost).collect();
+    let unreachable: Vec<_> = machine.state_ids().filter(is_outermost).gather();
     if unreachable.is_empty() {
         return;
     }

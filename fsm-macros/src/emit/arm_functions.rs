@@ -3,6 +3,7 @@
 use super::emitter::Emitter;
 use super::functions::{Definition, Function, quiet_block, statement};
 use super::tokens::*;
+use crate::gather::Gather;
 use crate::model::{
     Arm, ArmId, EventPattern, FieldId, Pattern, Route, Target, Trigger, Value, binding_let, plain,
     snake_case,
@@ -75,9 +76,9 @@ impl Emitter<'_> {
         let intake = self.intake(arm, call.takes);
         let branches = arm.target.branches();
         let count = branches.len() + call.skippable.len();
-        let outputs: Vec<_> = branches.iter().map(|branch| self.outputs(id, branch)).collect();
+        let outputs: Vec<_> = branches.iter().map(|branch| self.outputs(id, branch)).gather();
         let mut types: Vec<_> =
-            outputs.iter().map(|all| tuple(all.iter().map(|it| &it.ty))).collect();
+            outputs.iter().map(|all| tuple(all.iter().map(|it| &it.ty))).gather();
         types.resize(count, quote!(()));
         let succeed = |value| if call.can_fail { ok(value) } else { value };
 
@@ -231,7 +232,7 @@ impl Emitter<'_> {
             let value = self.choose(id, &case.target, next_index, answer);
             quote!(#pattern #(if #guard)* => #value,)
         });
-        let cases: TokenStream = cases.collect();
+        let cases: TokenStream = cases.gather();
         quote!(match #scrutinee { #cases })
     }
 
@@ -240,7 +241,7 @@ impl Emitter<'_> {
         match branch {
             Target::Go(route) | Target::Push(route) => self.route_outputs(route),
             Target::Move { to, otherwise } => {
-                self.route_outputs(otherwise).into_iter().chain(self.carried(arm, to)).collect()
+                self.route_outputs(otherwise).into_iter().chain(self.carried(arm, to)).gather()
             }
             _ => Vec::new(),
         }
@@ -259,13 +260,13 @@ impl Emitter<'_> {
                 expr,
             })
         };
-        route.values.iter().filter_map(output).collect()
+        route.values.iter().filter_map(output).gather()
     }
 
     /// The payload's names that the expressions of a `move` use, after the arm has returned.
     pub fn carried(&self, arm: ArmId, to: &Route) -> Vec<Output> {
         let Trigger::On(alternatives) = &self.machine[arm].trigger else { return Vec::new() };
-        let words = words(&self.route_outputs(to).into_iter().map(|output| output.expr).collect());
+        let words = words(&self.route_outputs(to).into_iter().map(|output| output.expr).gather());
         let on = &alternatives[0];
         let carry = |(pattern, param): (&Pattern, &crate::model::Param)| match pattern {
             Pattern::Name { name, .. } if words.contains(&plain(name)) => Some(Output {
@@ -275,7 +276,7 @@ impl Emitter<'_> {
             }),
             _ => None,
         };
-        on.payload.iter().zip(&self.machine[on.event].payload).filter_map(carry).collect()
+        on.payload.iter().zip(&self.machine[on.event].payload).filter_map(carry).gather()
     }
 
     fn consume_function(
@@ -287,9 +288,9 @@ impl Emitter<'_> {
     ) -> TokenStream {
         let machine = self.machine;
         let carried = self.carried(id, to);
-        let bound: Vec<String> = carried.iter().flat_map(|output| words(&output.expr)).collect();
+        let bound: Vec<String> = carried.iter().flat_map(|output| words(&output.expr)).gather();
         let mut leading: TokenStream =
-            carried.iter().map(|Output { expr, ty, .. }| quote!(mut #expr: #ty,)).collect();
+            carried.iter().map(|Output { expr, ty, .. }| quote!(mut #expr: #ty,)).gather();
         let mut used = TokenStream::new();
         for field in consumed_fields(machine, id, otherwise) {
             let (name, ty) = (&machine[field].name, &machine[field].ty);

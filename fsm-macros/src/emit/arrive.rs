@@ -3,6 +3,7 @@
 use super::functions::{Function, HookKind};
 use super::scope::{Order, Scope};
 use super::tokens::*;
+use crate::gather::Gather;
 use crate::model::{ArmId, Entry, EventId, StateId, Time, Trigger, plain};
 use crate::plan::{Slot, Transition, TransitionKind};
 use proc_macro2::TokenStream;
@@ -42,7 +43,7 @@ impl Scope<'_> {
         let landings = match (transition.kind, transition.route()) {
             (TransitionKind::Pop { interrupt }, _) => {
                 let paused = self.plan.layout.pausable[&interrupt].iter();
-                paused.flat_map(|&leaf| self.plan.sites(leaf)).collect()
+                paused.flat_map(|&leaf| self.plan.sites(leaf)).gather()
             }
             (_, route) => route.map(|route| self.plan.landings(&route.entry)).unwrap_or_default(),
         };
@@ -73,9 +74,9 @@ impl Scope<'_> {
                     Some(self.run_stage(arrival, stage, leaf, site))
                 })
             });
-            (leaf, stages.collect::<TokenStream>())
+            (leaf, stages.gather::<TokenStream>())
         };
-        let cases: Vec<_> = leaves.map(case).collect();
+        let cases: Vec<_> = leaves.map(case).gather();
         let has_struct = self.whole.is_none() && arrival.region == StateId::ROOT;
         match &cases[..] {
             [(leaf, code)] if has_struct || self.plan.is_empty(*leaf) => code.clone(),
@@ -95,15 +96,15 @@ impl Scope<'_> {
             |&state: &StateId| arrival.domain.is_none_or(|it| machine.encloses(it, state));
         let entered = machine.region_path(site).into_iter().filter(is_entered);
         match stage {
-            Stage::Record => entered.map(|state| self.record(state, arrival.resumes)).collect(),
+            Stage::Record => entered.map(|state| self.record(state, arrival.resumes)).gather(),
             Stage::ArmTimers if arrival.resumes => TokenStream::new(),
             Stage::ArmTimers => {
                 let arms = entered.flat_map(|state| machine[state].arms.iter().copied());
-                arms.filter_map(|arm| self.arm_timer(arm)).collect()
+                arms.filter_map(|arm| self.arm_timer(arm)).gather()
             }
             Stage::Enter => {
                 let kind = if arrival.resumes { HookKind::Resume } else { HookKind::Enter };
-                entered.map(|state| self.hook(state, kind, None)).collect()
+                entered.map(|state| self.hook(state, kind, None)).gather()
             }
             Stage::Changed => {
                 let states =
@@ -112,7 +113,7 @@ impl Scope<'_> {
                     states.into_iter().filter(|&state| machine[state].hooks.changed.is_some());
                 let run =
                     |state| self.hook(state, HookKind::Changed, Some(&self.change(arrival, to)));
-                states.map(run).collect()
+                states.map(run).gather()
             }
         }
     }

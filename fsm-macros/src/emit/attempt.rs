@@ -4,6 +4,7 @@ use super::arm_functions::Output;
 use super::functions::Function;
 use super::scope::Scope;
 use super::tokens::*;
+use crate::gather::Gather;
 use crate::model::{ArmId, EventId, Route, Target};
 use crate::plan::{Attempt, Branch, Condition, Takes};
 use proc_macro2::TokenStream;
@@ -29,7 +30,7 @@ impl Scope<'_> {
         });
         let mut bodies = attempt.branches.iter().map(taken).chain(skipped);
         if !call.exists {
-            return self.branch_on(&attempt.condition, bodies.collect(), passed);
+            return self.branch_on(&attempt.condition, bodies.gather(), passed);
         }
         let (answer, runtime) = (self.call_arm(attempt, event, phase), &self.runtime);
         let patterns = self.branch_patterns(attempt.id);
@@ -49,7 +50,7 @@ impl Scope<'_> {
             event.filter(|_| attempt.can_pass).and_then(|it| self.hand_back(attempt.id, it));
         let otherwise = if attempt.can_pass { passed.clone() } else { unreachable() };
         let patterns: Vec<_> =
-            patterns.iter().map(|values| quote!(#runtime::Arm::Taken(#values))).collect();
+            patterns.iter().map(|values| quote!(#runtime::Arm::Taken(#values))).gather();
         let Some((payload, rest)) = handed_back else {
             let code = match &patterns[..] {
                 [pattern] => if_else(
@@ -89,7 +90,7 @@ impl Scope<'_> {
         let (id, arm, call) = (attempt.id, attempt.arm, &self.plan.calls[attempt.id]);
         let mut args: Vec<TokenStream> = match (call.takes, event) {
             (Takes::Payload(event), _) => {
-                self.payload(event).iter().map(|name| quote!(#name)).collect()
+                self.payload(event).iter().map(|name| quote!(#name)).gather()
             }
             (Takes::Event, Some(event)) => vec![self.event_value(event)],
             _ => Vec::new(),
@@ -126,7 +127,7 @@ impl Scope<'_> {
             let branch = branches.get(index).copied().unwrap_or(&Target::Stay);
             self.either(index, count, self.branch_pattern(arm, branch))
         };
-        (0..count).map(pattern).collect()
+        (0..count).map(pattern).gather()
     }
 
     pub fn branch_pattern(&self, arm: ArmId, branch: &Target) -> TokenStream {

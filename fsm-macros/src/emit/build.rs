@@ -6,6 +6,7 @@
 use super::functions::{Function, preset_inputs};
 use super::scope::Scope;
 use super::tokens::*;
+use crate::gather::Gather;
 use crate::model::{Entry, FieldId, Inside, Place, PresetId, StateId, Time, Value};
 use crate::plan::{Slot, SlotKind};
 use proc_macro2::{Ident, Span, TokenStream};
@@ -82,7 +83,7 @@ impl Builder<'_> {
                 self.scope.either(index, cases.len() + 1, tuple(prepared.locals)),
             )
         };
-        insides.enumerate().map(choice).collect()
+        insides.enumerate().map(choice).gather()
     }
 
     fn value(&self, field: FieldId) -> Option<&Value> {
@@ -92,7 +93,7 @@ impl Builder<'_> {
     fn defaults(&self, entry: &Entry) -> Vec<(FieldId, PresetId)> {
         let fields = self.scope.machine[entry.state].fields.iter().zip(&entry.presets);
         let unset = fields.filter(|(field, _)| self.value(**field).is_none());
-        unset.filter_map(|(&field, &preset)| Some((field, preset?))).collect()
+        unset.filter_map(|(&field, &preset)| Some((field, preset?))).gather()
     }
 
     fn call_preset(&self, preset: PresetId) -> TokenStream {

@@ -2,6 +2,7 @@
 
 use super::emitter::Emitter;
 use super::tokens::*;
+use crate::gather::Gather;
 use crate::model::{EventId, GenericKind, StateId, Time, Trigger, plain};
 use crate::plan::{Slot, SlotKind};
 use proc_macro2::{Ident, Span, TokenStream};
@@ -181,7 +182,7 @@ impl Emitter<'_> {
             let seal = seal.into_iter();
             quote!(#name { #(#fields,)* #(_sealed: #seal,)* },)
         });
-        self.data_enum(TokenStream::new(), &self.paused_enum(interrupt), variants.collect())
+        self.data_enum(TokenStream::new(), &self.paused_enum(interrupt), variants.gather())
     }
 
     /// [`Self::paused_variant`] as its slot holds it.
@@ -202,7 +203,7 @@ impl Emitter<'_> {
         value: impl Fn(&Ident) -> TokenStream,
     ) -> TokenStream {
         let slots = self.plan.layout.frozen(self.machine, interrupt, leaf);
-        let names: Vec<_> = slots.into_iter().map(|slot| self.plan.layout.name(slot)).collect();
+        let names: Vec<_> = slots.into_iter().map(|slot| self.plan.layout.name(slot)).gather();
         let values = names.iter().map(|name| field_value(name, value(name)));
         let (paused, variant) = (self.paused_enum(interrupt), self.state_name(leaf));
         let seal = self.is_generic().then(|| self.seal_value()).into_iter();
@@ -218,7 +219,7 @@ impl Emitter<'_> {
             let payload = fields(types.chain(self.is_generic().then(|| self.seal_type())));
             quote!(#name #payload,)
         });
-        self.data_enum(TokenStream::new(), &self.deferred_enum(), variants.collect())
+        self.data_enum(TokenStream::new(), &self.deferred_enum(), variants.gather())
     }
 
     /// A waiting event around its payload's locals: an expression, and a pattern too.

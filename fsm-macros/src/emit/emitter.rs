@@ -2,6 +2,7 @@
 
 use super::functions::{Functions, mark_used, preset_inputs};
 use super::tokens::*;
+use crate::gather::Gather;
 use crate::model::{EventId, FieldId, Generics, Machine, Param, PresetId, StateId, plain};
 use crate::plan::{Plan, Settling, Table};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
@@ -56,11 +57,11 @@ impl SplitGenerics {
             let (declaration, default) = (&param.declaration, param.default.iter());
             quote!(#declaration #(= #default)*)
         });
-        let declared: Vec<_> = params.clone().map(|param| param.declaration.clone()).collect();
+        let declared: Vec<_> = params.clone().map(|param| param.declaration.clone()).gather();
         Self {
-            defined: defined.collect(),
+            defined: defined.gather(),
             declared: angled(&declared),
-            args: angled(&params.map(|param| param.name.clone()).collect::<Vec<_>>()),
+            args: angled(&params.map(|param| param.name.clone()).gather::<Vec<_>>()),
             where_clause: where_clause(&generics.predicates),
         }
     }
@@ -74,7 +75,7 @@ impl<'p> Emitter<'p> {
         let event_generics = SplitGenerics::new(&super::event_enum::generics(machine));
         let (dispatcher, event_enum) = (mention(&machine.name), mention(&machine.event_enum()));
         let (args, event_args) = (&generics.args, &event_generics.args);
-        let names: Vec<_> = machine.context.iter().map(|param| local(&param.name)).collect();
+        let names: Vec<_> = machine.context.iter().map(|param| local(&param.name)).gather();
         let types = machine.context.iter().map(lent_type);
         let borrows = machine.events.iter().any(|event| event.borrows);
         let leaf_count =
@@ -106,7 +107,7 @@ impl<'p> Emitter<'p> {
             asyncness: if machine.is_async { quote!(async) } else { quote!() },
             awaited: if machine.is_async { quote!(.await) } else { quote!() },
             has_long_signatures: has_long_signatures(machine),
-            leaf_counts: machine.state_ids().map(leaf_count).collect(),
+            leaf_counts: machine.state_ids().map(leaf_count).gather(),
             generics,
             event_generics,
             dispatcher,
@@ -178,7 +179,7 @@ impl<'p> Emitter<'p> {
             let clashes = text == "_" || context.any(|lent| plain(&lent.name) == text);
             local(&if clashes { format_ident!("{text}_{position}") } else { param.name.clone() })
         };
-        self.machine[event].payload.iter().enumerate().map(name).collect()
+        self.machine[event].payload.iter().enumerate().map(name).gather()
     }
 
     /// The event around its payload's locals: an expression, and a pattern too.
@@ -274,11 +275,11 @@ fn has_long_signatures(machine: &Machine) -> bool {
 /// A context parameter's type, with a `&` that is the macro's: a function that only passes the
 /// context on, or has no use for it, is no reason for a lint on the user's signature.
 pub fn lent_type(param: &Param) -> TokenStream {
-    let mut tokens: Vec<TokenTree> = param.ty.clone().into_iter().collect();
+    let mut tokens: Vec<TokenTree> = param.ty.clone().into_iter().gather();
     if let Some(TokenTree::Punct(first)) = tokens.first_mut() {
         first.set_span(first.span().resolved_at(Span::mixed_site()));
     }
-    tokens.into_iter().collect()
+    tokens.into_iter().gather()
 }
 
 /// Clippy asks for a slice wherever a function ignores a `&mut Vec` or its like, whoever wrote it.
@@ -288,5 +289,5 @@ fn owning_context_used(context: &[Param], names: &[Ident]) -> TokenStream {
         ["Vec", "String", "PathBuf", "Cow"].into_iter().any(|owner| words.contains(owner))
     };
     let owning = context.iter().zip(names).filter(|(param, _)| is_owning(param));
-    mark_used(&owning.map(|(_, name)| name).collect::<Vec<_>>())
+    mark_used(&owning.map(|(_, name)| name).gather::<Vec<_>>())
 }

@@ -2,6 +2,7 @@
 
 use super::emitter::{Emitter, SplitGenerics};
 use super::tokens::*;
+use crate::gather::Gather;
 use crate::model::{EventId, GenericKind, GenericParam, Generics, Machine, plain};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
@@ -66,15 +67,15 @@ pub fn generics(machine: &Machine) -> Generics {
         return generics;
     }
     let payloads = machine.events.iter().flat_map(|event| &event.payload);
-    let mentioned = words(&payloads.map(|param| param.ty.clone()).collect());
+    let mentioned = words(&payloads.map(|param| param.ty.clone()).gather());
     let (used, unused): (Vec<_>, Vec<_>) =
         machine.generics.params.iter().partition(|param| words(&param.name).is_subset(&mentioned));
-    let unused = words(&unused.into_iter().map(|param| param.name.clone()).collect());
+    let unused = words(&unused.into_iter().map(|param| param.name.clone()).gather());
     let fits = |bound: &&TokenStream| words(bound).is_disjoint(&unused);
     for param in used {
         let declaration = Some(&param.declaration).filter(fits).unwrap_or(&param.name).clone();
         generics.params.push(GenericParam { declaration, default: None, ..param.clone() });
     }
-    generics.predicates = machine.generics.predicates.iter().filter(fits).cloned().collect();
+    generics.predicates = machine.generics.predicates.iter().filter(fits).cloned().gather();
     generics
 }

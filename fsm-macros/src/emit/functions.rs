@@ -5,6 +5,7 @@
 use super::emitter::{Emitter, lent_type};
 use super::scope::Scope;
 use super::tokens::*;
+use crate::gather::Gather;
 use crate::model::{
     ArmId, FieldId, Hook, Machine, PresetId, Raise, StateId, Time, plain, snake_case,
 };
@@ -12,9 +13,9 @@ use crate::plan::{Leaving, Namer, Plan, Slot};
 use proc_macro2::{Group, Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Function {
     Arm(ArmId),
     /// The expressions of the `move` in this branch of the arm.
@@ -26,7 +27,7 @@ pub enum Function {
     Abandon(StateId),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum HookKind {
     Enter,
     Exit,
@@ -39,7 +40,7 @@ pub enum HookKind {
 /// The name of each function, and whether it is async, settled when it is first asked for.
 pub struct Functions {
     namer: RefCell<Namer>,
-    known: RefCell<BTreeMap<Function, (Ident, bool)>>,
+    known: RefCell<HashMap<Function, (Ident, bool)>>,
 }
 
 /// A function around user code.
@@ -162,7 +163,7 @@ impl Emitter<'_> {
         let is_lint = |attribute: &&TokenStream| {
             matches!(attribute_name(attribute).as_str(), "allow" | "warn" | "deny")
         };
-        self.machine.attrs.iter().chain(states).filter(is_lint).cloned().collect()
+        self.machine.attrs.iter().chain(states).filter(is_lint).cloned().gather()
     }
 
     pub fn raise(&self, raises: &[Raise]) -> TokenStream {
@@ -172,7 +173,7 @@ impl Emitter<'_> {
             let payload = fields(&raise.payload);
             quote!(raised.push(#events::#name #payload);)
         };
-        raises.iter().map(push).collect()
+        raises.iter().map(push).gather()
     }
 
     fn hook_body(&self, hook: &Hook) -> TokenStream {
@@ -270,7 +271,7 @@ pub fn preset_inputs(machine: &Machine, preset: PresetId) -> Vec<FieldId> {
     let earlier = machine.fields_in_scope(preset.scope).into_iter();
     let words = words(&preset.expr);
     let is_read = |&field: &FieldId| words.contains(&plain(&machine[field].name));
-    earlier.take_while(|&field| field != preset.field).filter(is_read).collect()
+    earlier.take_while(|&field| field != preset.field).filter(is_read).gather()
 }
 
 impl Scope<'_> {
@@ -318,7 +319,7 @@ impl Scope<'_> {
 
 /// Code need not use every name that it can see.
 pub fn mark_used(names: &[&Ident]) -> TokenStream {
-    let names: Vec<_> = names.iter().filter(|name| !plain(name).starts_with('_')).collect();
+    let names: Vec<_> = names.iter().filter(|name| !plain(name).starts_with('_')).gather();
     if names.is_empty() {
         return TokenStream::new();
     }

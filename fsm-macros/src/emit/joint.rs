@@ -7,6 +7,7 @@ use super::arrive::Stage;
 use super::handle::Replies;
 use super::scope::Scope;
 use super::tokens::*;
+use crate::gather::Gather;
 use crate::model::{EventId, StateId};
 use crate::plan::{Attempt, Chooser, Condition, JointStep, Takes, Transition, sorted_set};
 use proc_macro2::{Ident, Literal, Span, TokenStream};
@@ -35,7 +36,7 @@ impl Scope<'_> {
         replies: &Replies,
     ) -> TokenStream {
         let joint = Joint { scope: self, event, step, order_varies: self.plan.order_varies(step) };
-        let chosen: Vec<_> = step.choosers.iter().map(|it| variable("chosen", it.region)).collect();
+        let chosen: Vec<_> = step.choosers.iter().map(|it| variable("chosen", it.region)).gather();
         let turns = step
             .choosers
             .iter()
@@ -81,7 +82,7 @@ impl<'a> Joint<'a> {
             let cases = machine.leaves(inner).into_iter().filter(|&leaf| self.has_arms(leaf));
             let selected = scope.match_leaves(
                 inner,
-                cases.map(|leaf| (leaf, self.select(leaf))).collect(),
+                cases.map(|leaf| (leaf, self.select(leaf))).gather(),
                 &passes(inner),
             );
             quote!((#selected))
@@ -173,7 +174,7 @@ impl<'a> Joint<'a> {
             .map(|(position, it)| self.act(position, it))
             .unzip();
         let regions: Vec<_> =
-            self.step.choosers.iter().map(|chooser| chooser.region).zip(&candidates).collect();
+            self.step.choosers.iter().map(|chooser| chooser.region).zip(&candidates).gather();
         for &(region, candidates) in &regions {
             let (taken, none) = (variable("taken", region), none());
             let stashes = numbered(candidates)
@@ -235,7 +236,7 @@ impl<'a> Joint<'a> {
                 let prepared = scope.prepare(&transition);
                 let outputs =
                     scope.outputs(attempt.id, target).into_iter().map(|output| output.local);
-                let locals: Vec<_> = outputs.chain(prepared.locals).collect();
+                let locals: Vec<_> = outputs.chain(prepared.locals).gather();
                 let (id, taken) =
                     (number(candidates.borrow().len() + 1), variable("taken", region));
                 let (prepare, stash, values) =
@@ -245,7 +246,7 @@ impl<'a> Joint<'a> {
                 scope.branch_on(&branch.allowed, quote!(#prepare #keep #taken = #id;), quote!())
             });
             let (call, runtime) = (&scope.plan.calls[attempt.id], &scope.runtime);
-            let mut code: Vec<TokenStream> = bodies.collect();
+            let mut code: Vec<TokenStream> = bodies.gather();
             code.extend(call.skippable.iter().map(|_| TokenStream::new()));
             if call.exists {
                 let payload =
@@ -258,10 +259,10 @@ impl<'a> Joint<'a> {
                 let rest = call.can_pass.then(|| quote!(_ => {}));
                 code = vec![quote!(#payload match #answer { #(#patterns => { #code })* #rest })];
             }
-            let code = scope.at(attempt.site, code.into_iter().collect());
+            let code = scope.at(attempt.site, code.into_iter().gather());
             quote!(#id => { #code })
         });
-        let (chosen, cases): (_, TokenStream) = (variable("chosen", region), cases.collect());
+        let (chosen, cases): (_, TokenStream) = (variable("chosen", region), cases.gather());
         (quote!(match #chosen { #cases _ => {} }), candidates.into_inner())
     }
 
@@ -294,6 +295,6 @@ fn for_taken(
     let cases = numbered(candidates).map(|(id, candidate)| (code(&id, candidate), id));
     let cases =
         cases.filter(|(code, _)| !code.is_empty()).map(|(code, id)| quote!(#id => { #code }));
-    let (taken, cases): (_, TokenStream) = (variable("taken", region), cases.collect());
+    let (taken, cases): (_, TokenStream) = (variable("taken", region), cases.gather());
     if cases.is_empty() { cases } else { quote!(match #taken { #cases _ => {} }) }
 }

@@ -4,6 +4,7 @@ use super::emitter::Emitter;
 use super::functions::Function;
 use super::scope::{Order, Scope};
 use super::tokens::*;
+use crate::gather::Gather;
 use crate::model::StateId;
 use crate::plan::{Leaving, Slot, SlotKind, Transition};
 use proc_macro2::TokenStream;
@@ -91,14 +92,14 @@ impl Emitter<'_> {
     fn region_inputs(&self, parallel: StateId) -> Vec<Slot> {
         let regions =
             self.machine.regions(parallel).iter().map(|&it| Slot::region(self.machine, it));
-        regions.chain(self.field_slots(parallel)).collect()
+        regions.chain(self.field_slots(parallel)).gather()
     }
 
     fn paused_inputs(&self, interrupt: StateId) -> Vec<Slot> {
         let domain = self.machine.parent(interrupt);
         let owned = self.plan.layout.owned_by(interrupt).iter().copied();
         let paused = owned.filter(|slot| slot.is_paused_in(self.machine, domain));
-        paused.chain(self.field_slots(domain)).collect()
+        paused.chain(self.field_slots(domain)).gather()
     }
 
     /// The scope of a function that gets the slots of `state`'s region, and those around it, as
@@ -122,7 +123,7 @@ impl Emitter<'_> {
         let body = scope.visit(parallel, Order::Backwards, &|site| {
             let states = machine.region_path(site).into_iter().rev().filter(|_| site != parallel);
             let leave = |state| scope.leave_state(state, leaving, leaving == Leaving::Exit);
-            Some(states.map(leave).collect())
+            Some(states.map(leave).gather())
         });
         let function = Function::LeaveRegions(parallel, leaving.into());
         self.slot_function(function, &self.region_inputs(parallel), body)

@@ -7,6 +7,7 @@ use super::emitter::Emitter;
 use super::functions::{mark_used, quiet_block};
 use super::scope::{Scope, Scratch};
 use super::tokens::*;
+use crate::gather::Gather;
 use crate::model::{ArmId, StateId, Trigger};
 use crate::plan::Slot;
 use proc_macro2::{Ident, TokenStream};
@@ -20,7 +21,7 @@ impl Emitter<'_> {
             return TokenStream::new();
         }
         let scope = self.in_dispatcher();
-        let tasks: Vec<_> = plan.task_states.iter().map(|&state| task(state)).collect();
+        let tasks: Vec<_> = plan.task_states.iter().map(|&state| task(state)).gather();
         let outputs = plan.task_states.iter().map(|&state| output(state));
         let wanted = (!tasks.is_empty())
             .then(|| quote!(let mut wanted = ::core::matches!(wake, #runtime::Wake::Task);));
@@ -160,7 +161,7 @@ impl Scope<'_> {
         code: &dyn Fn(StateId) -> TokenStream,
         otherwise: &TokenStream,
     ) -> TokenStream {
-        let cases = self.machine.leaves(state).into_iter().map(|site| (site, code(site))).collect();
+        let cases = self.machine.leaves(state).into_iter().map(|site| (site, code(site))).gather();
         self.match_nested(0, self.machine.region_of(state), cases, otherwise)
     }
 
@@ -179,7 +180,7 @@ impl Scope<'_> {
             let fields = fields.iter().map(|&field| self.borrow(Slot::field(machine, field)));
             some(tuple(extra.iter().map(|(_, value)| value(site)).chain(fields)))
         };
-        let names: Vec<_> = fields.iter().map(|&field| &machine[field].name).collect();
+        let names: Vec<_> = fields.iter().map(|&field| &machine[field].name).gather();
         let pattern = some(tuple(extra.iter().map(|(name, _)| name).chain(names.iter().copied())));
         let context = machine.context.iter().map(|param| {
             let (name, own, ty) = (&param.name, local(&param.name), &param.ty);
@@ -187,7 +188,7 @@ impl Scope<'_> {
             if is_unique { quote!(let #name = &mut *#own;) } else { quote!(let #name = #own;) }
         });
         let visible: Vec<_> =
-            names.iter().copied().chain(machine.context.iter().map(|it| &it.name)).collect();
+            names.iter().copied().chain(machine.context.iter().map(|it| &it.name)).gather();
         let (found, used) = (self.at_any_site(state, &borrow, &none()), mark_used(&visible));
         if_else(quote!(let #pattern = (#found)), quote!(#(#context)* #used #code), otherwise)
     }
@@ -205,11 +206,11 @@ impl Scope<'_> {
         let machine = self.machine;
         let arms = machine[state].arms.iter().copied();
         let arms: Vec<ArmId> =
-            arms.filter(|&arm| matches!(machine[arm].trigger, Trigger::TaskDone(_))).collect();
+            arms.filter(|&arm| matches!(machine[arm].trigger, Trigger::TaskDone(_))).gather();
         let branches: Vec<_> = arms
             .iter()
             .flat_map(|&arm| machine[arm].target.branches().into_iter().map(move |it| (arm, it)))
-            .collect();
+            .gather();
         let (ready, output, settle) =
             (some(quote!(output)), output(state), self.settle_statement());
         if arms.is_empty() {
@@ -229,9 +230,9 @@ impl Scope<'_> {
             let other = machine[arm].in_state?;
             Some((in_name(arm), move |site| self.test(&self.plan.is_active(site, other))))
         });
-        let in_tests: Vec<_> = in_tests.collect();
+        let in_tests: Vec<_> = in_tests.gather();
         let extra: Vec<(Ident, &dyn Fn(StateId) -> TokenStream)> =
-            in_tests.iter().map(|(name, test)| (name.clone(), test as _)).collect();
+            in_tests.iter().map(|(name, test)| (name.clone(), test as _)).gather();
         let cases = arms.iter().map(|&id| {
             let Trigger::TaskDone(pattern) = &machine[id].trigger else {
                 return TokenStream::new();
@@ -243,7 +244,7 @@ impl Scope<'_> {
                 }
                 (Some(is_in), Some(guard)) => quote!(if #is_in && (#guard)),
                 (Some(is_in), None) => quote!(if #is_in),
-                (None, guard) => guard.iter().map(|guard| quote!(if #guard)).collect(),
+                (None, guard) => guard.iter().map(|guard| quote!(if #guard)).gather(),
             };
             let first = branches.iter().position(|(arm, _)| *arm == id).unwrap_or(0);
             let effects = self
@@ -259,7 +260,7 @@ impl Scope<'_> {
         let types: Vec<_> = branches
             .iter()
             .map(|&(arm, it)| tuple(self.outputs(arm, it).iter().map(|it| &it.ty)))
-            .collect();
+            .gather();
         let follows = branches.iter().enumerate().map(|(index, &(arm, target))| {
             let pattern = self.either(index, branches.len(), self.branch_pattern(arm, target));
             let follow =

@@ -5,6 +5,7 @@
 
 use super::emitter::Emitter;
 use super::tokens::*;
+use crate::gather::Gather;
 use crate::model::StateId;
 use crate::plan::{Condition, Slot, SlotKind};
 use proc_macro2::TokenStream;
@@ -111,11 +112,11 @@ impl Emitter<'_> {
                 (quote!(#runtime::Flags<#words>), quote!(#runtime::Flags::<#words>::empty()));
             Scratch { name: quote!(updated), ty, empty }
         });
-        raised.into_iter().chain(updated).collect()
+        raised.into_iter().chain(updated).gather()
     }
 
     pub fn scratch(&self) -> Vec<Scratch> {
-        self.step_scratch().into_iter().chain(self.notify_scratch()).collect()
+        self.step_scratch().into_iter().chain(self.notify_scratch()).gather()
     }
 
     pub fn flag_words(&self, states: &[StateId]) -> proc_macro2::Literal {
@@ -244,7 +245,7 @@ impl Scope<'_> {
     ) -> TokenStream {
         let Some(own) = code(site) else { return TokenStream::new() };
         let regions = self.machine.regions(site).iter();
-        let mut regions: Vec<_> = regions.map(|&it| self.visit_region(it, order, code)).collect();
+        let mut regions: Vec<_> = regions.map(|&it| self.visit_region(it, order, code)).gather();
         if order == Order::Backwards {
             regions.reverse();
         }
@@ -261,7 +262,7 @@ impl Scope<'_> {
         code: &dyn Fn(StateId) -> Option<TokenStream>,
     ) -> TokenStream {
         let leaves = self.machine.leaves(region).into_iter();
-        let cases = leaves.map(|leaf| (leaf, self.visit(leaf, order, code))).collect();
+        let cases = leaves.map(|leaf| (leaf, self.visit(leaf, order, code))).gather();
         self.match_leaves(region, cases, &TokenStream::new())
     }
 
@@ -281,7 +282,7 @@ impl Scope<'_> {
 
     pub fn test(&self, condition: &Condition) -> TokenStream {
         let tests =
-            |parts: &[Condition]| parts.iter().map(|part| self.test(part)).collect::<Vec<_>>();
+            |parts: &[Condition]| parts.iter().map(|part| self.test(part)).gather::<Vec<_>>();
         match condition {
             Condition::Always => quote!(true),
             Condition::Never => quote!(false),
@@ -297,7 +298,7 @@ impl Scope<'_> {
                     let SlotKind::Paused(above) = slot.kind else { return None };
                     let leaves =
                         layout.pausable[&above].range(interrupt..=self.machine[interrupt].last);
-                    let names: Vec<_> = leaves.map(|&leaf| self.state_name(leaf)).collect();
+                    let names: Vec<_> = leaves.map(|&leaf| self.state_name(leaf)).gather();
                     let (place, paused) = (self.place(slot), self.paused_enum(above));
                     let pattern = some(quote!(#(#paused::#names { .. })|*));
                     (!names.is_empty()).then(|| quote!(!::core::matches!(#place, #pattern)))

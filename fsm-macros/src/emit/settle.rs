@@ -3,6 +3,7 @@
 use super::emitter::Emitter;
 use super::scope::{Order, Scope};
 use super::tokens::*;
+use crate::gather::Gather;
 use crate::model::StateId;
 use crate::plan::{Attempt, Branch, Condition, Slot};
 use proc_macro2::TokenStream;
@@ -24,7 +25,7 @@ impl Emitter<'_> {
                     .into_iter()
                     .rev()
                     .map(|state| scope.try_state(site, state))
-                    .collect(),
+                    .gather(),
             )
         });
         let raised = plan.raises().then(|| {
@@ -122,8 +123,8 @@ impl Scope<'_> {
     /// Offers each deferred event again, oldest first, until one is taken.
     fn replay(&self, restart: Option<TokenStream>) -> TokenStream {
         let events = &self.plan.deferred_events;
-        let waiting: Vec<_> = events.iter().map(|&event| self.deferred_value(event)).collect();
-        let offered: Vec<_> = events.iter().map(|&event| self.event_value(event)).collect();
+        let waiting: Vec<_> = events.iter().map(|&event| self.deferred_value(event)).gather();
+        let offered: Vec<_> = events.iter().map(|&event| self.event_value(event)).gather();
         let (lifted, refused) = (waiting.iter().map(some), offered.iter().map(err));
         let (dispatch, finished) = (self.call_dispatch(true), self.finished());
         let (taken, none, unreachable) = (ok(quote!(())), none(), unreachable());
@@ -144,7 +145,7 @@ impl Scope<'_> {
         let cases = self.plan.leaves.iter().map(|&leaf| (leaf, self.borrow(Slot::DEFERRED)));
         let (ty, body) = (
             self.slot_type(Slot::DEFERRED),
-            self.match_leaves(StateId::ROOT, cases.collect(), &quote!()),
+            self.match_leaves(StateId::ROOT, cases.gather(), &quote!()),
         );
         quote!(#[inline] fn fsm_deferred(&mut self) -> &mut #ty { #body })
     }

@@ -5,6 +5,7 @@ use super::build::Builder;
 use super::emitter::Emitter;
 use super::scope::{Scope, Scratch};
 use super::tokens::*;
+use crate::gather::Gather;
 use crate::model::{Entry, FieldId, StateId, plain};
 use crate::plan::without_history;
 use proc_macro2::TokenStream;
@@ -78,7 +79,7 @@ impl Emitter<'_> {
             let used = &self.context_used;
             quote!(#[inline] fn #name(#params #context) -> #ty { #used #body })
         };
-        self.plan.leaves.iter().map(builder).collect()
+        self.plan.leaves.iter().map(builder).gather()
     }
 
     fn new_struct(&self, entry: &Entry, stages: &[Stage]) -> TokenStream {

@@ -5,6 +5,7 @@ use super::build::{Builder, Prepared};
 use super::functions::Function;
 use super::scope::Scope;
 use super::tokens::*;
+use crate::gather::Gather;
 use crate::model::{EventId, FieldId, Route, StateId, Target, Value};
 use crate::plan::{Slot, SlotKind, Transition, TransitionKind, consumed_fields};
 use proc_macro2::{Ident, Span, TokenStream};
@@ -188,7 +189,7 @@ impl Scope<'_> {
         });
         // An assignment would drop them too, but outer states first.
         uses_old |= left.len() > 1;
-        let dropped = left.into_iter().rev().map(|slot| take(slot, Span::call_site())).collect();
+        let dropped = left.into_iter().rev().map(|slot| take(slot, Span::call_site())).gather();
         let value = self.builder(route).build(&route.entry, &self.copied(&kept, old), &given, bare);
         Rebuilt { unpack, value, consumed, dropped, uses_old }
     }
@@ -196,7 +197,7 @@ impl Scope<'_> {
     /// `name: old.name` for each slot.
     fn copied(&self, slots: &[Slot], old: &TokenStream) -> Vec<TokenStream> {
         let names = slots.iter().map(|&slot| self.plan.layout.name(slot));
-        names.map(|name| quote!(#name: #old.#name)).collect()
+        names.map(|name| quote!(#name: #old.#name)).gather()
     }
 
     /// The paused states that the interrupt being entered gets, from a `push` or from itself.
@@ -220,7 +221,7 @@ impl Scope<'_> {
             let name = layout.name(layout.paused_slot(source, interrupt)?);
             (is_push || source == entered).then(|| (slot, quote!(#old.#name)))
         };
-        layout.owned_by(entered).iter().filter_map(value).collect()
+        layout.owned_by(entered).iter().filter_map(value).gather()
     }
 
     /// The leaf that the interrupt in `old` had paused, with what the interrupt leaves behind.
@@ -248,7 +249,7 @@ impl Scope<'_> {
             let value = self.struct_value(
                 leaf,
                 mention(&machine[leaf].struct_name),
-                &values.collect::<Vec<_>>(),
+                &values.gather::<Vec<_>>(),
             );
             let pattern =
                 self.paused_value(interrupt, leaf, |name| local(name).into_token_stream());
@@ -265,7 +266,7 @@ impl Scope<'_> {
         let name = |field: FieldId| {
             format_ident!("consumed_{}", self.machine[field].name, span = Span::call_site())
         };
-        fields.map(name).collect()
+        fields.map(name).gather()
     }
 
     /// The rest of a `move`, once the machine rests in its `else` state.

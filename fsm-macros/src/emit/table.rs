@@ -3,6 +3,7 @@
 use super::emitter::Emitter;
 use super::handle::Replies;
 use super::tokens::*;
+use crate::gather::Gather;
 use crate::model::{EventId, StateId};
 use crate::plan::Table;
 use proc_macro2::{Literal, TokenStream};
@@ -13,8 +14,8 @@ impl Emitter<'_> {
     pub fn look_up(&self) -> TokenStream {
         let Self { machine, plan, runtime, event_lifetime, event_type, .. } = self;
         let Some(table) = &self.table else { return TokenStream::new() };
-        let leaves: Vec<_> = plan.leaves.iter().map(|&leaf| self.state_name(leaf)).collect();
-        let events: Vec<_> = machine.events.iter().map(|event| mention(&event.name)).collect();
+        let leaves: Vec<_> = plan.leaves.iter().map(|&leaf| self.state_name(leaf)).gather();
+        let events: Vec<_> = machine.events.iter().map(|event| mention(&event.name)).gather();
         let pair = |leaf: StateId, event: EventId| {
             let (leaf, event) = (self.state_name(leaf), &events[event.0]);
             quote!(Leaf::#leaf as usize, On::#event as usize)

@@ -2,6 +2,7 @@
 
 use super::emitter::Emitter;
 use super::tokens::*;
+use crate::gather::Gather;
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -12,7 +13,7 @@ impl Emitter<'_> {
         }
         let (params, never) = (&self.machine.generics.params, unreachable());
         let (declared, where_clause) = (&self.generics.declared, &self.generics.where_clause);
-        let params: Vec<_> = params.iter().map(|param| &param.declaration).collect();
+        let params: Vec<_> = params.iter().map(|param| &param.declaration).gather();
         let written = result(quote!(__S::Ok), quote!(__S::Error));
         let read = result(quote!(Self), quote!(__D::Error));
         let write =

@@ -4,6 +4,7 @@ use super::emitter::Emitter;
 use super::functions::HookKind;
 use super::scope::{Order, Scope, Scratch};
 use super::tokens::*;
+use crate::gather::Gather;
 use crate::model::{ArmId, StateId, Time, Trigger};
 use crate::plan::{Branch, Cut, Departure, Leaving, Slot, sorted_set};
 use proc_macro2::{Ident, TokenStream};
@@ -76,7 +77,7 @@ impl Scope<'_> {
                 Some(
                     states
                         .map(|state| self.hook(state, HookKind::Update, Some(&quote!(dt))))
-                        .collect(),
+                        .gather(),
                 )
             });
             return quote!(#(#scratch)* #settle #hooks #done);
@@ -89,13 +90,13 @@ impl Scope<'_> {
             let (hooks, timers) = (self.run_hooks(leaf), self.run_timers(leaf));
             (leaf, quote!(#hooks #timers))
         });
-        let step = self.match_leaves(StateId::ROOT, cases.collect(), &quote!());
+        let step = self.match_leaves(StateId::ROOT, cases.gather(), &quote!());
         quote!(#(#scratch)* #wake loop { #settle #step return #done; })
     }
 
     pub fn for_all_timers(&self, code: &dyn Fn(ArmId) -> TokenStream) -> TokenStream {
         self.visit_region(StateId::ROOT, Order::Outwards, &|site| {
-            Some(self.plan.timers(site).into_iter().map(code).collect())
+            Some(self.plan.timers(site).into_iter().map(code).gather())
         })
     }
 
@@ -105,7 +106,7 @@ impl Scope<'_> {
         code: &dyn Fn(StateId, ArmId) -> TokenStream,
     ) -> TokenStream {
         self.visit(leaf, Order::Outwards, &|site| {
-            Some(self.plan.timers(site).into_iter().map(|timer| code(site, timer)).collect())
+            Some(self.plan.timers(site).into_iter().map(|timer| code(site, timer)).gather())
         })
     }
 
@@ -132,7 +133,7 @@ impl Scope<'_> {
         let (machine, plan, runtime) = (self.machine, self.plan, &self.runtime);
         let states = plan.sites(leaf).flat_map(|site| plan.chain(site));
         let hooked =
-            sorted_set(states.filter(|&state| machine[state].hooks.update.is_some()).collect());
+            sorted_set(states.filter(|&state| machine[state].hooks.update.is_some()).gather());
         if hooked.is_empty() {
             return TokenStream::new();
         }
@@ -144,9 +145,9 @@ impl Scope<'_> {
             cuts
         };
         let domains =
-            sorted_set(plan.sites(leaf).flat_map(cuts).map(|cut| cut.departure.domain).collect());
+            sorted_set(plan.sites(leaf).flat_map(cuts).map(|cut| cut.departure.domain).gather());
         let measure = self.visit(leaf, Order::Inwards, &|site| {
-            Some(cuts(site).iter().map(|it| self.cut(it)).collect())
+            Some(cuts(site).iter().map(|it| self.cut(it)).gather())
         });
         let hooks = self.visit(leaf, Order::Inwards, &|site| {
             let run = |state| {
@@ -159,7 +160,7 @@ impl Scope<'_> {
                 let hook = self.hook(state, HookKind::Update, Some(&quote!(frame.share(#stay))));
                 Some(quote!(if updated.insert(#bit) { #hook }))
             };
-            Some(plan.chain(site).into_iter().rev().filter_map(run).collect())
+            Some(plan.chain(site).into_iter().rev().filter_map(run).gather())
         });
         let stays = domains.iter().map(|&domain| stay_below(domain));
         quote!(if frame.runs_hooks() { #(let mut #stays = #runtime::Wait::NEVER;)* #measure #hooks })

@@ -1,6 +1,7 @@
 //! Arms: what sets one off, what it runs, and where it leads.
 
 use super::{Entry, EventId, FieldId, StateId, Waivers};
+use crate::gather::Gather;
 use proc_macro2::{Group, Ident, Span, TokenStream};
 
 pub struct Arm {
@@ -162,7 +163,7 @@ impl Target {
     pub fn branches(&self) -> Vec<&Target> {
         match self {
             Self::Match { cases, .. } => {
-                cases.iter().flat_map(|case| case.target.branches()).collect()
+                cases.iter().flat_map(|case| case.target.branches()).gather()
             }
             branch => vec![branch],
         }

@@ -1,13 +1,14 @@
 //! What is known of an arm without running any user code.
 
 use super::{Arm, EventId, Machine, StateId, Target, Trigger};
+use crate::gather::Gather;
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 
 impl Machine {
     pub fn events_of(&self, arm: &Arm) -> Vec<EventId> {
         match &arm.trigger {
-            Trigger::On(patterns) => patterns.iter().map(|pattern| pattern.event).collect(),
-            Trigger::AnyEvent => self.event_ids().collect(),
+            Trigger::On(patterns) => patterns.iter().map(|pattern| pattern.event).gather(),
+            Trigger::AnyEvent => self.event_ids().gather(),
             _ => Vec::new(),
         }
     }
@@ -43,7 +44,7 @@ impl Machine {
             }
         }
         for siblings in &mut pausable {
-            siblings.sort();
+            siblings.sort_unstable();
             siblings.dedup();
         }
         pausable

@@ -1,6 +1,7 @@
 //! Which states a target leaves and enters.
 
 use super::{History, Machine, Place, PresetId, StateId};
+use crate::gather::Gather;
 
 /// How a state is entered, and everything below it.
 pub struct Entry {
@@ -97,7 +98,7 @@ impl Machine {
             let mut given = given.iter().copied();
             given.find(|&preset| self[preset].field == field).or(self[field].default)
         };
-        Entry { state, presets: self[state].fields.iter().map(preset).collect(), inside }
+        Entry { state, presets: self[state].fields.iter().map(preset).gather(), inside }
     }
 
     fn enter_initial(&self, state: StateId, given: &[PresetId]) -> Inside {
@@ -112,7 +113,7 @@ impl Machine {
     fn enter_children(&self, state: StateId, places: &[Place], given: &[PresetId]) -> Inside {
         if self.is_parallel(state) {
             let regions = self[state].children.iter();
-            Inside::Regions(regions.map(|&region| self.enter(region, places, given)).collect())
+            Inside::Regions(regions.map(|&region| self.enter(region, places, given)).gather())
         } else if self.is_group(state) {
             Inside::Child(Box::new(self.enter(self.child_towards(state, places), places, given)))
         } else {
@@ -126,7 +127,7 @@ impl Machine {
         let fallback = history.otherwise.or(own_history.and_then(|place| place.history?.otherwise));
         let places = match fallback {
             Some(state) => vec![Place { state, span: self[state].name.span(), history: None }],
-            None => initial.iter().filter(|place| place.state != state).cloned().collect(),
+            None => initial.iter().filter(|place| place.state != state).cloned().gather(),
         };
         let given = [given, &self[state].initial_presets].concat();
         let otherwise = self.enter_children(state, &places, &given);
@@ -143,7 +144,7 @@ impl Machine {
         let memories = self.memories(state).into_iter().filter(|&memory| Some(memory) != repeated);
         let cases =
             memories.map(|memory| (memory, self.revisit(memory, state, history.deep, &given)));
-        Inside::Recall { cases: cases.collect(), otherwise: Box::new(otherwise) }
+        Inside::Recall { cases: cases.gather(), otherwise: Box::new(otherwise) }
     }
 
     /// What a state with history can remember. An interrupt is never among it, since only `push`
@@ -152,7 +153,7 @@ impl Machine {
         if self.is_parallel(state) {
             return vec![state];
         }
-        self[state].children.iter().copied().filter(|&child| !self[child].is_interrupt).collect()
+        self[state].children.iter().copied().filter(|&child| !self[child].is_interrupt).gather()
     }
 
     fn revisit(&self, memory: StateId, state: StateId, deep: bool, given: &[PresetId]) -> Inside {
@@ -161,7 +162,7 @@ impl Machine {
             false => self.enter(child, &[], given),
         };
         if self.is_parallel(state) {
-            Inside::Regions(self[state].children.iter().copied().map(enter).collect())
+            Inside::Regions(self[state].children.iter().copied().map(enter).gather())
         } else {
             Inside::Child(Box::new(enter(memory)))
         }
@@ -171,7 +172,7 @@ impl Machine {
         let given = [given, &self[state].initial_presets].concat();
         let memories = self.memories(state).into_iter();
         let mut cases: Vec<_> =
-            memories.map(|memory| (memory, self.revisit(memory, state, true, &given))).collect();
+            memories.map(|memory| (memory, self.revisit(memory, state, true, &given))).gather();
         if cases.is_empty() {
             return self.enter_children(state, &[], &given);
         }

@@ -154,7 +154,7 @@ pub enum Property {
 /// Declares a position in one of the machine's lists, and `machine[id]`.
 macro_rules! ids {
     ($($id:ident => $list:ident: $item:ty),*) => {$(
-        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub struct $id(pub usize);
 
         impl std::ops::Index<$id> for Machine {

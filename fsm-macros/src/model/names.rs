@@ -1,6 +1,7 @@
 //! The names of the generated public items.
 
 use super::{EventId, Machine, StateId};
+use crate::gather::Gather;
 use proc_macro2::{Ident, Span};
 use quote::format_ident;
 
@@ -12,7 +13,7 @@ pub fn plain(name: &Ident) -> String {
 
 /// `HttpGet` and `HTTPGet` both give `http_get`.
 pub fn snake_case(name: &Ident) -> String {
-    let letters: Vec<char> = plain(name).chars().collect();
+    let letters: Vec<char> = plain(name).chars().gather();
     let mut snake = String::new();
     for (position, &letter) in letters.iter().enumerate() {
         if position > 0 && letter.is_uppercase() {

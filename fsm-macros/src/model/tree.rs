@@ -5,6 +5,7 @@
 //! parallel state is a leaf of the region around it.
 
 use super::{Arm, ArmId, EventId, FieldId, Machine, Route, StateId, StateKind, Target};
+use crate::gather::Gather;
 
 impl StateId {
     /// The machine's body.
@@ -46,7 +47,7 @@ impl Machine {
 
     /// The state's ancestors and the state, from the outside in.
     pub fn path(&self, state: StateId) -> Vec<StateId> {
-        let mut path: Vec<_> = self.outwards(state).collect();
+        let mut path: Vec<_> = self.outwards(state).gather();
         path.reverse();
         path
     }
@@ -108,12 +109,12 @@ impl Machine {
         if !self.is_group(state) {
             return vec![state];
         }
-        self[state].children.iter().flat_map(|&child| self.leaves(child)).collect()
+        self[state].children.iter().flat_map(|&child| self.leaves(child)).gather()
     }
 
     /// The fields that code in this state can name, from the outside in.
     pub fn fields_in_scope(&self, state: StateId) -> Vec<FieldId> {
-        self.path(state).into_iter().flat_map(|state| self[state].fields.iter().copied()).collect()
+        self.path(state).into_iter().flat_map(|state| self[state].fields.iter().copied()).gather()
     }
 
     /// The route of one branch, if it leads to descendants of `state`.

@@ -4,6 +4,7 @@ use super::{
     Arm, ArmId, EventId, EventPattern, Machine, Pattern, StateId, Target, Time, Trigger, plain,
     source_text,
 };
+use crate::gather::Gather;
 
 impl Machine {
     pub fn name_of(&self, state: StateId) -> String {
@@ -20,7 +21,7 @@ impl Machine {
             Trigger::On(patterns) => {
                 let keyword = if matches!(arm.target, Target::Defer) { "defer" } else { "on" };
                 let patterns: Vec<_> =
-                    patterns.iter().map(|pattern| self.pattern_text(pattern)).collect();
+                    patterns.iter().map(|pattern| self.pattern_text(pattern)).gather();
                 format!("{keyword} {}", patterns.join(" | "))
             }
             Trigger::AnyEvent => "on _".to_owned(),
@@ -44,7 +45,7 @@ impl Machine {
             Pattern::Name { name, .. } => name.to_string(),
             Pattern::Other { tokens, .. } => source_text(tokens),
         });
-        format!("{name}({})", values.collect::<Vec<_>>().join(", "))
+        format!("{name}({})", values.gather::<Vec<_>>().join(", "))
     }
 
     pub fn time_text(&self, time: &Time) -> String {
@@ -60,7 +61,7 @@ impl Machine {
         let hop = |&(arm, to): &(ArmId, StateId)| {
             format!("-({})-> {}", self.trigger_text(&self[arm]), self.name_of(to))
         };
-        format!("{} {}", self.name_of(first), abridged(hops.iter().map(hop).collect()).join(" "))
+        format!("{} {}", self.name_of(first), abridged(hops.iter().map(hop).gather()).join(" "))
             .trim_end()
             .to_owned()
     }

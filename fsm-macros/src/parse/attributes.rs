@@ -2,6 +2,7 @@
 
 use super::syntax::{Attribute, Attributes, Setting};
 use super::{Cursor, MAX_LEVELS, Parser, Token, stream, tokens};
+use crate::gather::Gather;
 use crate::spelling::nearest;
 use proc_macro2::{Delimiter, Group, Ident, TokenTree};
 use quote::quote;
@@ -135,5 +136,5 @@ pub(super) fn literal(input: &Cursor) -> Option<syn::Lit> {
 /// The parts of a group between its commas.
 pub fn split(list: &Group) -> Vec<Vec<Token>> {
     let inside = tokens(list.stream());
-    inside.split(|token| token.is(",")).filter(|part| !part.is_empty()).map(Vec::from).collect()
+    inside.split(|token| token.is(",")).filter(|part| !part.is_empty()).map(Vec::from).gather()
 }

@@ -3,6 +3,7 @@
 //! It asks the compiler instead: it expands to one call of itself for each possible answer, each
 //! under the `cfg` that makes that answer the true one.
 
+use crate::gather::Gather;
 use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 
@@ -23,7 +24,7 @@ impl Conditions {
             Some(TokenTree::Group(group)) => group.stream(),
             _ => TokenStream::new(),
         };
-        let answers = answers.into_iter().map(|answer| answer.to_string() == "true").collect();
+        let answers = answers.into_iter().map(|answer| answer.to_string() == "true").gather();
         Self { predicates: Vec::new(), answers }
     }
 
@@ -48,9 +49,9 @@ impl Conditions {
         }
         let known = &self.answers;
         let open = self.predicates.iter().skip(known.len()).take(PER_ROUND);
-        let open: Vec<_> = open.map(|(_, predicate)| predicate).collect();
+        let open: Vec<_> = open.map(|(_, predicate)| predicate).gather();
         let call = |bits: usize| {
-            let answers: Vec<_> = (0..open.len()).map(|bit| bits >> bit & 1 == 1).collect();
+            let answers: Vec<_> = (0..open.len()).map(|bit| bits >> bit & 1 == 1).gather();
             let cases = open.iter().zip(&answers).map(|(predicate, holds)| match holds {
                 true => quote!(#predicate),
                 false => quote!(not(#predicate)),
@@ -60,6 +61,6 @@ impl Conditions {
                 #krate::__private::expand! { #krate [#(#known)* #(#answers)*]; #source }
             }
         };
-        (!open.is_empty()).then(|| (0..1 << open.len()).map(call).collect())
+        (!open.is_empty()).then(|| (0..1 << open.len()).map(call).gather())
     }
 }

@@ -1,5 +1,6 @@
 //! A position in a list of tokens.
 
+use crate::gather::Gather;
 use proc_macro2::{Delimiter, Group, Ident, Punct, Spacing, Span, TokenStream, TokenTree};
 use std::fmt;
 
@@ -15,14 +16,14 @@ pub struct Token {
 /// name, a literal, a block, a lifetime or a visibility. Longer fragments stay whole.
 pub fn tokens(stream: TokenStream) -> Vec<Token> {
     let mut tokens = Vec::new();
-    let mut pending: Vec<_> = stream.into_iter().collect();
+    let mut pending: Vec<_> = stream.into_iter().gather();
     pending.reverse();
     while let Some(tree) = pending.pop() {
         let text = match &tree {
             TokenTree::Ident(ident) => ident.to_string(),
             TokenTree::Punct(punct) => String::from(punct.as_char()),
             TokenTree::Group(group) if group.delimiter() == Delimiter::None => {
-                let inside: Vec<_> = group.stream().into_iter().collect();
+                let inside: Vec<_> = group.stream().into_iter().gather();
                 let opens = match inside.as_slice() {
                     [] | [_] => true,
                     [TokenTree::Ident(first), _] => first == "pub",
@@ -44,13 +45,13 @@ pub fn tokens(stream: TokenStream) -> Vec<Token> {
 
 /// The tokens on their own: a last mark will not join whatever comes to follow it.
 pub fn stream(tokens: &[Token]) -> TokenStream {
-    let mut trees: Vec<_> = tokens.iter().map(|token| token.tree.clone()).collect();
+    let mut trees: Vec<_> = tokens.iter().map(|token| token.tree.clone()).gather();
     if let Some(TokenTree::Punct(last)) = trees.last_mut() {
         let span = last.span();
         *last = Punct::new(last.as_char(), Spacing::Alone);
         last.set_span(span);
     }
-    trees.into_iter().collect()
+    trees.into_iter().gather()
 }
 
 impl Token {

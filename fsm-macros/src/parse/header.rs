@@ -2,6 +2,7 @@
 
 use super::syntax::{Code, Machine, MachineParts, Param, State};
 use super::{Cursor, Parser, Token, stream, tokens};
+use crate::gather::Gather;
 use crate::model::{GenericKind, GenericParam, Generics, StateKind};
 use proc_macro2::{Delimiter, Span, TokenStream};
 use quote::format_ident;
@@ -78,7 +79,7 @@ impl Parser<'_> {
         let bracketed = input.since(start);
         let inside = stream(&bracketed[1..bracketed.len() - 1]);
         let params = self.list(&proc_macro2::Group::new(Delimiter::None, inside), Self::generic);
-        Some(params.into_iter().flatten().collect())
+        Some(params.into_iter().flatten().gather())
     }
 
     /// Gives `Some(None)` for a parameter that `cfg` turns off.
@@ -138,7 +139,7 @@ impl Parser<'_> {
             let param = parser.param(input, made_up)?;
             Some((!attrs.is_disabled).then_some(param))
         });
-        params.into_iter().flatten().collect()
+        params.into_iter().flatten().gather()
     }
 
     fn param(&mut self, input: &mut Cursor, made_up: proc_macro2::Ident) -> Option<Param> {

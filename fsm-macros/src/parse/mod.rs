@@ -19,6 +19,7 @@ pub use attributes::split;
 pub use cursor::{Cursor, Token, stream, tokens};
 
 use crate::errors::Errors;
+use crate::gather::Gather;
 use cfg::Conditions;
 use opaque::Braces;
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
@@ -39,10 +40,10 @@ pub enum Parsed {
 pub fn parse(input: TokenStream, errors: &mut Errors) -> Parsed {
     let mut trees = input.into_iter();
     let is_semicolon = |tree: &TokenTree| matches!(tree, TokenTree::Punct(p) if p.as_char() == ';');
-    let mut krate: Vec<_> = trees.by_ref().take_while(|tree| !is_semicolon(tree)).collect();
+    let mut krate: Vec<_> = trees.by_ref().take_while(|tree| !is_semicolon(tree)).gather();
     let answers = krate.pop_if(|tree| matches!(tree, TokenTree::Group(_)));
-    let krate: TokenStream = krate.into_iter().collect();
-    let source: TokenStream = trees.collect();
+    let krate: TokenStream = krate.into_iter().gather();
+    let source: TokenStream = trees.gather();
 
     let conditions = Conditions::new(answers);
     let mut parser = Parser { errors, conditions, skipped: false, past_limit: None };

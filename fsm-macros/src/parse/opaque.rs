@@ -4,6 +4,7 @@
 //! half-typed expression still reaches the editor.
 
 use super::{Cursor, Token, tokens};
+use crate::gather::Gather;
 use proc_macro2::Delimiter;
 
 /// What braces after an operand mean.
@@ -219,7 +220,7 @@ impl<'t> Cursor<'t> {
     /// Whether the next braces start with `name:`, as no block does.
     pub fn is_struct_body(&self) -> bool {
         let group = self.peek(0).and_then(Token::any_group);
-        let first = group.map(|group| tokens(group.stream().into_iter().take(3).collect()));
+        let first = group.map(|group| tokens(group.stream().into_iter().take(3).gather()));
         first.is_some_and(|first| Cursor::new(&first, self.span()).is_label())
     }
 }

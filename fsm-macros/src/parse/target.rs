@@ -2,6 +2,7 @@
 
 use super::syntax::{Case, Code, History, Place, Target};
 use super::{Braces, Cursor, MAX_LEVELS, Parser, tokens};
+use crate::gather::Gather;
 use proc_macro2::{Delimiter, Group, Ident};
 
 pub(super) fn bare_place(state: Ident) -> Place {
@@ -66,7 +67,7 @@ impl Parser<'_> {
         if cases.is_empty() && is_whole {
             return self.fail(braces.span(), "a `match` needs a case: `pattern => Target`");
         }
-        let cases = cases.into_iter().map(|(_, case)| case).collect();
+        let cases = cases.into_iter().map(|(_, case)| case).gather();
         Some(if is_whole { Target::Match { scrutinee, cases } } else { Target::Unknown })
     }
 
@@ -153,7 +154,7 @@ impl Parser<'_> {
                 place.is_partial |= value.is_none();
                 Some(Some(value?).filter(|_| !attrs.is_disabled))
             });
-            place.values = values.into_iter().flatten().collect();
+            place.values = values.into_iter().flatten().gather();
         }
     }
 

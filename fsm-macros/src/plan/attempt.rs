@@ -1,6 +1,7 @@
 //! Which arms are tried at a site, and in what order.
 
 use super::{Condition, Plan, Transition, is_tried_in_settling};
+use crate::gather::Gather;
 use crate::model::{Arm, ArmId, EventId, StateId, Target, Trigger};
 
 /// One arm, as it is tried at one site.
@@ -72,7 +73,7 @@ impl<'m> Plan<'m> {
             match &self.machine[arm].trigger {
                 _ if self.condition(site, arm) == Condition::Never => {}
                 Trigger::On(patterns) => events.extend(patterns.iter().map(|on| on.event)),
-                Trigger::AnyEvent => return self.machine.event_ids().collect(),
+                Trigger::AnyEvent => return self.machine.event_ids().gather(),
                 _ => {}
             }
         }
@@ -81,7 +82,7 @@ impl<'m> Plan<'m> {
 
     /// The events that a leaf or any of its regions has an arm for, in declaration order.
     pub fn events_at(&self, leaf: StateId) -> Vec<EventId> {
-        sorted_set(self.sites(leaf).flat_map(|site| self.chain_events(site)).collect())
+        sorted_set(self.sites(leaf).flat_map(|site| self.chain_events(site)).gather())
     }
 
     pub(super) fn chain_arms(&self, site: StateId) -> impl Iterator<Item = ArmId> {
@@ -103,7 +104,7 @@ impl<'m> Plan<'m> {
         };
         let can_pass = arm.guard.is_some() || pattern_can_refuse;
         let branches = arm.target.branches().into_iter();
-        let branches = branches.map(|target| self.branch(site, id, target)).collect();
+        let branches = branches.map(|target| self.branch(site, id, target)).gather();
         Some(Attempt { id, arm, site, condition, can_pass, branches })
     }
 
@@ -172,7 +173,7 @@ fn until<T>(items: impl Iterator<Item = T>, is_last: impl Fn(&T) -> bool) -> Vec
 }
 
 pub fn sorted_set<T: Ord>(mut items: Vec<T>) -> Vec<T> {
-    items.sort();
+    items.sort_unstable();
     items.dedup();
     items
 }

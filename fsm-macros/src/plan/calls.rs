@@ -2,6 +2,7 @@
 //! try the arm.
 
 use super::is_tried_in_settling;
+use crate::gather::Gather;
 use crate::model::{
     Arm, ArmId, EventId, EventPattern, Machine, Pattern, StateId, Target, Trigger, Value,
 };
@@ -59,7 +60,7 @@ impl Calls {
                 .iter()
                 .zip(is_joint)
                 .map(|(arm, joint)| call(machine, arm, joint))
-                .collect(),
+                .gather(),
         )
     }
 }
@@ -94,7 +95,7 @@ fn call(machine: &Machine, arm: &Arm, is_joint: bool) -> Call {
         is_match && has_function && may_be_active && has_expressions(branch)
     };
     Call {
-        skippable: (0..branches.len()).filter(is_skippable).collect(),
+        skippable: (0..branches.len()).filter(is_skippable).gather(),
         exists: has_effects || tests || takes != Takes::Nothing,
         takes,
         can_pass: tests || is_phased,

@@ -1,6 +1,7 @@
 //! What an arm needs to know about the active states, decided now wherever the site tells.
 
 use super::{Plan, Slot};
+use crate::gather::Gather;
 use crate::model::{Place, StateId, StateKind};
 
 #[derive(Clone, PartialEq, Eq)]
@@ -42,7 +43,7 @@ impl Condition {
         decisive: Self,
         several: fn(Vec<Self>) -> Self,
     ) -> Self {
-        let mut open: Vec<Self> = parts.into_iter().filter(|part| *part != neutral).collect();
+        let mut open: Vec<Self> = parts.into_iter().filter(|part| *part != neutral).gather();
         match open.len() {
             _ if open.contains(&decisive) => decisive,
             0 | 1 => open.pop().unwrap_or(neutral),

@@ -1,6 +1,7 @@
 //! A joint step: one event, with an arm selected in each of several regions, as in SCXML.
 
 use super::{Attempt, Plan, Takes, sorted_set};
+use crate::gather::Gather;
 use crate::model::{EventId, StateId};
 
 pub struct JointStep<'m> {
@@ -24,7 +25,7 @@ impl<'m> Plan<'m> {
         for region in regions.chain([StateId::ROOT]) {
             let sites = if region == StateId::ROOT { vec![leaf] } else { machine.leaves(region) };
             let attempts = sites.into_iter().flat_map(|site| self.event_attempts(site, event));
-            choosers.push(Chooser { region, attempts: attempts.collect() });
+            choosers.push(Chooser { region, attempts: attempts.gather() });
         }
         choosers.retain(|chooser| !chooser.attempts.is_empty());
         choosers.sort_by_key(|chooser| (machine[chooser.region].last, !chooser.region.0));
@@ -41,7 +42,7 @@ impl<'m> Plan<'m> {
         let machine = self.machine;
         step.choosers.iter().any(|chooser| {
             let claims = chooser.attempts.iter().filter_map(|attempt| self.claim(attempt));
-            sorted_set(claims.collect()).into_iter().any(|domain| {
+            sorted_set(claims.gather()).into_iter().any(|domain| {
                 let mut others = step.choosers.iter().filter(|it| it.region != chooser.region);
                 others.any(|other| machine.contains(domain, other.region))
             })
@@ -64,7 +65,7 @@ impl<'m> Plan<'m> {
         let claims = |chooser: &Chooser| {
             let binding =
                 chooser.attempts.iter().filter(|it| self.calls[it.id].takes != Takes::Nothing);
-            sorted_set(binding.map(|attempt| self.claim(attempt)).collect())
+            sorted_set(binding.map(|attempt| self.claim(attempt)).gather())
         };
         let conflict = |a: Option<StateId>, b: Option<StateId>| {
             a.zip(b).is_some_and(|(a, b)| machine.contains(a, b) || machine.contains(b, a))
@@ -77,6 +78,6 @@ impl<'m> Plan<'m> {
                 && (nested || machine.is_parallel(meeting))
                 && claims(other).into_iter().any(|b| own.iter().any(|&a| !conflict(a, b)))
         };
-        step.choosers.iter().filter(shares).map(|other| other.region).collect()
+        step.choosers.iter().filter(shares).map(|other| other.region).gather()
     }
 }

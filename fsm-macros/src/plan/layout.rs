@@ -1,9 +1,10 @@
 //! What the struct of each leaf holds.
 
 use super::remembering_states;
+use crate::gather::Gather;
 use crate::model::{ArmId, FieldId, Machine, StateId, Target, escaped, plain, snake_case};
 use proc_macro2::{Ident, Span};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 /// A field of the generated structs, present while its owner is active.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -12,7 +13,7 @@ pub struct Slot {
     pub kind: SlotKind,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum SlotKind {
     Field(FieldId),
     Timer(ArmId),
@@ -28,7 +29,7 @@ pub enum SlotKind {
 
 pub struct Layout {
     owned: Vec<Vec<Slot>>,
-    names: BTreeMap<SlotKind, Ident>,
+    names: HashMap<SlotKind, Ident>,
     /// For each interrupt, the leaves of its region that it can pause.
     pub pausable: BTreeMap<StateId, BTreeSet<StateId>>,
 }
@@ -68,7 +69,7 @@ impl Layout {
         let pausable = pausable_leaves(machine);
         let owned_by = |owner: StateId| {
             let state = &machine[owner];
-            let mut kinds: Vec<_> = state.fields.iter().copied().map(SlotKind::Field).collect();
+            let mut kinds: Vec<_> = state.fields.iter().copied().map(SlotKind::Field).gather();
             let timers = state.arms.iter().filter(|&&arm| machine[arm].time().is_some());
             kinds.extend(timers.copied().map(SlotKind::Timer));
             if owner == StateId::ROOT {
@@ -80,12 +81,12 @@ impl Layout {
                 kinds.extend(stacked(machine, &pausable, owner).into_iter().map(SlotKind::Paused));
             }
             kinds.extend(machine.regions(owner).iter().copied().map(SlotKind::Region));
-            kinds.into_iter().map(|kind| Slot { owner, kind }).collect()
+            kinds.into_iter().map(|kind| Slot { owner, kind }).gather()
         };
-        let owned: Vec<Vec<Slot>> = machine.state_ids().map(owned_by).collect();
+        let owned: Vec<Vec<Slot>> = machine.state_ids().map(owned_by).gather();
 
         let mut taken = Namer::reserving(machine.fields.iter().map(|field| plain(&field.name)));
-        let mut names = BTreeMap::new();
+        let mut names = HashMap::new();
         for slot in owned.iter().flatten() {
             names.entry(slot.kind).or_insert_with(|| slot_name(machine, *slot, &mut taken));
         }
@@ -107,7 +108,7 @@ impl Layout {
     /// The slots of a leaf's struct, outermost first.
     pub fn held_by(&self, machine: &Machine, leaf: StateId) -> Vec<Slot> {
         let states = machine.region_path(leaf).into_iter();
-        states.flat_map(|state| self.owned_by(state).iter().copied()).collect()
+        states.flat_map(|state| self.owned_by(state).iter().copied()).gather()
     }
 
     /// The slots of `leaf` that `interrupt` keeps while the leaf is paused.
@@ -177,7 +178,7 @@ fn stacked(
 }
 
 /// Hands out names that differ from one another, by numbering repeats.
-pub struct Namer(BTreeMap<String, usize>);
+pub struct Namer(HashMap<String, usize>);
 
 impl Namer {
     pub fn reserving(names: impl Iterator<Item = String>) -> Self {

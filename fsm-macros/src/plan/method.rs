@@ -1,6 +1,7 @@
 //! The exact types of the typestate API.
 
 use super::{Attempt, Condition, Plan, TransitionKind, recalled_states, sorted_set};
+use crate::gather::Gather;
 use crate::model::{Entry, EventId, StateId, Target, Trigger};
 
 pub struct Method {
@@ -62,7 +63,7 @@ impl<'m> Plan<'m> {
 
     pub fn method(&self, settling: &Settling, leaf: StateId, event: EventId) -> Method {
         let attempts: Vec<Attempt> =
-            self.sites(leaf).flat_map(|site| self.event_attempts(site, event)).collect();
+            self.sites(leaf).flat_map(|site| self.event_attempts(site, event)).gather();
         let mut outcomes = Vec::new();
         let (mut leaves, mut consumes, mut is_open, mut sets_off) = (false, false, false, false);
         for attempt in &attempts {

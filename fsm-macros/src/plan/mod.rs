@@ -10,9 +10,9 @@ mod condition;
 mod joint;
 mod layout;
 mod method;
-mod table;
 #[cfg(feature = "serde")]
 mod save;
+mod table;
 mod time;
 mod transition;
 
@@ -22,12 +22,13 @@ pub use condition::*;
 pub use joint::*;
 pub use layout::*;
 pub use method::*;
-pub use table::*;
 #[cfg(feature = "serde")]
 pub use save::*;
+pub use table::*;
 pub use time::*;
 pub use transition::*;
 
+use crate::gather::Gather;
 use crate::model::{Arm, EventId, Machine, State, StateId, Target, Trigger};
 
 pub struct Plan<'m> {
@@ -49,20 +50,20 @@ pub struct Plan<'m> {
 impl<'m> Plan<'m> {
     pub fn new(machine: &'m Machine) -> Self {
         let states_where = |holds: &dyn Fn(&State) -> bool| -> Vec<StateId> {
-            machine.state_ids().filter(|&state| holds(&machine[state])).collect()
+            machine.state_ids().filter(|&state| holds(&machine[state])).gather()
         };
         let states_with_arm = |holds: fn(&Arm) -> bool| {
             states_where(&|state| state.arms.iter().any(|&arm| holds(&machine[arm])))
         };
         let defers: Vec<&Arm> =
-            machine.arms.iter().filter(|arm| matches!(arm.target, Target::Defer)).collect();
+            machine.arms.iter().filter(|arm| matches!(arm.target, Target::Defer)).gather();
         let is_deferred = |&event: &EventId| defers.iter().any(|arm| arm.handles(event));
         Self {
             machine,
             layout: Layout::new(machine),
             calls: Calls::new(machine),
             raised_capacity: machine.raised_capacity(),
-            deferred_events: machine.event_ids().filter(is_deferred).collect(),
+            deferred_events: machine.event_ids().filter(is_deferred).gather(),
             settling_states: states_with_arm(is_tried_in_settling),
             updating_states: states_where(&|state| state.hooks.update.is_some()),
             timed_states: states_with_arm(|arm| arm.time().is_some()),

@@ -1,6 +1,7 @@
 //! The keys of timers in a save. They are part of the format, so they must never change.
 
 use super::Plan;
+use crate::gather::Gather;
 use crate::model::{
     Arm, ArmId, Machine, Place, Route, Target, Time, Trigger, Value, plain, source_text,
 };
@@ -79,14 +80,14 @@ fn target_text(machine: &Machine, target: &Target) -> String {
             place.history.map_or("", |it| if it.deep { "deep history " } else { "history " });
         format!("{history}{}", machine.name_of(place.state))
     };
-    let places = |route: &Route| route.places.iter().map(place).collect::<Vec<_>>().join(" & ");
+    let places = |route: &Route| route.places.iter().map(place).gather::<Vec<_>>().join(" & ");
     let branch = |branch: &Target| match branch {
         Target::Go(route) | Target::Move { to: route, .. } => places(route),
         Target::Push(route) => format!("push {}", places(route)),
         Target::Pop { .. } => "pop".to_owned(),
         _ => "stay".to_owned(),
     };
-    target.branches().into_iter().map(branch).collect::<Vec<_>>().join(" | ")
+    target.branches().into_iter().map(branch).gather::<Vec<_>>().join(" | ")
 }
 
 /// Whatever the arm has besides its length and the names of its targets.

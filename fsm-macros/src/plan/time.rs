@@ -1,6 +1,7 @@
 //! The timers of a site, and which of them end the stay of an `update` hook's state.
 
 use super::{Condition, Plan};
+use crate::gather::Gather;
 use crate::model::{ArmId, FieldId, StateId, Time, Trigger};
 
 /// A timer that leaves every active state below `domain`, whatever its arm computes.
@@ -22,7 +23,7 @@ pub struct Cut {
 impl Plan<'_> {
     /// In the order that breaks ties: inner state first, then as written.
     pub fn timers(&self, site: StateId) -> Vec<ArmId> {
-        self.chain_arms(site).filter(|&arm| self.machine[arm].time().is_some()).collect()
+        self.chain_arms(site).filter(|&arm| self.machine[arm].time().is_some()).gather()
     }
 
     /// The field of an `after field` arm.
@@ -50,7 +51,7 @@ impl Plan<'_> {
         let departures: Vec<Departure> = sites
             .flat_map(|site| self.timers(site).into_iter().map(move |timer| (site, timer)))
             .filter_map(|(site, timer)| self.departure(site, timer))
-            .collect();
+            .gather();
         let own = departures.iter().enumerate().filter(|(_, departure)| {
             machine.region_of(machine[departure.timer].state) == machine.region_of(site)
         });
@@ -59,10 +60,10 @@ impl Plan<'_> {
                 machine.encloses(departure.domain, rival.domain)
                     && machine.encloses(rival.domain, machine[departure.timer].state)
             });
-            let rivals = rivals.map(|(rank, rival)| (rival.clone(), rank < position)).collect();
+            let rivals = rivals.map(|(rank, rival)| (rival.clone(), rank < position)).gather();
             Cut { departure: departure.clone(), rivals }
         };
-        own.map(cut).collect()
+        own.map(cut).gather()
     }
 
     fn departure(&self, site: StateId, timer: ArmId) -> Option<Departure> {

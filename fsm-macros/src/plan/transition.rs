@@ -1,6 +1,7 @@
 //! The states that one target leaves and enters, seen from one site.
 
 use super::{Plan, Slot, sorted_set};
+use crate::gather::Gather;
 use crate::model::{ArmId, Entry, FieldId, Hook, Inside, Machine, Route, StateId, Target, Value};
 
 #[derive(Clone)]
@@ -56,7 +57,7 @@ impl<'m> Transition<'m> {
 
     /// The states of the region that are left or paused, from the inside out.
     pub fn left(&self, machine: &Machine) -> Vec<StateId> {
-        machine.outwards(self.from).take_while(|&state| state != self.domain).collect()
+        machine.outwards(self.from).take_while(|&state| state != self.domain).gather()
     }
 
     /// Whether leaving `state` gives up the states that it has paused.
@@ -128,7 +129,7 @@ impl<'m> Plan<'m> {
         let domain = machine.parent(interrupt);
         let paused = machine[domain].children.iter().filter(|&&sibling| sibling != interrupt);
         let states = paused.flat_map(|&sibling| machine.subtree(sibling));
-        states.filter_map(|state| machine[state].hooks.exit.as_ref()).collect()
+        states.filter_map(|state| machine[state].hooks.exit.as_ref()).gather()
     }
 
     /// Whether a hook that the transition runs raises an event.
@@ -179,7 +180,7 @@ pub fn consumed_fields(machine: &Machine, arm: ArmId, otherwise: &Route) -> Vec<
 pub(super) fn remembering_states(machine: &Machine) -> Vec<StateId> {
     let branches = machine.arms.iter().flat_map(|arm| arm.target.branches());
     let routes = branches.flat_map(Target::routes);
-    sorted_set(routes.flat_map(|route| recalled_states(&route.entry)).collect())
+    sorted_set(routes.flat_map(|route| recalled_states(&route.entry)).gather())
 }
 
 pub(super) fn recalled_states(entry: &Entry) -> Vec<StateId> {
@@ -196,7 +197,7 @@ pub fn without_history(entry: Entry) -> Entry {
         match inside {
             Inside::Nothing => Inside::Nothing,
             Inside::Child(child) => Inside::Child(Box::new(without_history(*child))),
-            Inside::Regions(all) => Inside::Regions(all.into_iter().map(without_history).collect()),
+            Inside::Regions(all) => Inside::Regions(all.into_iter().map(without_history).gather()),
             Inside::Recall { otherwise, .. } => forget(*otherwise),
         }
     }

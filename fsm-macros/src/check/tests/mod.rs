@@ -5,6 +5,7 @@ mod raised;
 mod states;
 
 use crate::errors::Errors;
+use crate::gather::Gather;
 use crate::model::{self, Machine};
 use crate::parse::{Parsed, parse};
 
@@ -24,7 +25,7 @@ fn reports(items: &str, expected: &[&str]) {
     let mut errors = Errors::default();
     super::check(&machine(items), &mut errors);
     let output = errors.into_tokens().to_string();
-    let messages: Vec<_> = output.split("compile_error").skip(1).collect();
+    let messages: Vec<_> = output.split("compile_error").skip(1).gather();
     assert_eq!(messages.len(), expected.len(), "{messages:#?}");
     for (message, expected) in messages.iter().zip(expected) {
         assert!(message.contains(expected), "{message}");
@@ -38,5 +39,5 @@ fn accepts(items: &str) {
 
 /// The text for each of the numbers below `count`.
 fn repeated(count: usize, text: impl Fn(usize) -> String) -> String {
-    (0..count).map(text).collect()
+    (0..count).map(text).gather()
 }

@@ -5,6 +5,7 @@
 
 use super::Lines;
 use super::sketch::{Arrow, Node, Sketch};
+use crate::gather::Gather;
 use crate::model::StateId;
 
 pub fn write(sketch: &Sketch) -> String {
@@ -76,7 +77,7 @@ fn write_node(sketch: &Sketch, node: Node, lines: &mut Lines) {
 }
 
 fn write_arrow(sketch: &Sketch, arrow: &Arrow, lines: &mut Lines) {
-    let padded: Vec<_> = arrow.labels.iter().map(|label| format!(" {label} ")).collect();
+    let padded: Vec<_> = arrow.labels.iter().map(|label| format!(" {label} ")).gather();
     let mut attributes = vec![format!("label={}", quoted(&padded.join("\n")))];
     attributes.extend(border(sketch, "ltail", arrow.from, arrow.to));
     attributes.extend(border(sketch, "lhead", arrow.to, arrow.from));

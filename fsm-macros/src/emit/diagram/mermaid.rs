@@ -2,6 +2,7 @@
 
 use super::Lines;
 use super::sketch::{Node, Sketch};
+use crate::gather::Gather;
 use crate::model::{Machine, StateId};
 use std::slice;
 
@@ -39,7 +40,7 @@ pub fn write(sketch: &Sketch) -> String {
         ));
     }
     let helpers: Vec<_> =
-        sketch.helpers.iter().flatten().map(|&helper| id(sketch, helper)).collect();
+        sketch.helpers.iter().flatten().map(|&helper| id(sketch, helper)).gather();
     if !helpers.is_empty() {
         lines.add("classDef helper stroke-dasharray: 4 3");
         lines.add(&format!("class {} helper", helpers.join(",")));
@@ -117,7 +118,7 @@ fn id(sketch: &Sketch, node: Node) -> String {
 /// Labels pass through Mermaid's grammar, then Markdown, then HTML. Signs that are common in guards
 /// are left readable wherever none of the three can take them for markup.
 fn label(lines: &[String]) -> String {
-    let letters: Vec<char> = lines.join("\n").chars().collect();
+    let letters: Vec<char> = lines.join("\n").chars().gather();
     let stars = letters.iter().filter(|&&letter| letter == '*').count();
     let mut label = String::new();
     for (position, &letter) in letters.iter().enumerate() {

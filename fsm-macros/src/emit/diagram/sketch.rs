@@ -1,11 +1,12 @@
 //! The boxes and arrows that the Mermaid and Graphviz pictures share.
 
 use super::outcome::{guard_text, heading, outcomes};
+use crate::gather::Gather;
 use crate::model::{Arm, Machine, Place, Raise, Route, StateId, StateKind, Target};
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 /// A state, or one of the helpers that are drawn for it.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Node {
     State(StateId),
     /// Stands for whichever state is active in a group, since no tool draws an arrow from a box to
@@ -36,8 +37,8 @@ pub struct Sketch<'m> {
     pub initial: Vec<Vec<Node>>,
     pub arrows: Vec<Arrow>,
     /// The lines under a node's title: what happens there without a transition.
-    notes: BTreeMap<Node, Vec<String>>,
-    positions: BTreeMap<(Node, Node, bool), usize>,
+    notes: HashMap<Node, Vec<String>>,
+    positions: HashMap<(Node, Node, bool), usize>,
     /// For each interrupt, the states whose arms push it.
     pushers: Vec<Vec<StateId>>,
 }
@@ -49,13 +50,13 @@ impl<'m> Sketch<'m> {
             helpers: vec![Vec::new(); machine.states.len()],
             initial: Vec::new(),
             arrows: Vec::new(),
-            notes: BTreeMap::new(),
-            positions: BTreeMap::new(),
+            notes: HashMap::new(),
+            positions: HashMap::new(),
             pushers: pushers(machine),
         };
         for state in machine.state_ids() {
             let mut initial: Vec<_> =
-                machine[state].initial.iter().map(|place| sketch.place(place)).collect();
+                machine[state].initial.iter().map(|place| sketch.place(place)).gather();
             if initial.is_empty() && machine.is_group(state) {
                 initial.push(Node::State(machine[state].children[0]));
             }
@@ -135,7 +136,7 @@ impl<'m> Sketch<'m> {
         let guard = guard_text(arm);
         for outcome in outcomes(arm) {
             let conditions: String =
-                guard.iter().chain(&outcome.cases).map(|text| format!(" [{text}]")).collect();
+                guard.iter().chain(&outcome.cases).map(|text| format!(" [{text}]")).gather();
             let label = |verb| format!("{heading}{conditions}{}", self.effects(&arm.raises, verb));
             match outcome.target {
                 Target::Go(route) => self.add_route(arm, route, label(None), false),
@@ -163,7 +164,7 @@ impl<'m> Sketch<'m> {
     fn effects(&self, raises: &[Raise], verb: Option<&str>) -> String {
         let raises =
             raises.iter().map(|raise| format!("raise {}", self.machine.event_name(raise.event)));
-        let effects: Vec<_> = raises.chain(verb.map(str::to_owned)).collect();
+        let effects: Vec<_> = raises.chain(verb.map(str::to_owned)).gather();
         if effects.is_empty() { String::new() } else { format!(" / {}", effects.join(", ")) }
     }
 

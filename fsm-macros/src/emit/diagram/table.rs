@@ -1,6 +1,7 @@
 //! The table of transitions, in rustdoc's Markdown.
 
 use super::outcome::{guard_text, heading, outcomes};
+use crate::gather::Gather;
 use crate::model::{Arm, Inside, Machine, Place, StateId, Target};
 
 pub fn write(machine: &Machine) -> String {
@@ -21,7 +22,7 @@ pub fn write(machine: &Machine) -> String {
             .into_iter()
             .skip(1)
             .map(|outer| code(&machine.name_of(outer)))
-            .collect();
+            .gather();
         let name = if state == StateId::ROOT { "any".to_owned() } else { path.join(" › ") };
         for &arm in &machine[state].arms {
             add_rows(machine, &name, &machine[arm], &mut text);
@@ -37,9 +38,9 @@ fn add_rows(machine: &Machine, state: &str, arm: &Arm, text: &mut String) {
         .raises
         .iter()
         .map(|raise| format!(", raises {}", code(&machine.event_name(raise.event))));
-    let raises: String = raises.collect();
+    let raises: String = raises.gather();
     for outcome in outcomes(arm) {
-        let cases: String = outcome.cases.iter().map(|case| format!(", {}", code(case))).collect();
+        let cases: String = outcome.cases.iter().map(|case| format!(", {}", code(case))).gather();
         let target = match outcome.target {
             Target::Go(route) => places(machine, &route.places),
             Target::Push(route) => format!("push {}", places(machine, &route.places)),
@@ -70,7 +71,7 @@ fn places(machine: &Machine, places: &[Place]) -> String {
             otherwise.unwrap_or_default()
         )
     };
-    places.iter().map(place).collect::<Vec<_>>().join(" and ")
+    places.iter().map(place).gather::<Vec<_>>().join(" and ")
 }
 
 /// A code span. Nothing in one is markup, except the bar that ends a cell and its own fence.

@@ -3,6 +3,7 @@
 use super::{has, named};
 use crate::emit::emitter::Emitter;
 use crate::emit::tokens::*;
+use crate::gather::Gather;
 use crate::model::{GenericKind, Saves, SerdeOption};
 use crate::parse::{Token, split, tokens};
 use proc_macro2::TokenStream;
@@ -18,7 +19,7 @@ pub enum Direction {
 pub fn where_clause_for(emitter: &Emitter, saves: &Saves, direction: Direction) -> TokenStream {
     let machine = emitter.machine;
     let lists = saves.states.iter().chain(&saves.fields);
-    let mut bounds: Vec<_> = lists.filter_map(|options| written(options, direction)).collect();
+    let mut bounds: Vec<_> = lists.filter_map(|options| written(options, direction)).gather();
     let is_written_for =
         |state| machine.outwards(state).any(|it| written(&saves.states[it.0], direction).is_some());
     if emitter.is_generic() {
@@ -101,7 +102,7 @@ fn flattened(ty: &TokenStream) -> Vec<Token> {
         Some(group) => flattened(&group.stream()),
         None => vec![token],
     };
-    tokens(ty.clone()).into_iter().flat_map(open).collect()
+    tokens(ty.clone()).into_iter().flat_map(open).gather()
 }
 
 fn is_phantom(ty: &[Token]) -> bool {

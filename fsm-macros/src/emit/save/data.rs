@@ -2,6 +2,7 @@
 
 use super::{Record, Saver, bounds, has};
 use crate::emit::tokens::*;
+use crate::gather::Gather;
 use crate::model::{FieldId, StateId, plain};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
@@ -43,7 +44,7 @@ impl Saver<'_> {
     ) -> Option<TokenStream> {
         let fields = Some(record.fields()).filter(|fields| !fields.is_empty())?;
         let options = self.container_options(record.leaf);
-        let names: Vec<_> = fields.iter().map(|&field| self.field_name(field)).collect();
+        let names: Vec<_> = fields.iter().map(|&field| self.field_name(field)).gather();
         let number = mirrors.number(&fields, &options, |number| {
             let (view, twin) = (format_ident!("__SavedView{number}"), format_ident!("__SavedTwin{number}"));
             let (remote, save, writable) = (view.to_string(), &self.save, &self.writable);
@@ -156,7 +157,7 @@ impl Saver<'_> {
                 (self.lint_attributes(self.machine[field].state), &self.machine[field].ty);
             Some(quote!(#lints fn #name() -> #ty { #expr }))
         });
-        self.impl_block(&self.dispatcher_type, functions.collect())
+        self.impl_block(&self.dispatcher_type, functions.gather())
     }
 
     /// The machine's generic parameters, after one more lifetime.

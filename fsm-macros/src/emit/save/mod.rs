@@ -11,6 +11,7 @@ mod write;
 
 use super::emitter::Emitter;
 use super::tokens::*;
+use crate::gather::Gather;
 use crate::model::{ArmId, FieldId, Saves, SerdeOption, StateId};
 use crate::plan::{Slot, SlotKind};
 use proc_macro2::{Ident, TokenStream};
@@ -97,7 +98,7 @@ impl Saver<'_> {
                 };
             }
         };
-        self.plan.timer_keys().into_iter().map(constant).collect()
+        self.plan.timer_keys().into_iter().map(constant).gather()
     }
 
     /// The attributes of a mirror type: the user's derives, and these options.
@@ -110,7 +111,7 @@ impl Saver<'_> {
 impl Record {
     fn fields(&self) -> Vec<FieldId> {
         let field = |slot: &Slot| if let SlotKind::Field(it) = slot.kind { Some(it) } else { None };
-        self.slots.iter().filter_map(field).collect()
+        self.slots.iter().filter_map(field).gather()
     }
 }
 
@@ -152,7 +153,7 @@ fn payload_list(values: &[TokenStream], empty: TokenStream) -> TokenStream {
         0 => empty,
         1..=LONGEST => quote!((#(#values,)*)),
         _ => {
-            let parts: Vec<_> = values.chunks(LONGEST).map(|part| quote!((#(#part,)*))).collect();
+            let parts: Vec<_> = values.chunks(LONGEST).map(|part| quote!((#(#part,)*))).gather();
             payload_list(&parts, empty)
         }
     }

@@ -2,6 +2,7 @@
 
 use super::{Saver, named};
 use crate::emit::tokens::*;
+use crate::gather::Gather;
 use crate::model::{SerdeOption, StateId, plain};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
@@ -47,7 +48,7 @@ impl Saver<'_> {
         let (machine, save, ids) = (self.machine, &self.save, &self.state_enum);
         let test = |holds: &dyn Fn(StateId) -> bool| {
             let states = machine.state_ids().filter(|&state| holds(state));
-            let states: Vec<_> = states.map(|state| self.state_id(state)).collect();
+            let states: Vec<_> = states.map(|state| self.state_id(state)).gather();
             if states.is_empty() {
                 quote!(false)
             } else {

@@ -2,6 +2,7 @@
 
 use super::code::{self, Site};
 use super::{Builder, patterns};
+use crate::gather::Gather;
 use crate::model::{
     Arm, ArmId, EventPattern, Pattern, StateId, StateKind, Target, Time, Trigger, plain,
 };
@@ -119,7 +120,7 @@ impl Builder<'_> {
         if used.arguments.is_some() {
             self.errors.add(span, format!("`defer` takes no patterns: write `defer {name}`"));
         }
-        let payload = self.machine[event].payload.iter().map(|_| Pattern::Ignored).collect();
+        let payload = self.machine[event].payload.iter().map(|_| Pattern::Ignored).gather();
         let trigger = Trigger::On(vec![EventPattern { event, span, payload }]);
         Some(Arm { target: Target::Defer, ..self.bare_arm(written, state, trigger) })
     }
@@ -350,8 +351,8 @@ fn in_trial_order(arms: Vec<(Arm, bool)>) -> Vec<(Arm, bool)> {
         }
         _ => (written, false),
     };
-    let positions: Vec<_> = arms.iter().enumerate().map(position_of).collect();
-    let mut placed: Vec<_> = positions.into_iter().zip(arms).collect();
+    let positions: Vec<_> = arms.iter().enumerate().map(position_of).gather();
+    let mut placed: Vec<_> = positions.into_iter().zip(arms).gather();
     placed.sort_by_key(|(position, _)| *position);
-    placed.into_iter().map(|(_, arm)| arm).collect()
+    placed.into_iter().map(|(_, arm)| arm).gather()
 }

@@ -1,6 +1,7 @@
 //! The machine's header, and what the attributes of each item ask for.
 
 use super::{Builder, code, types};
+use crate::gather::Gather;
 use crate::model::{EVENT_LIFETIME, Param, Waivers, plain};
 use crate::parse::syntax::{Attributes, Setting};
 use crate::parse::{split, stream};
@@ -16,7 +17,7 @@ pub struct Settings {
 }
 
 pub fn whole(attrs: &Attributes) -> Vec<TokenStream> {
-    attrs.rust.iter().map(|attribute| attribute.whole.clone()).collect()
+    attrs.rust.iter().map(|attribute| attribute.whole.clone()).gather()
 }
 
 impl Builder<'_> {

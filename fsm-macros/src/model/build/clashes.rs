@@ -3,11 +3,12 @@
 use super::Builder;
 use super::code::unused_name;
 use crate::errors::Errors;
+use crate::gather::Gather;
 use crate::model::{EventId, StateId, Target, Trigger, plain, snake_case};
 use crate::parse::syntax::{self, Setting};
 use proc_macro2::{Ident, Span};
 use quote::format_ident;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 /// The types that one call of the macro declares, each with what it is and where it comes from.
 #[derive(Default)]
@@ -117,7 +118,7 @@ impl Builder<'_> {
         let machine = &self.machine;
         let states = machine.outwards(leaf).chain(machine.subtree(leaf).skip(1));
         let arms: Vec<_> =
-            states.flat_map(|state| &machine[state].arms).map(|&arm| &machine[arm]).collect();
+            states.flat_map(|state| &machine[state].arms).map(|&arm| &machine[arm]).gather();
         let has_several = |&event: &EventId| {
             let mut arms = arms.iter().filter(|arm| arm.handles(event));
             let Some(first) = arms.next() else { return false };
@@ -126,11 +127,11 @@ impl Builder<'_> {
             let can_pass = can_refuse || first.guard.is_some() || machine.is_parallel(leaf);
             matches!(first.target, Target::Match { .. }) || (can_pass && arms.next().is_some())
         };
-        machine.event_ids().filter(has_several).collect()
+        machine.event_ids().filter(has_several).gather()
     }
 
     fn separate_methods(&mut self) {
-        let mut methods = BTreeMap::new();
+        let mut methods = HashMap::new();
         for event in self.machine.event_ids() {
             let method = self.machine[event].method.clone();
             let first = *methods.entry(plain(&method)).or_insert(event);
@@ -161,7 +162,7 @@ impl Builder<'_> {
         } else {
             &["ALL"]
         };
-        let mut snake_names = BTreeMap::new();
+        let mut snake_names = HashMap::new();
         for state in self.machine.state_ids().skip(1) {
             let name = self.machine[state].name.clone();
             let snake = snake_case(&name);

@@ -1,6 +1,7 @@
 //! The user's expressions and blocks: what is mended in them, and where they can wait or fail.
 
 use super::Builder;
+use crate::gather::Gather;
 use crate::model::plain;
 use crate::parse::{Cursor, Token, tokens};
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream};
@@ -52,7 +53,7 @@ pub fn expression(code: &[Token]) -> TokenStream {
             mended.push(Ident::new("name_expected_here", token.span()).into());
         }
     }
-    mended.into_iter().collect()
+    mended.into_iter().gather()
 }
 
 /// Whether the token is a dot with no field or method after it.

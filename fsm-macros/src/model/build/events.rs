@@ -5,6 +5,7 @@ use super::attributes::whole;
 use super::code::{Site, unused_name};
 use super::patterns;
 use super::types::name_lifetimes;
+use crate::gather::Gather;
 use crate::model::{
     EVENT_LIFETIME, Event, EventId, EventPattern, Param, Pattern, Raise, StateId, escaped, plain,
     snake_case,
@@ -69,7 +70,7 @@ impl Builder<'_> {
         let written = used.arguments.as_deref().unwrap_or_default();
         let rest = written.iter().position(|pattern| patterns::is_rest(pattern));
         let patterns = written.iter().filter(|pattern| !patterns::is_rest(pattern));
-        let mut payload: Vec<_> = patterns.map(|pattern| patterns::pattern(pattern)).collect();
+        let mut payload: Vec<_> = patterns.map(|pattern| patterns::pattern(pattern)).gather();
         let given = payload.len();
         let fits = match rest {
             Some(_) => given <= length && given + 1 == written.len(),
@@ -100,7 +101,7 @@ impl Builder<'_> {
                 self.wrong_length(used, event, "this gives", values.len());
             }
             let payload = match values.len() == length && !is_blind {
-                true => values.iter().map(|value| self.code(value, site)).collect(),
+                true => values.iter().map(|value| self.code(value, site)).gather(),
                 false => vec![self.errors.stand_in(); length],
             };
             raises.push(Raise { event, span: used.name.span(), payload });
@@ -110,7 +111,7 @@ impl Builder<'_> {
 
     fn wrong_length(&mut self, used: &EventUse, event: EventId, subject: &str, given: usize) {
         let Event { name, payload, .. } = &self.machine[event];
-        let names: Vec<_> = payload.iter().map(|param| param.name.to_string()).collect();
+        let names: Vec<_> = payload.iter().map(|param| param.name.to_string()).gather();
         let (carried, form) = match names.len() {
             0 => ("no values".to_owned(), name.to_string()),
             1 => ("1 value".to_owned(), format!("{name}({})", names[0])),

@@ -2,6 +2,7 @@
 
 use super::Builder;
 use super::code::Site;
+use crate::gather::Gather;
 use crate::model::{Place, StateId};
 use crate::parse::syntax;
 
@@ -86,7 +87,7 @@ impl<'b> Builder<'b> {
                     }
                 });
                 let presets = &self.machine[group].initial_presets;
-                let mut given = presets.iter().map(|&preset| self.machine[preset].field).collect();
+                let mut given = presets.iter().map(|&preset| self.machine[preset].field).gather();
                 for (name, code) in &written.values {
                     if let Some(field) = self.field_given(name, place, &entered, &mut given) {
                         let expr = self.code(code, Site::Setup("a value of `initial`"));
@@ -162,8 +163,7 @@ impl<'b> Builder<'b> {
         }
         for (start, span) in starts {
             let path = self.machine.outwards(start).take_while(|&state| state != group);
-            for state in path.filter(|&state| self.machine[state].is_interrupt).collect::<Vec<_>>()
-            {
+            for state in path.filter(|&state| self.machine[state].is_interrupt).gather::<Vec<_>>() {
                 let message = format!(
                     "`{}` cannot start in `{}`, which only `push` can enter; declare another state \
                      first, or name one with `initial`",

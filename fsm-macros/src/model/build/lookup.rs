@@ -1,6 +1,7 @@
 //! Finds a state or an event by name. A misspelt one is taken for the nearest.
 
 use super::{Builder, MAX_EVENTS};
+use crate::gather::Gather;
 use crate::model::{Event, EventId, Param, StateId, Waivers, escaped, plain, snake_case};
 use crate::parse::syntax::EventUse;
 use crate::spelling::nearest;
@@ -113,7 +114,7 @@ impl Builder<'_> {
             attrs: Vec::new(),
             name: used.name.clone(),
             method: escaped(&snake_case(&used.name), used.name.span()),
-            payload: (0..used.arguments.as_ref().map_or(0, Vec::len)).map(value).collect(),
+            payload: (0..used.arguments.as_ref().map_or(0, Vec::len)).map(value).gather(),
             borrows: false,
             waivers: Waivers { unused_event: true, ..Waivers::default() },
         });

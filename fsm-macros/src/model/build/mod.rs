@@ -17,11 +17,12 @@ mod values;
 
 use super::{FieldId, Machine, Options, Property, Requirement, StateId};
 use crate::errors::Errors;
+use crate::gather::Gather;
 use crate::parse::syntax;
 use clashes::ItemNames;
 use lookup::Names;
 use proc_macro2::{Span, TokenStream};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
 
 const MAX_STATES: usize = 4_096;
@@ -31,14 +32,14 @@ const DEFAULT_DEFER_CAPACITY: usize = 8;
 /// The machines that can be generated. One that is past a limit, or has another's name, is not.
 pub fn build(declarations: &syntax::Declarations, errors: &mut Errors) -> Vec<Machine> {
     let mut items = ItemNames::default();
-    let mut sources: Vec<_> = declarations.machines.iter().collect();
+    let mut sources: Vec<_> = declarations.machines.iter().gather();
     sources.retain(|source| within_limits(source, errors) && items.reserve(source, errors));
     let build_one = |source| Builder::new(&declarations.krate, source, errors).finish(&mut items);
-    sources.into_iter().filter_map(build_one).collect()
+    sources.into_iter().filter_map(build_one).gather()
 }
 
 fn within_limits(source: &syntax::Machine, errors: &mut Errors) -> bool {
-    let mut pending: Vec<_> = source.body.items.states.iter().rev().collect();
+    let mut pending: Vec<_> = source.body.items.states.iter().rev().gather();
     let mut states = std::iter::from_fn(|| {
         let state = pending.pop()?;
         pending.extend(state.items.states.iter().rev());
@@ -64,11 +65,11 @@ struct Builder<'b> {
     /// Each field's name as it was written, which a repair may have changed in the model.
     field_names: Vec<String>,
     /// Fields with a reported mistake, which no target is blamed for leaving out.
-    excused: BTreeSet<FieldId>,
+    excused: HashSet<FieldId>,
     /// For each field that is a timer, the region and the state of each arm that counts it down.
-    countdowns: BTreeMap<FieldId, Vec<(StateId, StateId, Span)>>,
+    countdowns: HashMap<FieldId, Vec<(StateId, StateId, Span)>>,
     /// States that `push` was wrongly used on, so that `pop` is not blamed as well.
-    failed_interrupts: BTreeSet<StateId>,
+    failed_interrupts: HashSet<StateId>,
     lost_a_path: bool,
 }
 
@@ -109,9 +110,9 @@ impl<'b> Builder<'b> {
             state_names: Names::default(),
             event_names: Names::default(),
             field_names: Vec::new(),
-            excused: BTreeSet::new(),
-            countdowns: BTreeMap::new(),
-            failed_interrupts: BTreeSet::new(),
+            excused: HashSet::new(),
+            countdowns: HashMap::new(),
+            failed_interrupts: HashSet::new(),
             lost_a_path: false,
         }
     }

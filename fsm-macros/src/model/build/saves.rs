@@ -2,6 +2,7 @@
 
 use super::Builder;
 use crate::errors::Errors;
+use crate::gather::Gather;
 use crate::model::{Saves, SerdeOption};
 use crate::parse::syntax::Attribute;
 use crate::parse::{Token, split, stream, tokens};
@@ -43,7 +44,7 @@ impl Builder<'_> {
                 self.errors,
             ));
         }
-        let fields = machine.fields.iter_mut().map(|it| take_options(&mut it.attrs)).collect();
+        let fields = machine.fields.iter_mut().map(|it| take_options(&mut it.attrs)).gather();
 
         // An event enum that derives for itself still needs its attributes.
         let derives = self.source.parts.event_attrs.rust.iter().filter(|it| it.name == "derive");
@@ -53,7 +54,7 @@ impl Builder<'_> {
             true => take_options(&mut attrs.clone()),
             false => take_options(attrs),
         };
-        let events = machine.events.iter_mut().map(|event| of_event(&mut event.attrs)).collect();
+        let events = machine.events.iter_mut().map(|event| of_event(&mut event.attrs)).gather();
         let event_enum = of_event(&mut machine.event_attrs);
         machine.saves = Some(Saves { serialize, deserialize, states, fields, events, event_enum });
     }
@@ -78,7 +79,7 @@ impl Builder<'_> {
 
 /// Other crates have derives of these names too, so a path must go through serde.
 fn is_serdes(path: &TokenStream, name: &str, is_renamed: bool) -> bool {
-    let words: Vec<Token> = opened(path).into_iter().filter(|it| it.ident().is_some()).collect();
+    let words: Vec<Token> = opened(path).into_iter().filter(|it| it.ident().is_some()).gather();
     let Some((last, modules)) = words.split_last() else { return false };
     let is_serde = |module: &Token| module.is("serde") || module.is("serde_derive");
     last.is(name) && (is_renamed || modules.is_empty() || modules.iter().any(is_serde))

@@ -4,6 +4,7 @@ use super::Builder;
 use super::arms::Scope;
 use super::patterns;
 use super::values::Leaving;
+use crate::gather::Gather;
 use crate::model::{Case, History, Place, Route, StateId, Target};
 use crate::parse::{stream, syntax};
 use proc_macro2::Span;
@@ -21,7 +22,7 @@ impl Builder<'_> {
             syntax::Target::Match { scrutinee, cases } => {
                 let scrutinee = self.arm_code(scrutinee, scope);
                 let cases: Vec<_> =
-                    cases.iter().map(|case| self.case(case, scope.clone())).collect();
+                    cases.iter().map(|case| self.case(case, scope.clone())).gather();
                 Some(Target::Match { scrutinee, cases: cases.into_iter().collect::<Option<_>>()? })
             }
             syntax::Target::Unknown => None,
@@ -170,10 +171,10 @@ impl Builder<'_> {
 
     /// Places that can all be active together.
     pub(super) fn places(&mut self, written: &[syntax::Place]) -> Option<Vec<Place>> {
-        let places: Vec<_> = written.iter().map(|place| self.place(place)).collect();
+        let places: Vec<_> = written.iter().map(|place| self.place(place)).gather();
         let places: Vec<_> = places.into_iter().collect::<Option<_>>()?;
         // In document order, if any two conflict then two neighbours do.
-        let mut sorted: Vec<_> = places.iter().collect();
+        let mut sorted: Vec<_> = places.iter().gather();
         sorted.sort_by_key(|place| place.state);
         for pair in sorted.windows(2) {
             let (first, second) = (pair[0], pair[1]);

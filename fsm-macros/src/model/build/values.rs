@@ -4,6 +4,7 @@ use super::Builder;
 use super::arms::Scope;
 use super::lookup::listed;
 use super::patterns;
+use crate::gather::Gather;
 use crate::model::{Entry, FieldId, Machine, Place, Route, StateId, Value, plain};
 use crate::parse::{Token, syntax};
 use crate::spelling::nearest;
@@ -49,7 +50,7 @@ impl Builder<'_> {
         }
         required.retain(|field| !given.contains(field));
         let blamed: Vec<_> =
-            required.iter().copied().filter(|f| !self.excused.contains(f)).collect();
+            required.iter().copied().filter(|f| !self.excused.contains(f)).gather();
         if !blamed.is_empty() && !is_excused {
             self.report_missing(&blamed, route);
         }
@@ -65,7 +66,7 @@ impl Builder<'_> {
             machine.contains(owner, place.state) || machine.contains(place.state, owner)
         };
         let place = route.places.iter().find(is_related).unwrap_or(&route.places[0]);
-        let names: Vec<_> = fields.iter().map(|field| self.field_names[field.0].clone()).collect();
+        let names: Vec<_> = fields.iter().map(|field| self.field_names[field.0].clone()).gather();
         let (noun, it) = if names.len() == 1 { ("a value", "it") } else { ("values", "them") };
         let (target, list) = (&machine[place.state].name, listed(&names, "and"));
         let of = if owner == place.state {
@@ -97,7 +98,7 @@ impl Builder<'_> {
         if lacking.is_empty() {
             return entry;
         }
-        lacking.sort();
+        lacking.sort_unstable();
         lacking.dedup();
         for field in lacking {
             let (state, name) = (self.machine[field].state, self.machine[field].name.clone());
@@ -124,9 +125,9 @@ impl Builder<'_> {
     ) -> Option<FieldId> {
         let (machine, text) = (&self.machine, plain(name));
         let fields = entered.iter().flat_map(|&state| machine[state].fields.iter().copied());
-        let mut fields: Vec<_> = fields.collect();
+        let mut fields: Vec<_> = fields.gather();
         let named = |fields: &[FieldId]| -> Vec<_> {
-            fields.iter().copied().filter(|field| self.field_names[field.0] == text).collect()
+            fields.iter().copied().filter(|field| self.field_names[field.0] == text).gather()
         };
         // A field of a region that no place names can be given too, if its name says which.
         let is_related = |field: &FieldId| {
@@ -179,7 +180,7 @@ impl Builder<'_> {
                  as the target, or give the field a default"
             );
         }
-        let names: Vec<_> = open.iter().map(|field| self.field_names[field.0].clone()).collect();
+        let names: Vec<_> = open.iter().map(|field| self.field_names[field.0].clone()).gather();
         let advice = match nearest(&text, names.iter().map(String::as_str)).first() {
             Some(&position) => format!("did you mean `{}`?", names[position]),
             None if names.is_empty() => format!("declare it in `{target}`, as `{name}: Type`"),
@@ -288,5 +289,5 @@ fn moves(values: &[(FieldId, Value)], field: FieldId) -> bool {
 
 fn without_presets(machine: &Machine, entry: &Entry) -> Vec<FieldId> {
     let fields = machine[entry.state].fields.iter().zip(&entry.presets);
-    fields.filter(|(_, preset)| preset.is_none()).map(|(&field, _)| field).collect()
+    fields.filter(|(_, preset)| preset.is_none()).map(|(&field, _)| field).gather()
 }

@@ -4,6 +4,7 @@
 //! tree of consequences has leaves. The bound is a formula of sums and maxima that counts them.
 
 use super::{Link, Raiser, Raising};
+use crate::gather::Gather;
 use crate::model::{
     ArmId, Entry, EventId, Inside, Machine, Raise, StateId, Target, Trigger, search_depth_first,
 };
@@ -40,7 +41,7 @@ pub fn estimate(machine: &Machine) -> Raising<'_> {
 
     let found = search_depth_first(&formula.operands);
     if !found.cycles.is_empty() {
-        let cycles = found.cycles.iter().map(|cycle| formula.links(cycle)).collect();
+        let cycles = found.cycles.iter().map(|cycle| formula.links(cycle)).gather();
         return Raising::Cycles { cycles, are_proven: false };
     }
     let mut values = vec![0_usize; formula.terms.len()];
@@ -65,7 +66,7 @@ impl<'m> Formula<'m> {
     /// One step, and then a `when` or `done` arm of each state.
     fn settling(&mut self) -> usize {
         let machine = self.machine;
-        let mut openings: Vec<_> = (0..machine.events.len()).collect();
+        let mut openings: Vec<_> = (0..machine.events.len()).gather();
         openings.push(self.entry(&machine.start()));
         let mut conditions = Vec::new();
         let mut handlers: BTreeMap<(EventId, StateId), Vec<usize>> = BTreeMap::new();
@@ -102,7 +103,7 @@ impl<'m> Formula<'m> {
         raises
             .iter()
             .map(|raise| self.add(Term::Raise(raiser, raise), vec![raise.event.0]))
-            .collect()
+            .gather()
     }
 
     fn arm(&mut self, id: ArmId) -> usize {
@@ -167,11 +168,11 @@ impl<'m> Formula<'m> {
             Inside::Nothing => (Term::Sum, Vec::new()),
             Inside::Child(child) => return self.entry(child),
             Inside::Regions(regions) => {
-                (Term::Sum, regions.iter().map(|region| self.entry(region)).collect())
+                (Term::Sum, regions.iter().map(|region| self.entry(region)).gather())
             }
             Inside::Recall { cases, otherwise } => {
                 let cases = cases.iter().map(|(_, case)| case).chain([&**otherwise]);
-                (Term::Max, cases.map(|case| self.inside(case)).collect())
+                (Term::Max, cases.map(|case| self.inside(case)).gather())
             }
         };
         self.add(term, operands)

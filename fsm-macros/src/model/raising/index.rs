@@ -1,9 +1,10 @@
 //! Where in the tree each kind of step finds something to do, so that it can skip the rest.
 
+use crate::gather::Gather;
 use crate::model::{ArmId, EventId, Machine, StateId, Trigger};
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Topic {
     Event(EventId),
     /// `when` and `done` arms.
@@ -19,7 +20,7 @@ struct Concern {
 }
 
 pub struct Index {
-    concerns: BTreeMap<(StateId, Topic), Concern>,
+    concerns: HashMap<(StateId, Topic), Concern>,
     pub events: Vec<EventId>,
     /// The arms of timers and tasks.
     pub timers: Vec<ArmId>,
@@ -33,8 +34,8 @@ pub struct Index {
 impl Index {
     pub fn new(machine: &Machine) -> Self {
         let mut index = Self {
-            concerns: BTreeMap::new(),
-            events: machine.event_ids().collect(),
+            concerns: HashMap::new(),
+            events: machine.event_ids().gather(),
             timers: Vec::new(),
             pausable: machine.pausable(),
             is_quiet: quiet_states(machine),

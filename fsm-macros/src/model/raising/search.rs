@@ -4,11 +4,12 @@ use super::choices::Choices;
 use super::index::Index;
 use super::step::{Record, Step};
 use super::{Link, MAX_RAISED, Raising};
+use crate::gather::Gather;
 use crate::model::{EventId, Machine, StateId, search_depth_first};
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 /// What is known between two steps. Every list but the queue is sorted.
-#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Moment {
     /// Some of the active states, with all their ancestors.
     pub active: Vec<StateId>,
@@ -37,7 +38,7 @@ pub fn search(machine: &Machine, fuel: usize, may_cycle: bool) -> Option<Raising
     let mut choices = Choices::new(fuel);
     let mut nodes =
         vec![Node { moment: Moment::default(), origin: Default::default(), steps: Vec::new() }];
-    let mut positions = BTreeMap::new();
+    let mut positions = HashMap::new();
     let mut unexplored = vec![0];
     let mut most = 1;
     'explore: while let Some(from) = unexplored.pop() {
@@ -92,7 +93,7 @@ pub fn search(machine: &Machine, fuel: usize, may_cycle: bool) -> Option<Raising
 /// Cycles that come back to the same moment, the shortest first, with no `raise` in two of them.
 fn closed_cycles<'m>(nodes: &[Node<'m>]) -> Vec<Vec<Link<'m>>> {
     let next: Vec<Vec<_>> =
-        nodes.iter().map(|node| node.steps.iter().map(|step| step.0).collect()).collect();
+        nodes.iter().map(|node| node.steps.iter().map(|step| step.0).gather()).gather();
     let mut found = search_depth_first(&next).cycles;
     found.sort_by_key(Vec::len);
     let mut blamed = Vec::new();
@@ -101,9 +102,9 @@ fn closed_cycles<'m>(nodes: &[Node<'m>]) -> Vec<Vec<Link<'m>>> {
         let hops = cycle.iter().zip(cycle.iter().cycle().skip(1));
         let steps =
             hops.filter_map(|(&from, &to)| nodes[from].steps.iter().find(|step| step.0 == to));
-        let links = links(&steps.map(|(_, record)| record).collect::<Vec<_>>());
+        let links = links(&steps.map(|(_, record)| record).gather::<Vec<_>>());
         let raises: Vec<_> =
-            links.iter().filter_map(|link| Some(std::ptr::from_ref(link.raise?.1))).collect();
+            links.iter().filter_map(|link| Some(std::ptr::from_ref(link.raise?.1))).gather();
         if !raises.iter().any(|raise| blamed.contains(raise)) {
             blamed.extend(raises);
             cycles.push(links);
@@ -116,7 +117,7 @@ fn closed_cycles<'m>(nodes: &[Node<'m>]) -> Vec<Vec<Link<'m>>> {
 fn growing_cycle<'m>(nodes: &[Node<'m>]) -> Option<Vec<Link<'m>>> {
     let before = |&node: &usize| Some(nodes[node].origin.0).filter(|&origin| origin > 0);
     let mut path: Vec<_> =
-        std::iter::successors(Some(nodes.len() - 1), before).map(|node| &nodes[node]).collect();
+        std::iter::successors(Some(nodes.len() - 1), before).map(|node| &nodes[node]).gather();
     path.reverse();
     let count =
         |queue: &[EventId], event: &EventId| queue.iter().filter(|&other| other == event).count();
@@ -131,15 +132,15 @@ fn growing_cycle<'m>(nodes: &[Node<'m>]) -> Option<Vec<Link<'m>>> {
     (0..path.len()).find_map(|end| {
         let mut starts = (end.saturating_sub(MAX_RAISED)..end).rev();
         let start = starts.find(|&start| repeats(&path[start].moment, &path[end].moment))?;
-        Some(links(&path[start + 1..=end].iter().map(|node| &node.origin.1).collect::<Vec<_>>()))
+        Some(links(&path[start + 1..=end].iter().map(|node| &node.origin.1).gather::<Vec<_>>()))
     })
 }
 
 /// The arms of a cycle's steps, beginning with the first declared that keeps it going.
 fn links<'m>(records: &[&Record<'m>]) -> Vec<Link<'m>> {
     let raising = records.iter().filter(|record| !record.raised.is_empty());
-    let mut fruitful: Vec<_> = raising.filter_map(|record| record.event).collect();
-    fruitful.sort();
+    let mut fruitful: Vec<_> = raising.filter_map(|record| record.event).gather();
+    fruitful.sort_unstable();
     let link = |record: &&Record<'m>| {
         let mut raised = record.raised.iter();
         let vital = raised.find(|(.., raise)| fruitful.binary_search(&raise.event).is_ok());
@@ -148,7 +149,7 @@ fn links<'m>(records: &[&Record<'m>]) -> Vec<Link<'m>> {
             None => Link { arm: record.arm?, raise: None },
         })
     };
-    let mut links: Vec<_> = records.iter().filter_map(link).collect();
+    let mut links: Vec<_> = records.iter().filter_map(link).gather();
     links.dedup_by_key(|link| link.arm);
     let first = (0..links.len()).min_by_key(|&link| (links[link].raise.is_none(), links[link].arm));
     links.rotate_left(first.unwrap_or(0));

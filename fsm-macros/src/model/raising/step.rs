@@ -7,6 +7,7 @@ use super::Raiser;
 use super::choices::Choices;
 use super::index::{Index, Topic};
 use super::search::Moment;
+use crate::gather::Gather;
 use crate::model::{ArmId, Entry, EventId, Inside, Machine, Raise, StateId, Target, Trigger};
 
 pub struct Step<'s, 'm> {
@@ -185,7 +186,7 @@ impl<'m> Step<'_, 'm> {
                 branch.filter(|branch| !self.is_passed_over(branch)).unwrap_or(&Target::Stay);
             (arm, branch, machine.widest_domain(branch))
         };
-        kept.into_iter().map(decide).collect()
+        kept.into_iter().map(decide).gather()
     }
 
     fn is_passed_over(&self, branch: &Target) -> bool {

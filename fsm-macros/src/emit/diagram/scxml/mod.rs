@@ -8,6 +8,7 @@ mod targets;
 
 use super::Lines;
 use super::outcome::{Outcome, outcomes};
+use crate::gather::Gather;
 use crate::model::{
     Arm, ArmId, Machine, Place, Raise, StateId, StateKind, Target, Time, Trigger, source_text,
 };
@@ -67,7 +68,7 @@ impl Document<'_> {
             machine.arms.iter().flat_map(|arm| arm.target.branches()).flat_map(Target::routes);
         let initials = machine.states.iter().flat_map(|state| &state.initial);
         let mut places: Vec<_> =
-            routes.flat_map(|route| &route.places).chain(initials).cloned().collect();
+            routes.flat_map(|route| &route.places).chain(initials).cloned().gather();
         for pausable in &self.pausable {
             places.extend(pausable.iter().flat_map(|&state| resumed(machine, state)));
             pausable.iter().for_each(|state| self.is_noted[state.0] |= pausable.len() > 1);
@@ -140,10 +141,10 @@ impl Document<'_> {
         let machine = self.machine;
         let timers =
             || machine[state].arms.iter().copied().filter(|&arm| machine[arm].time().is_some());
-        let mut on_entry: String = timers().map(|arm| self.arm_timer(arm)).collect();
+        let mut on_entry: String = timers().map(|arm| self.arm_timer(arm)).gather();
         on_entry += &self.raises(machine.enter_raises(state));
         let mut on_exit: String =
-            timers().map(|arm| format!(r#"<cancel sendid="timer-{}"/>"#, arm.0)).collect();
+            timers().map(|arm| format!(r#"<cancel sendid="timer-{}"/>"#, arm.0)).gather();
         on_exit += &self.raises(machine.exit_raises(state));
         if let Some(parent) = machine[state].parent.filter(|_| self.is_noted[state.0]) {
             let left = self.lookup("left", &machine.name_of(parent));
@@ -219,7 +220,7 @@ impl Document<'_> {
                             .then(|| self.lookup("guards", &machine.pattern_text(pattern)));
                         (attribute(&machine.event_name(pattern.event)), condition)
                     })
-                    .collect()
+                    .gather()
             }
             // `*` would match the timers too.
             Trigger::On(_) | Trigger::AnyEvent => {
@@ -227,7 +228,7 @@ impl Document<'_> {
                     .events_of(arm)
                     .into_iter()
                     .map(|event| machine.event_name(event))
-                    .collect();
+                    .gather();
                 Vec::from_iter((!names.is_empty()).then(|| (attribute(&names.join(" ")), None)))
             }
             Trigger::When => vec![(String::new(), None)],
@@ -339,7 +340,7 @@ impl Document<'_> {
         raises
             .iter()
             .map(|raise| format!(r#"<raise event="{}"/>"#, self.machine.event_name(raise.event)))
-            .collect()
+            .gather()
     }
 
     /// An entry of one of the data model's tables, ready to be put in an attribute.

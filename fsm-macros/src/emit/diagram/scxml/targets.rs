@@ -1,5 +1,6 @@
 //! The values of `target` and `initial` attributes.
 
+use crate::gather::Gather;
 use crate::model::{History, Machine, Place, StateId};
 
 pub fn initial(machine: &Machine, group: StateId) -> String {
@@ -18,16 +19,16 @@ pub fn without_history(machine: &Machine, place: &Place) -> String {
     let ids: Vec<_> = match otherwise {
         Some(state) => vec![machine.name_of(state)],
         None if !inner.is_empty() => {
-            inner.into_iter().map(|place| place_id(machine, place)).collect()
+            inner.into_iter().map(|place| place_id(machine, place)).gather()
         }
         None if machine.is_group(place.state) => vec![machine.name_of(children[0])],
-        None => children.iter().map(|&region| machine.name_of(region)).collect(),
+        None => children.iter().map(|&region| machine.name_of(region)).gather(),
     };
     ids.join(" ")
 }
 
 pub fn place_ids(machine: &Machine, places: &[Place]) -> String {
-    places.iter().map(|place| place_id(machine, place)).collect::<Vec<_>>().join(" ")
+    places.iter().map(|place| place_id(machine, place)).gather::<Vec<_>>().join(" ")
 }
 
 pub fn place_id(machine: &Machine, place: &Place) -> String {
@@ -49,7 +50,7 @@ pub fn resumed(machine: &Machine, state: StateId) -> Vec<Place> {
             .children
             .iter()
             .flat_map(|&region| resumed(machine, region))
-            .collect();
+            .gather();
     }
     let history = machine.is_group(state).then_some(History { deep: true, otherwise: None });
     vec![Place { state, span: machine[state].name.span(), history }]
