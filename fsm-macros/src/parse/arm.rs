@@ -1,6 +1,6 @@
 //! Arms: a trigger, then `in`, `if`, `do`, `raise` and `=>`.
 
-use super::item::starts_item;
+use super::keywords::{is_next_line, starts_item};
 use super::syntax::{Arm, Attributes, Code, EventUse, Target, Trigger};
 use super::{Braces, Cursor, Parser, Token, stream};
 use proc_macro2::{Delimiter, Ident, Span};
@@ -206,12 +206,16 @@ impl Parser<'_> {
 
     /// Reads an expression.
     pub(super) fn code(&mut self, input: &mut Cursor, braces: Braces, what: &str) -> Code {
-        let code = input.expression(braces);
-        if code.is_empty() {
-            self.expected::<()>(input, what);
-            return self.stand_in();
+        let (code, ends_in_operand) = input.expression(braces);
+        match code.last() {
+            None => drop(self.expected::<()>(input, what)),
+            // Left as it is, the operator would take whatever is generated next.
+            Some(last) if !ends_in_operand && last.is_punct() && !last.is(".") => {
+                self.errors.add(last.span(), "expected a value after this")
+            }
+            Some(_) => return code.to_vec(),
         }
-        code.to_vec()
+        [code, &self.stand_in()].concat()
     }
 }
 
@@ -232,14 +236,4 @@ fn next_clause(input: &Cursor, latest: Clause) -> Option<Clause> {
         None if input.is("=") || input.is_pair("->") || input.is_colon() => Clause::Target,
         None => return None,
     })
-}
-
-/// Whether another item starts here, as it does after a half-typed line.
-pub(super) fn is_next_line(input: &Cursor) -> bool {
-    let next = input.ahead(1);
-    let is_clause = |word| matches!(word, "if" | "in" | "do" | "raise" | "else");
-    starts_item(input)
-        && (next.word().is_some_and(|word| !is_clause(word))
-            || next.is_group(Delimiter::Brace)
-            || next.is_colon())
 }

@@ -84,6 +84,10 @@ impl Token {
         matches!(self.tree, TokenTree::Punct(_))
     }
 
+    pub fn is_literal(&self) -> bool {
+        matches!(self.tree, TokenTree::Literal(_))
+    }
+
     pub fn is_capitalised(&self) -> bool {
         self.text.trim_start_matches("r#").starts_with(char::is_uppercase)
     }

@@ -3,8 +3,8 @@
 use super::syntax::{Code, Machine, MachineParts, Param, State};
 use super::{Cursor, Parser, Token, stream, tokens};
 use crate::gather::Gather;
-use crate::model::{GenericKind, GenericParam, Generics, StateKind};
-use proc_macro2::{Delimiter, Span, TokenStream};
+use crate::model::{GenericKind, GenericParam, Generics, StateKind, escaped, plain};
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream};
 use quote::format_ident;
 
 impl Parser<'_> {
@@ -78,7 +78,7 @@ impl Parser<'_> {
         }
         let bracketed = input.since(start);
         let inside = stream(&bracketed[1..bracketed.len() - 1]);
-        let params = self.list(&proc_macro2::Group::new(Delimiter::None, inside), Self::generic);
+        let params = self.list(&Group::new(Delimiter::None, inside), Self::generic);
         Some(params.into_iter().flatten().gather())
     }
 
@@ -130,7 +130,7 @@ impl Parser<'_> {
     }
 
     /// Reads `(name: Type, ..)`. A parameter that lacks a name gets one made from `stem`.
-    pub(super) fn params(&mut self, list: &proc_macro2::Group, stem: &str) -> Vec<Param> {
+    pub(super) fn params(&mut self, list: &Group, stem: &str) -> Vec<Param> {
         let mut count = 0_usize;
         let params = self.list(list, |parser, input| {
             count += 1;
@@ -142,7 +142,7 @@ impl Parser<'_> {
         params.into_iter().flatten().gather()
     }
 
-    fn param(&mut self, input: &mut Cursor, made_up: proc_macro2::Ident) -> Option<Param> {
+    fn param(&mut self, input: &mut Cursor, made_up: Ident) -> Option<Param> {
         input.eat_before_name("mut");
         let span = input.span();
         if input.is_label() || input.is_label_without_colon() {
@@ -166,7 +166,7 @@ impl Parser<'_> {
                     .is_some_and(|word| !only.is_capitalised() && !is_primitive(word)) =>
             {
                 self.errors.add(span, format!("{only} needs a type: `{}: Type`", only.tree));
-                let name = crate::model::escaped(&crate::model::plain(only.ident()?), span);
+                let name = escaped(&plain(only.ident()?), span);
                 Some(Param { name, ty: self.stand_in_type() })
             }
             _ => {
@@ -237,11 +237,10 @@ fn starts_machine(mut input: Cursor) -> bool {
 }
 
 fn is_whole_type(ty: &[Token]) -> bool {
-    let is_literal = |token: &Token| matches!(token.tree, proc_macro2::TokenTree::Literal(_));
     match ty {
         [] => false,
         [first, ..]
-            if is_literal(first) || first.is("mut") || first.group(Delimiter::Brace).is_some() =>
+            if first.is_literal() || first.is("mut") || first.group(Delimiter::Brace).is_some() =>
         {
             false
         }

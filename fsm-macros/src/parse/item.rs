@@ -1,17 +1,14 @@
 //! The items between the braces of a machine or a state.
 
 use super::header::visibility;
+use super::keywords::{
+    KEYWORDS, intended_keyword, is_field_without_colon, is_keyword_with_colon, starts_item,
+};
 use super::syntax::{Attributes, Field, Hook, Items, MachineParts, State};
 use super::{Braces, Cursor, MAX_LEVELS, Parser, Token, stream, tokens};
 use crate::model::StateKind;
-use crate::spelling::nearest;
 use proc_macro2::{Delimiter, Group, Span, TokenStream};
 use quote::{format_ident, quote};
-
-const KEYWORDS: [&str; 20] = [
-    "on", "state", "when", "after", "every", "done", "defer", "final", "parallel", "initial",
-    "enter", "exit", "update", "changed", "pause", "resume", "task", "events", "type", "require",
-];
 
 /// Where the items of one pair of braces go.
 struct Body<'b> {
@@ -322,66 +319,4 @@ impl Parser<'_> {
         }
         Some(stream(&pattern[..colon.unwrap_or(pattern.len())]))
     }
-}
-
-/// Whether this is `events: { .. }` or the like. No field's type starts with a brace.
-fn is_keyword_with_colon(input: &Cursor) -> bool {
-    input.ahead(2).is_group(Delimiter::Brace) && KEYWORDS.iter().any(|word| input.is(word))
-}
-
-fn is_field_without_colon(input: &Cursor) -> bool {
-    if starts_item(input) || !input.is_label_without_colon() {
-        return false;
-    }
-    let mut rest = input.ahead(1);
-    rest.ty();
-    let is_keyword =
-        input.word().is_some_and(|word| word == "let" || !nearest(word, KEYWORDS).is_empty());
-    !is_keyword && (rest.is_separator() || (rest.is("=") && !rest.is_pair("=>")))
-}
-
-pub(super) fn starts_item(input: &Cursor) -> bool {
-    let is_keyword = KEYWORDS.iter().any(|keyword| input.is(keyword));
-    is_keyword || input.is("#") || input.is("pub") || input.is_label()
-}
-
-/// The keyword that an item seems to need, whether the next word stands in its place, and advice.
-fn intended_keyword(input: &Cursor) -> Option<(&'static str, bool, String)> {
-    let word = input.word()?;
-    let next = input.ahead(1);
-    let after_payload = next.ahead(usize::from(next.is_group(Delimiter::Parenthesis)));
-    let continues_arm = ["if", "in", "do", "raise", "|"].iter().any(|text| after_payload.is(text))
-        || after_payload.is_pair("=>")
-        || after_payload.is_pair("->");
-    let mut condition = *input;
-    condition.expression(Braces::End);
-    let stem = word.strip_prefix("on_").unwrap_or(word).replace("entry", "enter");
-    let near = nearest(&stem, KEYWORDS).first().map(|&position| KEYWORDS[position]);
-    let is_capitalised = input.peek(0)?.is_capitalised();
-    Some(match (word, near) {
-        ("else" | "otherwise" | "default", _) if continues_arm => {
-            let advice = format!(
-                "there is no `{word}` arm: arms are tried in order, so repeat the `on ..` with no \
-                 guard, or write `when true`"
-            );
-            ("else", true, advice)
-        }
-        ("if", _) => ("when", true, "an arm with only a condition starts with `when`".into()),
-        ("let" | "fn" | "match" | "do" | "raise", _) => return None,
-        _ if continues_arm && (is_capitalised || word == "_") => {
-            ("on", false, format!("an arm starts with `on`: write `on {word}`"))
-        }
-        _ if is_capitalised && (next.is_group(Delimiter::Brace) || next.is_separator()) => {
-            ("state", false, format!("a state starts with `state`: write `state {word}`"))
-        }
-        (_, Some(keyword)) => {
-            (keyword, true, format!("no item starts with `{word}`; did you mean `{keyword}`?"))
-        }
-        _ if condition.is_pair("=>") || condition.is("do") => (
-            "when",
-            false,
-            "an arm starts with `on`, `after` or, before a condition, `when`".into(),
-        ),
-        _ => return None,
-    })
 }

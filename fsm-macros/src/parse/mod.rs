@@ -10,6 +10,7 @@ mod cursor;
 mod events;
 mod header;
 mod item;
+mod keywords;
 mod opaque;
 pub mod syntax;
 mod target;

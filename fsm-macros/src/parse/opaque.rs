@@ -17,7 +17,8 @@ pub enum Braces {
 }
 
 impl<'t> Cursor<'t> {
-    pub fn expression(&mut self, braces: Braces) -> &'t [Token] {
+    /// Reads an expression, and says whether it ends in an operand.
+    pub fn expression(&mut self, braces: Braces) -> (&'t [Token], bool) {
         let start = self.position;
         let mut after_operand = false;
         let mut blocks_due = 0_usize;
@@ -47,18 +48,13 @@ impl<'t> Cursor<'t> {
             self.advance();
             after_operand = true;
         }
-        self.since(start)
+        (self.since(start), after_operand)
     }
 
     /// Whether the code so far ends in a dot, and the next word starts an item.
     fn follows_half_typed_line(&self) -> bool {
         let next = self.ahead(1);
-        let has_operand = match next.word() {
-            Some(word) => !matches!(word, "as" | "do" | "if" | "in" | "else" | "raise"),
-            None => {
-                next.peek(0).is_some_and(|token| !token.is_punct() && token.any_group().is_none())
-            }
-        };
+        let has_operand = next.is_name() || next.peek(0).is_some_and(Token::is_literal);
         self.follows(".")
             && has_operand
             && ["on", "when", "after", "every", "state", "final", "parallel"]
@@ -70,8 +66,8 @@ impl<'t> Cursor<'t> {
     fn word_in_expression(&mut self, word: &str) -> bool {
         self.advance();
         match word {
-            "as" => drop(self.cast_type()),
-            "let" => drop(self.pattern()),
+            "as" => self.cast_type(),
+            "let" => _ = self.pattern(),
             "raw" if self.is("const") || self.is("mut") => return false,
             "if" | "else" | "match" | "while" | "for" | "in" | "loop" | "unsafe" | "async"
             | "const" | "move" | "mut" | "return" | "break" => return false,
@@ -102,8 +98,7 @@ impl<'t> Cursor<'t> {
     }
 
     /// A cast's type takes no `+`, so `x as u8 + 1` is a sum.
-    fn cast_type(&mut self) -> &'t [Token] {
-        let start = self.position;
+    fn cast_type(&mut self) {
         while self.eat("&") || self.eat("*") || self.eat("mut") || self.eat("const") {}
         self.eat("dyn");
         self.eat_pair("::");
@@ -116,7 +111,6 @@ impl<'t> Cursor<'t> {
                 break;
             }
         }
-        self.since(start)
     }
 
     /// Reads from `<` to its `>`, or nothing if there is none.
@@ -183,17 +177,15 @@ impl<'t> Cursor<'t> {
     pub fn pattern(&mut self) -> &'t [Token] {
         let start = self.position;
         while !(self.ends_code() || self.is("if") || self.is("in") || self.is_pair("->")) {
-            let previous = self.since(start).last();
-            let follows = |text| previous.is_some_and(|token| token.is(text));
-            let follows_name = previous.is_some_and(|token| {
+            let follows_name = self.since(start).last().is_some_and(|token| {
                 token.word().is_some_and(|word| word != "_")
                     || token.is(">")
                     || token.group(Delimiter::None).is_some()
             });
-            if self.is("=") && !follows(".") {
+            if self.is("=") && !self.follows(".") {
                 break;
             }
-            if self.is_group(Delimiter::Brace) && !follows_name && !follows("!") {
+            if self.is_group(Delimiter::Brace) && !follows_name && !self.follows("!") {
                 break;
             }
             if !(self.is("<") && self.angle_brackets()) {
@@ -213,8 +205,13 @@ impl<'t> Cursor<'t> {
 
     /// Whether `raise Event` comes next, rather than a variable called `raise`.
     pub fn is_raise(&self) -> bool {
-        let is_event = |word| !matches!(word, "as" | "do" | "if" | "in" | "else" | "raise");
-        self.is("raise") && self.ahead(1).word().is_some_and(is_event)
+        self.is("raise") && self.ahead(1).is_name()
+    }
+
+    /// Whether a word comes next that can continue neither an expression nor an arm.
+    pub fn is_name(&self) -> bool {
+        self.word()
+            .is_some_and(|word| !matches!(word, "as" | "do" | "if" | "in" | "else" | "raise"))
     }
 
     /// Whether the next braces start with `name:`, as no block does.

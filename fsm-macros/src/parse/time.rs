@@ -1,7 +1,7 @@
 //! The time of `after` and `every`. A literal is read digit by digit, so `0.1s` is exact.
 
-use super::arm::is_next_line;
 use super::attributes::literal;
+use super::keywords::is_next_line;
 use super::syntax::Time;
 use super::{Braces, Cursor, Parser};
 
@@ -10,7 +10,7 @@ const SECOND: u128 = 1_000_000_000;
 impl Parser<'_> {
     pub(super) fn time(&mut self, input: &mut Cursor) -> Option<Time> {
         let span = input.span();
-        let code = if is_next_line(input) { &[] } else { input.expression(Braces::End) };
+        let code = if is_next_line(input) { &[] } else { input.expression(Braces::End).0 };
         if code.is_empty() {
             return self.expected(&input.cut(), "a time, such as `2s`,");
         }

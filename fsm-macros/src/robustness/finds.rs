@@ -16,6 +16,11 @@ fn a_pop_before_the_unknown_push_that_excuses_it() {
 }
 
 #[test]
+fn a_guard_that_ends_in_an_operator() {
+    assert_sound(&lex("machine M { state S { when x & do { y() } => S } }"));
+}
+
+#[test]
 fn an_open_range_that_a_comma_followed() {
     assert_sound(&lex("machine M { events { E(a: u8, b: u8) } state S { on E(1.., _) => S } }"));
 }

@@ -141,7 +141,7 @@ fn user_code(machine: &Machine) -> TokenStream {
         };
         let (guard, action, target) = (arm.guard.iter(), &arm.action, target_code(&arm.target));
         let values = arm.raises.iter().flat_map(|raise| &raise.payload);
-        quote!(#trigger #(if #guard {})* #action; #(f(#values);)* #target)
+        quote!(#trigger #(if #guard {};)* #action; #(f(#values);)* #target)
     });
     quote! {
         #(#attrs)* struct Generic<#(#generics),*> where #(#predicates),* { #(field: #types,)* }

@@ -22,6 +22,7 @@ fn a_guard_is_read_whole() {
         "a << 2 > b || c | d < e",
         "x.on && x.raise && x.state",
         "raise",
+        "a == None::<u8>",
         "raise as u8 > 1 && after",
         "f::<A, B>() < <T as Pair<A, B>>::MAX",
         "x as Wide<A, B> <= y",

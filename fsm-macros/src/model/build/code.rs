@@ -11,11 +11,11 @@ pub fn span(code: &TokenStream) -> Span {
     code.clone().into_iter().last().map_or_else(Span::call_site, |tree| tree.span())
 }
 
-/// `name` with enough underscores after it to be free.
+/// `name` with a number after it that makes it free.
 pub fn unused_name(name: &Ident, is_taken: impl Fn(&str) -> bool) -> Ident {
     let mut count = 1_usize;
     while is_taken(&format!("{}_{count}", plain(name))) {
-        count = count * 2 + 1;
+        count += 1;
     }
     format_ident!("{}_{count}", name)
 }

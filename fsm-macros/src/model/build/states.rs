@@ -2,7 +2,7 @@
 
 use super::Builder;
 use super::attributes::whole;
-use super::code::{Site, unused_name};
+use super::code::Site;
 use crate::model::{
     Field, FieldId, Hooks, Preset, PresetId, State, StateId, StateKind, Waivers, plain,
 };
@@ -156,7 +156,7 @@ impl<'b> Builder<'b> {
                 format!("`{name}` is also {what}, and both are in scope here; rename one");
             self.conflict(name.span(), message, other, format!("the other `{name}` is here"));
             self.excused.insert(id);
-            name = unused_name(&format_ident!("{}_{}", name, id.0), |_| false);
+            name = format_ident!("{}_{}", name, id.0);
         }
         if text == "_sealed" {
             self.errors.add(
