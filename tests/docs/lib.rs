@@ -21,6 +21,7 @@ pages! {
     readme: "README.md",
     architecture: "docs/architecture.md",
     asynchronous: "docs/async.md",
+    saves: "docs/saves.md",
     step_rules: "docs/step-rules.md",
     testing: "docs/testing.md",
     tutorial: "docs/tutorial.md",

@@ -3,6 +3,7 @@
 
 use crate::formats::postcard;
 use crate::hero::*;
+use std::time::Duration;
 
 macro_rules! fixture {
     ($name:literal) => {
@@ -20,7 +21,7 @@ pub struct Fixture {
 
 /// Each with the steps that led to it.
 pub fn all() -> [(Fixture, Vec<Step>); 5] {
-    let stunned = [Step::millis(100), Step::Send(HeroEvent::Stun(std::time::Duration::ZERO))];
+    let stunned = [Step::millis(100), Step::Send(HeroEvent::Stun(Duration::ZERO))];
     let asleep = [&script()[..5], &[Step::Send(HeroEvent::Sleep)]].concat();
     [
         (fixture!("new"), Vec::new()),
@@ -47,4 +48,38 @@ fn new_saves_are_written_as_the_old_ones_were() {
         assert!(text.lines().eq(fixture.json.lines()), "{text}");
         assert_eq!(postcard(&hero), fixture.postcard);
     }
+}
+
+fsm_core::state_machine! {
+    #[derive(serde::Serialize)]
+    machine Keys {
+        events { Ping(count: u8) }
+        on Ping,
+
+        parallel state Both {
+            state Left {
+                state Busy {
+                    name: String = String::new(),
+                    wait: Duration = Duration::from_secs(9),
+                    every wait,
+                    every 1s in Idle if name.len() > 1 raise Ping(2),
+                    after *wait * 2 if name.is_empty() => Idle & Spare,
+                    after 2s => match name.len() { 0 => stay, size if size > 3 => Named { name }, _ => reenter Busy },
+                    after 3s if false => deep history Left,
+                    after 4s if false => push Held,
+                    after 5s if false => move Named { name: name + "!" } else Spare,
+                }
+                state Named { name: String = String::new() }
+                state Spare,
+                state Held { after 1s => pop }
+            }
+            state Right { state Idle }
+        }
+    }
+}
+
+#[test]
+fn each_form_of_arm_keeps_its_key() {
+    let save = serde_json::to_string_pretty(&Keys::new()).unwrap();
+    assert!(save.lines().eq(include_str!("fixtures/keys.json").lines()), "{save}");
 }

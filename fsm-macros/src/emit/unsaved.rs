@@ -8,9 +8,8 @@ use quote::quote;
 
 impl Emitter<'_> {
     pub fn saves(&self) -> TokenStream {
-        if self.machine.saves.is_none() {
-            return TokenStream::new();
-        }
+        let Some(saves) = &self.machine.saves else { return TokenStream::new() };
+        let derives = saves.serialize.iter().chain(&saves.deserialize);
         let (params, never) = (&self.machine.generics.params, unreachable());
         let (declared, where_clause) = (&self.generics.declared, &self.generics.where_clause);
         let params: Vec<_> = params.iter().map(|param| &param.declaration).gather();
@@ -29,6 +28,7 @@ impl Emitter<'_> {
         });
         let ids = &self.state_enum;
         quote! {
+            const _: () = { #[derive(#(#derives),*)] struct KeepsImportsUsed; };
             #(#impls)*
             impl ::serde::Serialize for #ids { #write }
             impl<'de> ::serde::Deserialize<'de> for #ids { #read }
