@@ -14,8 +14,13 @@
 #![no_std]
 #![deny(unsafe_code)]
 
+#[cfg(feature = "alloc")]
+extern crate alloc;
+
 mod arm;
 mod change;
+#[cfg(feature = "alloc")]
+pub mod crowd;
 mod failure;
 mod flags;
 mod name;
@@ -48,6 +53,8 @@ macro_rules! state_machine {
 #[doc(hidden)]
 pub mod __private {
     pub use crate::arm::{Arm, Claims, Either, Phase};
+    #[cfg(feature = "alloc")]
+    pub use crate::crowd::member::Member;
     pub use crate::flags::Flags;
     pub use crate::name::parse_state;
     pub use crate::queue::{Deferred, Raised};
@@ -55,6 +62,8 @@ pub mod __private {
     pub use crate::switch::switch;
     pub use crate::table::{PackedTable, Step, Table};
     pub use crate::time::{FieldTimer, Frame, Repeating, Timer, Wait, count_down, postpone};
+    #[cfg(feature = "alloc")]
+    pub use alloc::boxed::Box;
     pub use fsm_macros::expand;
     #[cfg(feature = "doc-pictures")]
     pub use fsm_macros::picture;

@@ -49,6 +49,10 @@ impl<T, const N: usize> Deferred<T, N> {
         self.0.iter().flatten()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.iter().all(Option::is_none)
+    }
+
     pub fn has_room(&self) -> bool {
         self.0.iter().any(Option::is_none)
     }

@@ -41,6 +41,7 @@ impl Timer {
         }
     }
 
+    #[inline]
     pub fn postpone(&mut self, delay: Duration) {
         if self.0.is_counting() {
             self.0 = Wait::new(self.0.duration().saturating_add(delay));
@@ -118,6 +119,7 @@ pub fn count_down(left: &mut Duration, passed: Wait) {
 }
 
 /// [`Timer::postpone`] for a field that is a timer.
+#[inline]
 pub fn postpone(left: &mut Duration, delay: Duration) {
     if !left.is_zero() {
         *left = left.saturating_add(delay);

@@ -22,7 +22,7 @@ impl Wait {
     const LONGEST: Self = Self(MOST_SECONDS << NANOS_BITS | (NANOS_PER_SECOND - 1));
 
     #[inline]
-    pub(super) const fn new(time: Duration) -> Self {
+    pub(crate) const fn new(time: Duration) -> Self {
         if time.as_secs() > MOST_SECONDS {
             return Self::LONGEST;
         }

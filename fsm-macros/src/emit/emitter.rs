@@ -121,8 +121,12 @@ impl<'p> Emitter<'p> {
 
     pub fn impl_block(&self, ty: &TokenStream, members: TokenStream) -> TokenStream {
         let SplitGenerics { declared, where_clause, .. } = &self.generics;
-        let lints = self.has_long_signatures.then(|| quote!(#[allow(clippy::too_many_arguments)]));
+        let lints = self.signature_lints();
         quote!(#lints impl #declared #ty #where_clause { #members })
+    }
+
+    pub fn signature_lints(&self) -> Option<TokenStream> {
+        self.has_long_signatures.then(|| quote!(#[allow(clippy::too_many_arguments)]))
     }
 
     pub fn impl_named(&self, ty: &TokenStream, name: TokenStream) -> TokenStream {

@@ -5,6 +5,8 @@
 //! which lies inside the `state_machine!` wrapper, for those with fixed names.
 
 // The generated items.
+#[cfg(feature = "alloc")]
+mod crowd;
 mod data;
 pub mod diagram;
 mod dispatcher;
@@ -69,5 +71,9 @@ pub fn emit(plan: &Plan) -> TokenStream {
     let dispatcher_impl = emitter.impl_block(&emitter.dispatcher_type, quote!(#(#members)*));
     let conversions = emitter.conversions();
     let saves = emitter.saves();
-    quote!(#dispatcher #events #data #methods #dispatcher_impl #states #conversions #saves)
+    #[cfg(feature = "alloc")]
+    let crowd = emitter.crowd();
+    #[cfg(not(feature = "alloc"))]
+    let crowd = TokenStream::new();
+    quote!(#dispatcher #events #data #methods #dispatcher_impl #states #conversions #saves #crowd)
 }

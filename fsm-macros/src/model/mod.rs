@@ -19,6 +19,8 @@ mod wording;
 
 pub use arm::*;
 pub use build::build;
+#[cfg(feature = "alloc")]
+pub use build::crowd::*;
 pub use certainty::*;
 pub use depth_first::*;
 pub use entry::*;

@@ -7,6 +7,8 @@
 mod attempt;
 mod calls;
 mod condition;
+#[cfg(feature = "alloc")]
+mod crowd;
 mod joint;
 mod layout;
 mod method;

@@ -148,6 +148,9 @@ impl Builder<'_> {
         } else if !first.is_some_and(|param| types::is_reference(&param.ty)) {
             "a crowd stores what the first context parameter borrows, so that must be a \
              reference: `machine Name(me: &mut Body)`"
+        } else if cfg!(not(any(feature = "alloc", test))) {
+            "a crowd needs the `alloc` feature of `fsm-core`; in Cargo.toml, give `fsm-core` \
+             `features = [\"alloc\"]`"
         } else {
             return;
         };

@@ -4,6 +4,8 @@ mod arms;
 mod attributes;
 mod clashes;
 mod code;
+#[cfg(feature = "alloc")]
+pub mod crowd;
 mod events;
 mod hooks;
 mod initial;

@@ -1,0 +1,271 @@
+//! Unordered lists that share one pool of pages.
+//!
+//! With a `Vec` for each state, every one of them would grow to hold the largest rush that ever
+//! passed through it. Here a page that one list gives up serves the next. There are always enough
+//! for any way of sharing out the items, so only `insert` allocates.
+
+use super::grow;
+use alloc::vec::Vec;
+use core::{iter, mem, ops};
+
+const NO_PAGE: u32 = u32::MAX;
+/// What the unfilled top pages of all the lists may cost, in bytes for each item.
+const SLACK: usize = 6;
+const SMALLEST_PAGE_BYTES: usize = 1024;
+const LONGEST_PAGE: usize = 1024;
+
+/// Where an item lies: its page, then its offset in the low bits.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Place(u32);
+
+/// The items of a list that a search has yet to reach: the first `len` of a page, and all below it.
+///
+/// A search goes down from the top. So it is not upset when the item found is moved away, and
+/// never meets an item that joins the list after it has begun.
+#[derive(Clone, Copy)]
+pub struct Cursor {
+    page: u32,
+    len: u32,
+}
+
+impl Cursor {
+    pub const END: Self = Self { page: NO_PAGE, len: 0 };
+}
+
+struct Page<T> {
+    items: Vec<T>,
+    list: u32,
+    /// The next page of its list, which is full, or the next spare one.
+    below: u32,
+}
+
+impl<T: Clone> Clone for Page<T> {
+    fn clone(&self) -> Self {
+        // A plain clone would not keep the spare room.
+        let mut items = Vec::with_capacity(self.items.capacity());
+        items.extend_from_slice(&self.items);
+        Self { items, ..*self }
+    }
+}
+
+/// Each item has a *slot*: a small number by which it is found wherever it has moved.
+#[derive(Clone)]
+pub struct Lists<T> {
+    count: usize,
+    len: usize,
+    /// A page holds `1 << shift` items.
+    shift: u32,
+    pages: Vec<Page<T>>,
+    /// For each list, the only page that may have room. It is never empty.
+    tops: Vec<u32>,
+    spare: u32,
+    slot_at: Vec<u32>,
+    place_of: Vec<Place>,
+}
+
+impl<T> Lists<T> {
+    pub const fn new(count: usize) -> Self {
+        Self {
+            count,
+            len: 0,
+            shift: 0,
+            pages: Vec::new(),
+            tops: Vec::new(),
+            spare: NO_PAGE,
+            slot_at: Vec::new(),
+            place_of: Vec::new(),
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn place(&self, slot: u32) -> Place {
+        self.place_of[slot as usize]
+    }
+
+    pub fn slot(&self, place: Place) -> u32 {
+        self.slot_at[place.0 as usize]
+    }
+
+    pub fn list(&self, place: Place) -> usize {
+        self.pages[self.split(place).0].list as usize
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (u32, &T)> {
+        let pages = self.slot_at.chunks(1 << self.shift).zip(&self.pages);
+        pages.flat_map(|(slots, page)| slots.iter().copied().zip(&page.items))
+    }
+
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (u32, &mut T)> {
+        let pages = self.slot_at.chunks(1 << self.shift).zip(&mut self.pages);
+        pages.flat_map(|(slots, page)| slots.iter().copied().zip(&mut page.items))
+    }
+
+    pub fn cursor(&self, list: usize) -> Cursor {
+        let page = self.tops[list];
+        let len = self.pages.get(page as usize).map_or(0, |page| page.items.len() as u32);
+        Cursor { page, len }
+    }
+
+    /// The next item that `is_wanted`.
+    #[inline(always)]
+    pub fn find(
+        &mut self,
+        cursor: &mut Cursor,
+        mut is_wanted: impl FnMut(&mut T) -> bool,
+    ) -> Option<Place> {
+        loop {
+            let Cursor { page: index, len } = *cursor;
+            let page = self.pages.get_mut(index as usize)?;
+            let found = page.items[..len as usize].iter_mut().rposition(&mut is_wanted);
+            *cursor = match found {
+                Some(offset @ 1..) => Cursor { page: index, len: offset as u32 },
+                _ => Cursor { page: page.below, len: 1 << self.shift },
+            };
+            if let Some(offset) = found {
+                return Some(self.join(index, offset));
+            }
+        }
+    }
+
+    /// Adds an item, whose slot is one that was used before or the next new one.
+    pub fn insert(&mut self, list: usize, slot: u32, item: T) {
+        if slot as usize == self.place_of.len() {
+            grow(&mut self.place_of, 1);
+            self.place_of.push(Place(0));
+        }
+        self.len += 1;
+        let shift = self.best_page_len().ilog2();
+        if shift > self.shift || self.tops.is_empty() {
+            self.repage(shift);
+        }
+        self.reserve_pages();
+        self.push(list, slot, item);
+    }
+
+    pub fn remove(&mut self, place: Place) -> T {
+        self.len -= 1;
+        self.take(place).1
+    }
+
+    /// Moves an item to a list, unless it is there. Another item may take its old place.
+    #[inline]
+    pub fn relocate(&mut self, place: Place, list: usize) -> Place {
+        if self.list(place) == list {
+            return place;
+        }
+        let (slot, item) = self.take(place);
+        self.push(list, slot, item)
+    }
+
+    #[inline(always)]
+    fn take(&mut self, place: Place) -> (u32, T) {
+        let (list, slot) = (self.list(place), self.slot(place));
+        let top = self.tops[list];
+        let page = &mut self.pages[top as usize];
+        let last = page.items.pop().expect("a top page is never empty");
+        let offset = page.items.len();
+        if offset == 0 {
+            self.tops[list] = mem::replace(&mut page.below, self.spare);
+            self.spare = top;
+        }
+        let last_place = self.join(top, offset);
+        if last_place == place {
+            return (slot, last);
+        }
+        self.record(self.slot(last_place), place);
+        (slot, mem::replace(&mut self[place], last))
+    }
+
+    #[inline(always)]
+    fn push(&mut self, list: usize, slot: u32, item: T) -> Place {
+        let mut top = self.tops[list];
+        if self.pages.get(top as usize).is_none_or(|page| page.items.len() == 1 << self.shift) {
+            let page = &mut self.pages[self.spare as usize];
+            page.list = list as u32;
+            let next_spare = mem::replace(&mut page.below, top);
+            top = mem::replace(&mut self.spare, next_spare);
+            self.tops[list] = top;
+        }
+        let items = &mut self.pages[top as usize].items;
+        let offset = items.len();
+        items.push(item);
+        let place = self.join(top, offset);
+        self.record(slot, place);
+        place
+    }
+
+    #[inline]
+    fn record(&mut self, slot: u32, place: Place) {
+        self.slot_at[place.0 as usize] = slot;
+        self.place_of[slot as usize] = place;
+    }
+
+    #[inline]
+    fn join(&self, page: u32, offset: usize) -> Place {
+        Place(page << self.shift | offset as u32)
+    }
+
+    #[inline]
+    fn split(&self, Place(place): Place) -> (usize, usize) {
+        ((place >> self.shift) as usize, (place & ((1 << self.shift) - 1)) as usize)
+    }
+
+    /// Long pages are quick to go through, but each list may leave one almost empty.
+    fn best_page_len(&self) -> usize {
+        let item_bytes = size_of::<T>() + size_of::<u32>();
+        let affordable = (self.len / self.count).saturating_mul(SLACK) / item_bytes;
+        affordable.max(SMALLEST_PAGE_BYTES / item_bytes).clamp(1, LONGEST_PAGE)
+    }
+
+    fn reserve_pages(&mut self) {
+        while self.pages.len() < (self.len >> self.shift) + self.len.min(self.count) {
+            self.add_page();
+        }
+    }
+
+    fn add_page(&mut self) {
+        let (page_len, below) = (1 << self.shift, self.spare);
+        self.spare = self.pages.len() as u32;
+        grow(&mut self.pages, 1);
+        self.pages.push(Page { items: Vec::with_capacity(page_len), list: 0, below });
+        grow(&mut self.slot_at, page_len);
+        self.slot_at.extend(iter::repeat_n(0, page_len));
+    }
+
+    /// Moves everything to longer pages, freeing the old ones as it goes.
+    #[cold]
+    fn repage(&mut self, shift: u32) {
+        let old_len = 1 << mem::replace(&mut self.shift, shift);
+        let (pages, slot_at) = (mem::take(&mut self.pages), mem::take(&mut self.slot_at));
+        (self.tops, self.spare) = (alloc::vec![NO_PAGE; self.count], NO_PAGE);
+        for (page, slots) in pages.into_iter().zip(slot_at.chunks(old_len)) {
+            for (item, &slot) in page.items.into_iter().zip(slots) {
+                if self.spare == NO_PAGE {
+                    self.add_page();
+                }
+                self.push(page.list as usize, slot, item);
+            }
+        }
+    }
+}
+
+impl<T> ops::Index<Place> for Lists<T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, place: Place) -> &T {
+        let (page, offset) = self.split(place);
+        &self.pages[page].items[offset]
+    }
+}
+
+impl<T> ops::IndexMut<Place> for Lists<T> {
+    #[inline]
+    fn index_mut(&mut self, place: Place) -> &mut T {
+        let (page, offset) = self.split(place);
+        &mut self.pages[page].items[offset]
+    }
+}
