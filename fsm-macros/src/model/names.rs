@@ -52,6 +52,7 @@ impl Machine {
         format_ident!("{}State", self.name)
     }
 
+    #[cfg(feature = "alloc")]
     pub fn crowd_struct(&self) -> Ident {
         format_ident!("{}Crowd", self.name)
     }
