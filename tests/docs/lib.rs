@@ -22,6 +22,8 @@ pages! {
     architecture: "docs/architecture.md",
     asynchronous: "docs/async.md",
     saves: "docs/saves.md",
+    checks: "docs/checks.md",
+    diagrams: "docs/diagrams.md",
     step_rules: "docs/step-rules.md",
     testing: "docs/testing.md",
     tutorial: "docs/tutorial.md",

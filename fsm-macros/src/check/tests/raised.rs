@@ -109,6 +109,14 @@ fn a_replay_lets_when_arms_fire_again() {
 }
 
 #[test]
+fn two_deferred_events_can_keep_each_other_going() {
+    cycles(
+        "state A { defer F, on E raise E => B } state B { defer E, on F raise F => A }",
+        "`on F` in `B`",
+    );
+}
+
+#[test]
 fn each_cycle_is_reported() {
     let items = "events { E, F } state A { on E raise E, on F raise F }";
     reports(items, &["cycle", "cycle"]);

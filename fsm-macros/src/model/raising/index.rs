@@ -1,7 +1,7 @@
 //! Where in the tree each kind of step finds something to do, so that it can skip the rest.
 
 use crate::gather::Gather;
-use crate::model::{ArmId, EventId, Machine, StateId, Trigger};
+use crate::model::{ArmId, EventId, Machine, StateId, Target, Trigger};
 use std::collections::HashMap;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -28,7 +28,9 @@ pub struct Index {
     /// For each state, whether it is in a region that raises nothing and that no arm leaves.
     pub is_quiet: Vec<bool>,
     pub has_regions: bool,
-    pub defers_raised: bool,
+    /// The events that are both raised and deferred. A replay begins a new settling, in which
+    /// `when` arms fire again, so these can keep a call going.
+    pub replayable: Vec<EventId>,
 }
 
 impl Index {
@@ -40,7 +42,7 @@ impl Index {
             pausable: machine.pausable(),
             is_quiet: quiet_states(machine),
             has_regions: machine.state_ids().any(|state| machine.is_parallel(state)),
-            defers_raised: machine.defers_raised(),
+            replayable: replayable(machine),
         };
         for state in machine.state_ids() {
             machine[state].arms.iter().for_each(|&arm| index.add_arm(machine, arm));
@@ -91,6 +93,14 @@ impl Index {
         }
         self.concerns.entry((state, topic)).or_default()
     }
+}
+
+fn replayable(machine: &Machine) -> Vec<EventId> {
+    let mut is_raised = vec![false; machine.events.len()];
+    machine.raises().for_each(|raise| is_raised[raise.event.0] = true);
+    let defers = machine.arms.iter().filter(|arm| matches!(arm.target, Target::Defer));
+    let deferred = defers.flat_map(|arm| machine.events_of(arm));
+    deferred.filter(|event| std::mem::take(&mut is_raised[event.0])).collect()
 }
 
 fn quiet_states(machine: &Machine) -> Vec<bool> {

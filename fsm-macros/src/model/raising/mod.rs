@@ -74,13 +74,4 @@ impl Machine {
     pub fn exit_raises(&self, state: StateId) -> &[Raise] {
         self[state].hooks.exit.as_ref().map_or(&[], |hook| &hook.raises)
     }
-
-    /// Whether some event is both raised and deferred. Its replay begins a new settling, in which
-    /// `when` arms can fire and raise it again.
-    fn defers_raised(&self) -> bool {
-        let mut is_raised = vec![false; self.events.len()];
-        self.raises().for_each(|raise| is_raised[raise.event.0] = true);
-        let defers = self.arms.iter().filter(|arm| matches!(arm.target, super::Target::Defer));
-        defers.flat_map(|arm| self.events_of(arm)).any(|event| is_raised[event.0])
-    }
 }

@@ -16,6 +16,8 @@ pub struct Moment {
     pub queue: Vec<EventId>,
     /// The raised events that were deferred.
     pub deferred: Vec<EventId>,
+    /// The events that were replayed but had been deferred by an earlier call.
+    pub left_over: Vec<EventId>,
     /// States that have used their `when` or `done` arm for this settling.
     pub fired: Vec<StateId>,
     /// Interrupts, each with the sibling that it paused.
@@ -34,7 +36,9 @@ struct Node<'m> {
 
 /// `None` if the fuel runs out first.
 pub fn search(machine: &Machine, fuel: usize, may_cycle: bool) -> Option<Raising<'_>> {
-    let (index, start) = (Index::new(machine), machine.start());
+    let (mut index, start) = (Index::new(machine), machine.start());
+    // A replay is like any other event, unless it can be part of a cycle.
+    index.replayable.retain(|_| may_cycle);
     let mut choices = Choices::new(fuel);
     let mut nodes =
         vec![Node { moment: Moment::default(), origin: Default::default(), steps: Vec::new() }];
@@ -56,7 +60,8 @@ pub fn search(machine: &Machine, fuel: usize, may_cycle: bool) -> Option<Raising
             let Step { mut moment, record, .. } = step;
             // With nothing pending, all that can follow is covered by opening a new settling. Only
             // a loop of replays can pass through such a moment.
-            let is_worth_following = !moment.queue.is_empty() || from > 0 && index.defers_raised;
+            let is_worth_following =
+                !moment.queue.is_empty() || from > 0 && !index.replayable.is_empty();
             if is_possible && is_worth_following {
                 moment.active.retain(|state| !index.is_quiet[state.0]);
                 moment.paused.retain(|(state, _)| !index.is_quiet[state.0]);

@@ -10,6 +10,9 @@ use super::search::Moment;
 use crate::gather::Gather;
 use crate::model::{ArmId, Entry, EventId, Inside, Machine, Raise, StateId, Target, Trigger};
 
+/// How many events of one kind the search supposes that earlier calls have left deferred.
+const MAX_LEFT_OVER: usize = 2;
+
 pub struct Step<'s, 'm> {
     pub machine: &'m Machine,
     pub index: &'s Index,
@@ -54,20 +57,30 @@ impl<'m> Step<'_, 'm> {
             return self.fire_condition(StateId::ROOT);
         }
         if self.moment.queue.is_empty() {
-            let position = self.choices.pick(self.moment.deferred.len());
-            let event = *self.moment.deferred.get(position)?;
-            self.moment.deferred.remove(position);
-            self.moment.fired.clear();
-            self.handle(event);
-            return self.record.arm.map(drop);
+            return self.replay();
         }
         let event = self.moment.queue.remove(0);
         let deferred = &self.moment.deferred;
         let has_room = deferred.len() < self.machine.options.defer_capacity;
-        if self.handle(event) && has_room {
+        if self.handle(event) && has_room && !self.index.replayable.is_empty() {
             insert(&mut self.moment.deferred, event);
         }
         Some(())
+    }
+
+    fn replay(&mut self) -> Option<()> {
+        let event = self.choices.among(&self.index.replayable)?;
+        let Moment { deferred, left_over, fired, .. } = &mut self.moment;
+        if let Ok(position) = deferred.binary_search(&event) {
+            deferred.remove(position);
+        } else if left_over.iter().filter(|&&other| other == event).count() < MAX_LEFT_OVER {
+            insert(left_over, event);
+        } else {
+            return None;
+        }
+        fired.clear();
+        self.handle(event);
+        self.record.arm.map(drop)
     }
 
     /// Returns whether the event is deferred.
@@ -135,7 +148,7 @@ impl<'m> Step<'_, 'm> {
         self.learn(state);
         self.take(&[arm]);
         // Letting a silent arm fire again costs little precision and saves many cases.
-        if !self.record.raised.is_empty() || self.index.defers_raised {
+        if !self.record.raised.is_empty() || !self.index.replayable.is_empty() {
             insert(&mut self.moment.fired, state);
         }
         Some(())
