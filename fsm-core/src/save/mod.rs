@@ -22,7 +22,7 @@ pub use serde::{Deserialize, Deserializer, Serialize, Serializer};
 pub use slot::{Slot, check_stack};
 pub use timer::{Reading, TimerSlot};
 pub use timer_key::TimerKey;
-pub use write::{Entry, Map, entry, section};
+pub use write::{Entry, Map, entry, history, section};
 
 use core::fmt::Display;
 

@@ -91,3 +91,12 @@ pub fn entry<K, V>(key: K, value: &Option<V>) -> Option<Entry<K, &V>> {
 pub fn section<E: Entries>(name: &str, entries: E) -> Option<Entry<&str, Map<E>>> {
     (entries.count() > 0).then_some(Entry(name, Map(entries)))
 }
+
+/// The section for what each of `groups` remembers.
+pub fn history<Id: Copy + Serialize, const N: usize>(
+    groups: &[Id; N],
+    remembered: &[Option<Id>; N],
+) -> impl Entries + use<Id, N> {
+    let entry = |index: usize| remembered[index].map(|child| Entry(groups[index], child));
+    section("history", core::array::from_fn::<_, N, _>(entry))
+}

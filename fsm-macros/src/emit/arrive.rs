@@ -132,10 +132,9 @@ impl Scope<'_> {
             .parent
             .filter(|&it| machine.is_group(it) && !machine[state].is_interrupt);
         let rememberers = group.into_iter().chain(machine.is_parallel(state).then_some(state));
-        for rememberer in rememberers.filter(|&it| !resumes && plan.layout.remembers(it)) {
-            let (history, memory) =
-                (self.place(Slot::history(rememberer)), some(self.state_id(state)));
-            code.extend(quote!(#history = #memory;));
+        for memory in rememberers.filter(|_| !resumes).filter_map(|it| self.memory(it)) {
+            let id = some(self.state_id(state));
+            code.extend(quote!(#memory = #id;));
         }
         if self.has_scratch
             && plan.tracks_updates()

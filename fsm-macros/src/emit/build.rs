@@ -56,7 +56,7 @@ impl Builder<'_> {
                 let patterns = patterns.chain([quote!(_)]);
                 let choices = self.choices(state, cases, otherwise).into_iter();
                 let bodies = choices.map(|(_, code, choice)| quote!(#code #choice));
-                let (name, memory) = (recalled(state), self.scope.place(Slot::history(state)));
+                let (name, memory) = (recalled(state), self.scope.memory(state));
                 prepared
                     .code
                     .extend(quote!(let #name = match #memory { #(#patterns => { #bodies })* };));
@@ -200,7 +200,11 @@ impl Scope<'_> {
                     quote!(#ty::OFF)
                 }
             },
-            SlotKind::History(_) | SlotKind::Paused(_) => none(),
+            SlotKind::History => {
+                let (none, count) = (none(), number(self.plan.layout.remembering.len()));
+                quote!([#none; #count])
+            }
+            SlotKind::Paused(_) => none(),
             SlotKind::Deferred => quote!(#runtime::Deferred::empty()),
             SlotKind::Region(_) => return None,
         })

@@ -122,7 +122,10 @@ impl Emitter<'_> {
                 Trigger::Every(Time::Field(..) | Time::Expr(_)) => quote!(#runtime::Repeating),
                 _ => quote!(#runtime::Timer),
             },
-            SlotKind::History(_) => quote!(::core::option::Option<#state_enum>),
+            SlotKind::History => {
+                let count = number(self.plan.layout.remembering.len());
+                quote!([::core::option::Option<#state_enum>; #count])
+            }
             SlotKind::Deferred => {
                 let event = self.applied(&self.deferred_enum());
                 let capacity = number(machine.options.defer_capacity);

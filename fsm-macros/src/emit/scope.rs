@@ -174,6 +174,13 @@ impl Scope<'_> {
         quote!(#holder.#name)
     }
 
+    /// The place of what a state remembers, if anything asks for its history.
+    pub fn memory(&self, state: StateId) -> Option<TokenStream> {
+        let position = number(self.plan.layout.remembering.binary_search(&state).ok()?);
+        let history = self.place(Slot::HISTORY);
+        Some(quote!(#history[#position]))
+    }
+
     pub fn borrow(&self, slot: Slot) -> TokenStream {
         let (reference, place) = (&self.reference, self.place(slot));
         quote!(#reference #place)

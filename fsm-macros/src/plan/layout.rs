@@ -17,8 +17,8 @@ pub struct Slot {
 pub enum SlotKind {
     Field(FieldId),
     Timer(ArmId),
-    /// What this state remembers. It is written on entry, so leaving costs nothing.
-    History(StateId),
+    /// What each of [`Layout::remembering`] remembers. It is written on entry, so leaving costs nothing.
+    History,
     Deferred,
     /// What this interrupt has paused. Interrupts that can pause one another hold these side by
     /// side, since nesting them would make a type of infinite size.
@@ -32,10 +32,13 @@ pub struct Layout {
     names: HashMap<SlotKind, Ident>,
     /// For each interrupt, the leaves of its region that it can pause.
     pub pausable: BTreeMap<StateId, BTreeSet<StateId>>,
+    /// The states whose history some target reads, in document order.
+    pub remembering: Vec<StateId>,
 }
 
 impl Slot {
     pub const DEFERRED: Self = Self { owner: StateId::ROOT, kind: SlotKind::Deferred };
+    pub const HISTORY: Self = Self { owner: StateId::ROOT, kind: SlotKind::History };
 
     pub fn field(machine: &Machine, field: FieldId) -> Self {
         Self { owner: machine[field].state, kind: SlotKind::Field(field) }
@@ -45,17 +48,13 @@ impl Slot {
         Self { owner: machine[arm].state, kind: SlotKind::Timer(arm) }
     }
 
-    pub fn history(state: StateId) -> Self {
-        Self { owner: StateId::ROOT, kind: SlotKind::History(state) }
-    }
-
     pub fn region(machine: &Machine, region: StateId) -> Self {
         Self { owner: machine.parent(region), kind: SlotKind::Region(region) }
     }
 
     /// Whether dropping it can run user code.
     pub fn holds_user_data(self) -> bool {
-        !matches!(self.kind, SlotKind::Timer(_) | SlotKind::History(_))
+        !matches!(self.kind, SlotKind::Timer(_) | SlotKind::History)
     }
 
     /// Whether it is one of the paused states that the children of `domain` hand to one another.
@@ -66,14 +65,14 @@ impl Slot {
 
 impl Layout {
     pub fn new(machine: &Machine) -> Self {
-        let pausable = pausable_leaves(machine);
+        let (pausable, remembering) = (pausable_leaves(machine), remembering_states(machine));
         let owned_by = |owner: StateId| {
             let state = &machine[owner];
             let mut kinds: Vec<_> = state.fields.iter().copied().map(SlotKind::Field).gather();
             let timers = state.arms.iter().filter(|&&arm| machine[arm].time().is_some());
             kinds.extend(timers.copied().map(SlotKind::Timer));
             if owner == StateId::ROOT {
-                kinds.extend(remembering_states(machine).into_iter().map(SlotKind::History));
+                kinds.extend((!remembering.is_empty()).then_some(SlotKind::History));
                 let defers = machine.arms.iter().any(|arm| matches!(arm.target, Target::Defer));
                 kinds.extend(defers.then_some(SlotKind::Deferred));
             }
@@ -90,7 +89,7 @@ impl Layout {
         for slot in owned.iter().flatten() {
             names.entry(slot.kind).or_insert_with(|| slot_name(machine, *slot, &mut taken));
         }
-        Self { owned, names, pausable }
+        Self { owned, names, pausable, remembering }
     }
 
     pub fn owned_by(&self, state: StateId) -> &[Slot] {
@@ -99,10 +98,6 @@ impl Layout {
 
     pub fn name(&self, slot: Slot) -> &Ident {
         &self.names[&slot.kind]
-    }
-
-    pub fn remembers(&self, state: StateId) -> bool {
-        self.names.contains_key(&SlotKind::History(state))
     }
 
     /// The slots of a leaf's struct, outermost first.
@@ -133,7 +128,7 @@ fn slot_name(machine: &Machine, slot: Slot, taken: &mut Namer) -> Ident {
         SlotKind::Field(field) => escaped(&plain(&machine[field].name), Span::call_site()),
         SlotKind::Region(region) => escaped(&snake(region), Span::call_site()),
         SlotKind::Timer(_) => taken.fresh(format!("{}_timer", snake(slot.owner))),
-        SlotKind::History(state) => taken.fresh(format!("{}_history", snake(state))),
+        SlotKind::History => taken.fresh("remembered".to_owned()),
         SlotKind::Deferred => taken.fresh("deferred_events".to_owned()),
         SlotKind::Paused(interrupt) => taken.fresh(format!("paused_by_{}", snake(interrupt))),
     }

@@ -176,7 +176,6 @@ pub fn consumed_fields(machine: &Machine, arm: ArmId, otherwise: &Route) -> Vec<
     fields
 }
 
-/// The states whose history some target reads, in document order.
 pub(super) fn remembering_states(machine: &Machine) -> Vec<StateId> {
     let branches = machine.arms.iter().flat_map(|arm| arm.target.branches());
     let routes = branches.flat_map(Target::routes);

@@ -49,7 +49,8 @@ impl Emitter<'_> {
         let (names, timers) = (saver.names(), saver.timer_keys());
         let write = saves.serialize.as_ref().map(|derive| saver.write(derive));
         let read = saves.deserialize.as_ref().map(|derive| saver.read(derive));
-        quote!(const _: () = { #names #timers #write #read };)
+        let remembering = saver.remembering();
+        quote!(const _: () = { #names #timers #remembering #write #read };)
     }
 }
 
@@ -83,6 +84,14 @@ impl Saver<'_> {
             StateId::ROOT => (region, self.dispatcher_type.clone()),
             _ => (region, self.applied(&self.machine.region_enum(region))),
         })
+    }
+
+    /// The states that the history slot has an entry for.
+    fn remembering(&self) -> Option<TokenStream> {
+        let states = &self.plan.layout.remembering;
+        let (ty, count, ids) =
+            (&self.state_enum, number(states.len()), states.iter().map(|&it| self.state_id(it)));
+        (!states.is_empty()).then(|| quote!(const FSM_REMEMBERING: [#ty; #count] = [#(#ids),*];))
     }
 
     fn timer_keys(&self) -> TokenStream {

@@ -16,7 +16,7 @@ struct Reading {
     timers: Vec<TokenStream>,
     regions: Vec<Ident>,
     paused: Vec<Ident>,
-    history: Vec<TokenStream>,
+
     /// For each interrupt around the leaf, the interrupts that can be under it and their leaves.
     stacks: BTreeMap<StateId, Vec<TokenStream>>,
     before: TokenStream,
@@ -108,9 +108,10 @@ impl Saver<'_> {
         let (save, layout) = (&self.save, &self.plan.layout);
         let mut reading = Reading::default();
         record.slots.iter().for_each(|&slot| self.read_slot(record, slot, &mut reading));
-        let Reading { timers, regions, paused, history, stacks, before, after, last } = reading;
+        let Reading { timers, regions, paused, stacks, before, after, last } = reading;
 
-        let history = (!history.is_empty()).then(|| quote!(let history = &mut [#(#history),*];));
+        let history = (record.slots.contains(&Slot::HISTORY))
+            .then(|| quote!(let history = &mut FSM_REMEMBERING.map(#save::Memory::of);));
         let queue = match record.slots.contains(&Slot::DEFERRED) {
             true => self.slot_type(Slot::DEFERRED),
             false => quote!(#save::NoQueue),
@@ -184,11 +185,7 @@ impl Saver<'_> {
                 reading.paused.push(name.clone());
                 quote!(#name.value)
             }
-            SlotKind::History(group) => {
-                let (position, id) = (number(reading.history.len()), self.state_id(group));
-                reading.history.push(quote!(#save::Memory::of(#id)));
-                quote!(history[#position].child)
-            }
+            SlotKind::History => quote!(history.each_ref().map(|memory| memory.child)),
             SlotKind::Deferred => quote!(deferred.unwrap_or_else(#runtime::Deferred::empty)),
         };
         reading.last.extend(quote!(let #name = #value;));

@@ -69,8 +69,8 @@ impl Saver<'_> {
         mirrors: &mut Mirrors,
     ) -> TokenStream {
         let save = &self.save;
-        let (mut timers, mut regions, mut paused, mut history) = (vec![], vec![], vec![], vec![]);
-        let mut deferred = None;
+        let (mut timers, mut regions, mut paused) = (vec![], vec![], vec![]);
+        let (mut history, mut deferred) = (None, None);
         for &slot in &record.slots {
             let value = place(self.plan.layout.name(slot));
             let keyed = |make: TokenStream, state: StateId| {
@@ -82,7 +82,9 @@ impl Saver<'_> {
                 SlotKind::Timer(arm) => timers.push(self.write_timer(arm, &value)),
                 SlotKind::Region(region) => regions.push(keyed(quote!(Entry), region)),
                 SlotKind::Paused(interrupt) => paused.push(keyed(quote!(entry), interrupt)),
-                SlotKind::History(group) => history.push(keyed(quote!(entry), group)),
+                SlotKind::History => {
+                    history = Some(quote!(#save::history(&FSM_REMEMBERING, #value)))
+                }
                 SlotKind::Deferred => deferred = Some(quote!(#save::queue(#value))),
             }
         }
@@ -95,7 +97,7 @@ impl Saver<'_> {
             section("timers", &timers, quote!([#(#timers),*])),
             section("regions", &regions, pairs(&regions)),
             section("paused_by", &paused, pairs(&paused)),
-            section("history", &history, quote!([#(#history),*])),
+            history,
             deferred,
         ];
         let sections = pairs(&sections.into_iter().flatten().gather::<Vec<_>>());
