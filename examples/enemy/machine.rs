@@ -10,6 +10,7 @@ use fsm_core::{Change, state_machine};
 state_machine! {
     /// Patrols, chases the player, attacks, can be stunned, and dies.
     #[derive(Debug, Clone)]
+    #[fsm(diagram)]
     #[cfg_attr(feature = "bevy", derive(bevy_ecs::component::Component))]
     pub machine Enemy(me: &mut Body, world: &mut impl World) {
         events { Hit(damage: u32), Stun(time: Duration) }
