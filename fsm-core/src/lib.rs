@@ -54,7 +54,7 @@ macro_rules! state_machine {
 pub mod __private {
     pub use crate::arm::{Arm, Claims, Either, Phase};
     #[cfg(feature = "alloc")]
-    pub use crate::crowd::member::Member;
+    pub use crate::crowd::{member::Member, update::Update};
     pub use crate::flags::Flags;
     pub use crate::name::parse_state;
     pub use crate::queue::{Deferred, Raised};

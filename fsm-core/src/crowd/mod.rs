@@ -8,13 +8,14 @@ mod ids;
 mod lists;
 pub(crate) mod member;
 mod sleep;
+pub(crate) mod update;
 mod wheel;
 
 pub use errors::{Failures, Stale, Undelivered};
 pub use ids::Id;
 
 use alloc::vec::Vec;
-use core::{convert::Infallible, fmt, time::Duration};
+use core::{fmt, time::Duration};
 use ids::Ids;
 use lists::{Cursor, Lists, Place};
 use member::Member;
@@ -175,47 +176,6 @@ impl<M: Member, B> Crowd<M, B> {
         let leaf = machine.leaf();
         self.members.relocate(place, leaf);
         result.map_err(Into::into)
-    }
-
-    #[inline]
-    pub fn advance(&mut self, dt: Duration, mut update: impl FnMut(&mut M, &mut B)) {
-        let _ = self.try_advance::<Infallible>(dt, |machine, body| {
-            update(machine, body);
-            Ok(())
-        });
-    }
-
-    #[inline]
-    pub fn try_advance<E>(
-        &mut self,
-        dt: Duration,
-        mut update: impl FnMut(&mut M, &mut B) -> Result<(), E>,
-    ) -> Result<(), Failures<E>> {
-        if self.is_empty() {
-            return Ok(());
-        }
-        self.wake_due(dt);
-        for (leaf, waiting) in self.waiting.iter_mut().enumerate() {
-            *waiting = self.members.cursor(leaf);
-        }
-        let mut failures = Vec::new();
-        for leaf in 0..M::LEAVES {
-            let (mut cursor, mut failure) = (self.waiting[leaf], None);
-            while let Some(place) =
-                self.members.find(&mut cursor, |(machine, body)| match update(machine, body) {
-                    Ok(()) => machine.leaf() != leaf || machine.only_waits(),
-                    Err(error) => failure.replace(error).is_none(),
-                })
-            {
-                if let Some(error) = failure.take() {
-                    failures.push((self.ids.id(self.members.slot(place)), error));
-                    self.members.relocate(place, self.members[place].0.leaf());
-                } else {
-                    self.put_away(place, dt);
-                }
-            }
-        }
-        Failures::check(failures)
     }
 }
 

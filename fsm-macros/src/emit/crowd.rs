@@ -44,6 +44,7 @@ impl Emitter<'_> {
         ));
         let methods = [self.spawn(&lending), self.handle_one(&lending), self.update_all(&lending)];
         let (member, lints) = (self.member(), self.signature_lints());
+        let openings = self.impl_block(dispatcher_type, self.openings());
         quote! {
             #summary
             #vis struct #name #defined #where_clause { members: #storage }
@@ -84,6 +85,7 @@ impl Emitter<'_> {
                 }
             }
 
+            #openings
             #member
         }
     }
@@ -153,29 +155,34 @@ impl Emitter<'_> {
     }
 
     fn update_all(&self, Lending { body, params, args, .. }: &Lending) -> TokenStream {
-        let Self { krate, vis, plan, .. } = self;
+        let Self { krate, runtime, vis, plan, .. } = self;
         if !plan.has_update() {
             return TokenStream::new();
         }
-        let (duration, update) = (duration(), quote!(machine.update(dt, #args)));
-        let (errors, output, call) = match &self.machine.error {
-            Some(error) => (
-                quote! {
+        let (method, errors, output, end) = match &self.machine.error {
+            Some(error) => {
+                let errors = quote! {
                     ///
                     /// # Errors
                     /// Each member that failed, with its error. The others are updated all the same.
-                },
-                Some(result(quote!(()), quote!(#krate::crowd::Failures<#error>))),
-                quote!(self.members.try_advance(dt, |machine, #body| #update)),
-            ),
-            None => (quote!(), None, quote!(self.members.advance(dt, |machine, #body| #update);)),
+                };
+                let output = result(quote!(()), quote!(#krate::crowd::Failures<#error>));
+                (quote!(try_leaf), errors, quote!(-> #output), quote!(update.end()))
+            }
+            None => (quote!(leaf), quote!(), quote!(), quote!()),
         };
-        let output = returns(output);
+        let leaves = plan.leaves.iter().enumerate().map(|(position, &leaf)| {
+            let (position, opening) = (number(position), self.opening_name(leaf));
+            quote!(update.#method(#position, |machine, #body| machine.#opening(dt, #args));)
+        });
+        let duration = duration();
         quote! {
             /// Lets `dt` pass for every member. One that only waits is not visited until it is due.
             #errors
             #vis fn update(&mut self, dt: #duration, #params) #output {
-                #call
+                let mut update = #runtime::Update::begin(&mut self.members, dt);
+                #(#leaves)*
+                #end
             }
         }
     }

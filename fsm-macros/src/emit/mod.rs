@@ -13,6 +13,8 @@ mod dispatcher;
 mod event_enum;
 mod handle;
 mod methods;
+#[cfg(feature = "alloc")]
+mod opening;
 mod run;
 #[cfg(feature = "serde")]
 mod save;

@@ -26,6 +26,8 @@ pub struct Scope<'e> {
     pub on_error: Option<TokenStream>,
     /// Whether the locals of [`Emitter::scratch`] exist.
     pub has_scratch: bool,
+    /// The statement that starts the next round of a settling or an update, once an arm has fired.
+    pub again: TokenStream,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -74,6 +76,7 @@ impl Emitter<'_> {
             local_levels: 0,
             on_error,
             has_scratch: false,
+            again: quote!(continue;),
         }
     }
 

@@ -11,51 +11,46 @@ use quote::quote;
 
 impl Emitter<'_> {
     pub fn settle(&self) -> TokenStream {
-        let Self { plan, runtime, asyncness, event_lifetime, .. } = self;
+        let Self { plan, asyncness, event_lifetime, .. } = self;
         if !plan.settles() {
             return TokenStream::new();
         }
-        let scope = self.in_dispatcher();
-        let words = self.flag_words(&plan.settling_states);
-        let unfired =
-            (!plan.settling_states.is_empty()).then(|| quote!(#runtime::Flags::<#words>::empty()));
-        let arms = scope.visit_region(StateId::ROOT, Order::Inwards, &|site| {
-            Some(
-                plan.chain(site)
-                    .into_iter()
-                    .rev()
-                    .map(|state| scope.try_state(site, state))
-                    .gather(),
-            )
-        });
+        let (used, unfired) = (&self.context_used, self.unfired().into_iter());
+        let (params, output) = (self.step_params(), returns(self.or_error(None)));
+        let settling = self.settling_loop();
+        let queue = plan.defers().then(|| self.in_dispatcher().queue_accessor());
+        quote! {
+            #[inline]
+            #asyncness fn fsm_settle #event_lifetime(&mut self, #params) #output {
+                #used
+                #(let mut fired = #unfired;)*
+                #settling
+            }
+            #queue
+        }
+    }
+
+    fn unfired(&self) -> Option<TokenStream> {
+        let (runtime, states) = (&self.runtime, &self.plan.settling_states);
+        let words = self.flag_words(states);
+        (!states.is_empty()).then(|| quote!(#runtime::Flags::<#words>::empty()))
+    }
+
+    /// Settles and returns, given the local `fired`.
+    pub fn settling_loop(&self) -> TokenStream {
+        let (plan, scope) = (self.plan, self.in_dispatcher());
+        let arms =
+            scope.visit_region(StateId::ROOT, Order::Inwards, &|site| Some(scope.try_states(site)));
         let raised = plan.raises().then(|| {
             let (event, dispatch, finished) =
                 (some(quote!(event)), scope.call_dispatch(false), self.finished());
             quote!(if let #event = raised.pop() { let _ = #dispatch #finished; continue; })
         });
-        let (fired, mut label, mut deferred, mut queue) = (unfired.iter(), None, None, None);
-        if plan.defers() {
-            let restart = unfired.as_ref().map(|unfired| quote!(fired = #unfired;));
-            (label, deferred, queue) =
-                (Some(quote!('settle:)), Some(scope.replay(restart)), Some(scope.queue_accessor()));
-        }
-        let used = &self.context_used;
-        let (params, output, settled) =
-            (self.step_params(), returns(self.or_error(None)), self.success(None));
-        quote! {
-            #[inline]
-            #asyncness fn fsm_settle #event_lifetime(&mut self, #params) #output {
-                #used
-                #(let mut fired = #fired;)*
-                #label loop {
-                    #arms
-                    #raised
-                    #deferred
-                    return #settled;
-                }
-            }
-            #queue
-        }
+        let restart = self.unfired().map(|unfired| quote!(fired = #unfired;));
+        let (label, deferred) =
+            plan.defers().then(|| (quote!('settle:), scope.replay(restart))).unzip();
+        let settled = self.success(None);
+        quote!(#label loop { #arms #raised #deferred return #settled; })
     }
 }
 
@@ -69,6 +64,11 @@ impl Scope<'_> {
     pub fn settle_statement(&self) -> Option<TokenStream> {
         let (call, finished) = (self.call_settle(), self.finished());
         self.plan.settles().then(|| quote!(#call #finished;))
+    }
+
+    /// Tries the `when` and `done` arms of a site's states, from the outside in.
+    pub fn try_states(&self, site: StateId) -> TokenStream {
+        self.plan.chain(site).into_iter().rev().map(|state| self.try_state(site, state)).gather()
     }
 
     /// Tries the `when` and `done` arms of one state, unless it has fired one in this settling.
@@ -93,10 +93,11 @@ impl Scope<'_> {
     fn try_arm(&self, attempt: &Attempt, mark_fired: &TokenStream) -> TokenStream {
         // A `match` learns its target after it has raised, and a state may raise only once.
         let has_raised = !attempt.arm.raises.is_empty() && !self.plan.calls[attempt.id].is_phased;
-        let hold = if has_raised { quote!(#mark_fired continue;) } else { quote!(held = true;) };
+        let again = &self.again;
+        let hold = if has_raised { quote!(#mark_fired #again) } else { quote!(held = true;) };
         let taken = |branch: &Branch| {
             let transition = self.follow(branch, None, quote!(), quote!());
-            self.branch_on(&branch.already, hold.clone(), quote!(#mark_fired #transition continue;))
+            self.branch_on(&branch.already, hold.clone(), quote!(#mark_fired #transition #again))
         };
         let (is_phased, already) =
             (self.plan.calls[attempt.id].is_phased, &attempt.branches[0].already);

@@ -71,27 +71,34 @@ impl Scope<'_> {
     fn pass_time(&self) -> TokenStream {
         let scratch = self.step_scratch().into_iter().map(Scratch::declaration);
         let (settle, done) = (self.settle_statement(), self.success(None));
+        let step = self.spend_time_anywhere();
         if !self.plan.has_timers() {
-            let hooks = self.visit_region(StateId::ROOT, Order::Inwards, &|site| {
-                let states = self.plan.chain(site).into_iter().rev();
-                Some(
-                    states
-                        .map(|state| self.hook(state, HookKind::Update, Some(&quote!(dt))))
-                        .gather(),
-                )
-            });
-            return quote!(#(#scratch)* #settle #hooks #done);
+            return quote!(#(#scratch)* #settle #step #done);
         }
-        let wake = self.for_all_timers(&|timer| {
-            let place = self.timer(timer);
-            if self.plan.can_be_zero(timer) { quote!(#place.wake();) } else { quote!() }
-        });
-        let cases = self.plan.leaves.iter().map(|&leaf| {
-            let (hooks, timers) = (self.run_hooks(leaf), self.run_timers(leaf));
-            (leaf, quote!(#hooks #timers))
-        });
-        let step = self.match_leaves(StateId::ROOT, cases.gather(), &quote!());
+        let wake = self.for_all_timers(&|timer| self.wake(timer));
         quote!(#(#scratch)* #wake loop { #settle #step return #done; })
+    }
+
+    pub fn wake(&self, timer: ArmId) -> TokenStream {
+        let place = self.timer(timer);
+        if self.plan.can_be_zero(timer) { quote!(#place.wake();) } else { quote!() }
+    }
+
+    pub fn spend_time_anywhere(&self) -> TokenStream {
+        let cases = self.plan.leaves.iter().map(|&leaf| (leaf, self.spend_time(leaf)));
+        self.match_leaves(StateId::ROOT, cases.gather(), &quote!())
+    }
+
+    /// Runs the hooks of a leaf that has settled, and its timers up to the first that fires.
+    pub fn spend_time(&self, leaf: StateId) -> TokenStream {
+        if self.plan.has_timers() {
+            let (hooks, timers) = (self.run_hooks(leaf), self.run_timers(leaf));
+            return quote!(#hooks #timers);
+        }
+        self.visit(leaf, Order::Inwards, &|site| {
+            let states = self.plan.chain(site).into_iter().rev();
+            Some(states.map(|state| self.hook(state, HookKind::Update, Some(&quote!(dt)))).gather())
+        })
     }
 
     pub fn for_all_timers(&self, code: &dyn Fn(ArmId) -> TokenStream) -> TokenStream {
@@ -100,7 +107,7 @@ impl Scope<'_> {
         })
     }
 
-    fn for_timers(
+    pub fn for_timers(
         &self,
         leaf: StateId,
         code: &dyn Fn(StateId, ArmId) -> TokenStream,
@@ -202,8 +209,8 @@ impl Scope<'_> {
             }
         });
         let fire = self.for_timers(leaf, &|site, timer| {
-            let (id, fire) = (number(timer.0), self.fire(site, timer));
-            quote!(if frame.is_due(#id) { #fire continue; })
+            let (id, fire, again) = (number(timer.0), self.fire(site, timer), &self.again);
+            quote!(if frame.is_due(#id) { #fire #again })
         });
         quote!(frame.seek(); #watch let passed = frame.advance(); #elapse #fire)
     }

@@ -1,0 +1,124 @@
+//! `update` for a machine whose leaf is known, as it is in each of a crowd's loops.
+//!
+//! An *opening* is the first round of `update` at one leaf, made of the same parts. Most updates end
+//! with it, and it is straight-line code. Once an arm fires, the rest is left to `fsm_resume`.
+
+use super::emitter::Emitter;
+use super::scope::{Order, Scratch};
+use super::tokens::*;
+use crate::gather::Gather;
+use crate::model::StateId;
+use crate::plan::Slot;
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+
+impl Emitter<'_> {
+    pub fn opening_name(&self, leaf: StateId) -> Ident {
+        format_ident!("fsm_update_{}", mention(&self.machine.builder(leaf)))
+    }
+
+    pub fn openings(&self) -> TokenStream {
+        if !self.plan.has_update() {
+            return TokenStream::new();
+        }
+        let openings = self.plan.leaves.iter().map(|&leaf| self.opening(leaf));
+        let resume = self.resume();
+        quote!(#(#openings)* #resume)
+    }
+
+    /// The name and type of what an update counts its time in.
+    fn clock(&self) -> (TokenStream, TokenStream) {
+        let runtime = &self.runtime;
+        match self.plan.has_timers() {
+            true => (quote!(frame), quote!(#runtime::Frame)),
+            false => (quote!(dt), duration()),
+        }
+    }
+
+    /// The states that have fired an arm in this settling.
+    fn fired(&self) -> Scratch {
+        let (runtime, words) = (&self.runtime, self.flag_words(&self.plan.settling_states));
+        let ty = quote!(#runtime::Flags::<#words>);
+        Scratch { name: quote!(fired), empty: quote!(#ty::empty()), ty }
+    }
+
+    fn opening(&self, leaf: StateId) -> TokenStream {
+        let Self { plan, runtime, context_params, context_args, context_used, .. } = self;
+        let (clock, unfired) = (self.clock().0, self.fired().empty);
+        // Lending the scratch would keep it in memory on the way that never needs it.
+        let scratch = self.step_scratch().into_iter();
+        let moved =
+            scratch.map(|Scratch { name, empty, .. }| quote!(::core::mem::replace(#name, #empty)));
+        let mut scope = self.in_dispatcher();
+        scope.again = quote!(return self.fsm_resume(#clock, fired, #(#moved,)* #context_args););
+
+        let general = quote!(return self.update(dt, #context_args););
+        let replay = plan.defers().then(|| {
+            let queue = scope.place(Slot::DEFERRED);
+            quote!(if !#queue.is_empty() { #general })
+        });
+        let frame = plan.has_timers().then(|| quote!(let mut frame = #runtime::Frame::new(dt);));
+        let scratch = self.step_scratch().into_iter().map(Scratch::declaration);
+        let wake = scope.for_timers(leaf, &|_, timer| scope.wake(timer));
+        let arms = scope.visit(leaf, Order::Inwards, &|site| Some(scope.try_states(site)));
+        let (step, done) = (scope.spend_time(leaf), self.success(None));
+        let (name, variant, duration) = (self.opening_name(leaf), self.variant(leaf), duration());
+        let output = returns(self.or_error(None));
+        quote! {
+            #[inline(always)]
+            fn #name(&mut self, dt: #duration, #context_params) #output {
+                #context_used
+                let #variant(state) = self else { #general };
+                #replay
+                #frame
+                let mut fired = #unfired;
+                #(#scratch)*
+                #wake
+                #arms
+                #step
+                #done
+            }
+        }
+    }
+
+    fn resume(&self) -> TokenStream {
+        let Self { plan, event_lifetime, context_params, context_used, .. } = self;
+        let (scope, (clock, clock_type)) = (self.in_dispatcher(), self.clock());
+        let Scratch { ty: flags, empty: unfired, .. } = self.fired();
+        let scratch = self.step_scratch();
+        let names: Vec<_> = scratch.iter().map(|scratch| &scratch.name).gather();
+        let types = scratch.iter().map(|scratch| &scratch.ty);
+        let (output, done) = (returns(self.or_error(None)), self.success(None));
+
+        let (params, args, finished) = (self.step_params(), scope.step_args(), self.finished());
+        let settle = plan.settles().then(|| {
+            quote!(self.fsm_settle_on(::core::mem::replace(&mut fired, #unfired), #args) #finished;)
+        });
+        let settle_on = plan.settles().then(|| {
+            let settling = self.settling_loop();
+            quote! {
+                #[inline(always)]
+                fn fsm_settle_on #event_lifetime(&mut self, mut fired: #flags, #params) #output {
+                    #context_used
+                    #settling
+                }
+            }
+        });
+        let step = scope.spend_time_anywhere();
+        let rounds = match plan.has_timers() {
+            true => quote!(loop { #settle #step return #done; }),
+            false => quote!(#settle #step #done),
+        };
+        quote! {
+            #[cold]
+            fn fsm_resume #event_lifetime(
+                &mut self, mut #clock: #clock_type, mut fired: #flags, #(mut #names: #types,)* #context_params
+            ) #output {
+                #context_used
+                #(let #names = &mut #names;)*
+                #rounds
+            }
+            #settle_on
+        }
+    }
+}
