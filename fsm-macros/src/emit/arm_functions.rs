@@ -33,8 +33,9 @@ struct Intake {
 impl Emitter<'_> {
     pub fn arm_functions(&self) -> TokenStream {
         let mut functions = TokenStream::new();
-        for id in self.machine.arm_ids().filter(|&id| self.plan.calls[id].exists) {
-            if !matches!(self.machine[id].trigger, Trigger::TaskDone(_)) {
+        for id in self.machine.arm_ids() {
+            let is_inlined = matches!(self.machine[id].trigger, Trigger::TaskDone(_));
+            if self.plan.calls[id].exists && !is_inlined {
                 functions.extend(self.arm_function(id));
             }
             for (index, branch) in self.machine[id].target.branches().into_iter().enumerate() {

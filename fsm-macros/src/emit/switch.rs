@@ -279,7 +279,8 @@ impl Scope<'_> {
     ) -> TokenStream {
         let machine = self.machine;
         let fallback = self.arrival(first, event);
-        let arm_timers = self.arrive(&fallback, &[Stage::ArmTimers]);
+        // A panic or a cancellation leaves the machine here, so the state must be complete.
+        let rest_here = self.arrive(&fallback, &[Stage::Record, Stage::ArmTimers]);
 
         let is_this = |branch: &&Target| matches!(branch, Target::Move { to: own, .. } if std::ptr::eq(own, to));
         let index = machine[first.arm].target.branches().iter().position(is_this).unwrap_or(0);
@@ -287,22 +288,27 @@ impl Scope<'_> {
         let inputs = carried.chain(self.consumed_locals(first, otherwise));
         let call = self.call(Function::Consume(first.arm, index), quote!(#(#inputs,)*), to.domain);
 
-        let resting = self.plan.landing(&otherwise.entry);
-        let kind = TransitionKind::Go(to);
-        let second = Transition { site: resting, from: resting, kind, ..first.clone() };
-        let arrival = self.arrival(&Transition { from: first.from, ..second.clone() }, event);
-        let (prepare, switch) = (self.prepare(&second).code, self.switch(&second));
-        let arrive = self.arrive(&arrival, &Stage::ALL);
         let values = self.output_pattern(&self.route_outputs(to), to);
         let consume = match machine.error {
             None => quote!(let #values = #call;),
             Some(_) => {
-                let enter = self.arrive(&fallback, &[Stage::Record, Stage::Enter, Stage::Changed]);
+                let enter = self.arrive(&fallback, &[Stage::Enter, Stage::Changed]);
                 let (done, failed) = (ok(quote!(values)), err(quote!(error)));
                 quote!(let #values = match #call { #done => values, #failed => { #enter return #failed; } };)
             }
         };
-        let rest = self.at(resting, quote!(#consume #prepare #switch #arrive));
-        quote!(#arm_timers #rest)
+        let second = Transition { kind: TransitionKind::Go(to), ..first.clone() };
+        let arrive = self.arrive(&self.arrival(&second, event), &Stage::ALL);
+        let go_on = |resting| {
+            let second = Transition { site: resting, from: resting, ..second.clone() };
+            let (prepare, switch) = (self.prepare(&second).code, self.switch(&second));
+            (resting, quote!(#consume #prepare #switch #arrive))
+        };
+        // There are several if the `else` state starts in its history.
+        let mut restings = self.plan.landings(&otherwise.entry);
+        restings.retain(|&leaf| machine.region_of(leaf) == first.region);
+        let cases = restings.into_iter().map(go_on).gather();
+        let rest = self.match_leaves(first.region, cases, &unreachable());
+        quote!(#rest_here #rest)
     }
 }
