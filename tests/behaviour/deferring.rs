@@ -100,3 +100,22 @@ fn each_replay_starts_a_new_settling_however_small_the_queue() {
     m.handle(MEvent::Go, log).unwrap();
     assert_eq!(log.take(), "when, first, when, second, when");
 }
+
+#[test]
+fn an_event_deferred_before_an_interrupt_survives_it() {
+    state_machine! {
+        machine M<T: ToString>(log: &mut Log) {
+            events { Job(name: T), Peek(text: &str), Hold, Go }
+            on Peek(text) do { log.note(text) }
+            state Busy { defer Job, on Hold => push Held, on Go => Idle }
+            state Held { on Go => pop }
+            state Idle { on Job(name) do { log.note(name) } }
+        }
+    }
+    let log = &mut Log::default();
+    let mut m = M::new(log);
+    for event in [MEvent::Job(7), MEvent::Hold, MEvent::Peek("peek"), MEvent::Go, MEvent::Go] {
+        m.handle(event, log).unwrap();
+    }
+    assert_eq!(log.take(), "peek, 7");
+}

@@ -173,3 +173,39 @@ fn a_failed_move_enters_the_else_state() {
     );
     assert_eq!((log.take().as_str(), ledger.alive()), ("-Plain, +Closed", 0));
 }
+
+#[test]
+fn a_move_needs_no_expression_and_its_states_can_start_in_history() {
+    state_machine! {
+        machine M {
+            events { Go, Next, Back }
+            on Back => Start,
+            state Start { on Go => move Good else Bad, on Next => Bad }
+            state Good { initial history Good, state First { on Next => Second } state Second }
+            state Bad { initial history Bad, state Third { on Next => Fourth } state Fourth }
+        }
+    }
+    use MEvent::{Back, Go, Next};
+    let mut m = M::new();
+    let states = [Go, Next, Back, Next, Next, Back, Go].map(|event| {
+        m.handle(event).unwrap();
+        m.state().name()
+    });
+    assert_eq!(states, ["First", "Second", "Start", "Third", "Fourth", "Start", "Second"]);
+}
+
+#[test]
+fn a_failed_update_stops_the_clock_at_the_failure() {
+    state_machine! {
+        machine M(fail: FailAt) {
+            type Error = &'static str;
+            after 100ms => End,
+            state A { after 10ms do { fail.step("timer")?; } }
+            final state End
+        }
+    }
+    let mut m = M::new(NEVER);
+    m.update(ms(50), FailAt("timer")).unwrap_err();
+    m.update(ms(0), NEVER).unwrap();
+    assert_eq!(m.next_deadline(), Some(ms(90)));
+}

@@ -144,3 +144,22 @@ fn a_field_that_panics_when_dropped_poisons_nothing() {
     assert_panics(|| n.handle(NEvent::Go, ledger));
     assert_eq!((n.state(), ledger.alive()), (NState::B, 1));
 }
+
+#[test]
+fn history_remembers_the_state_that_a_panicking_move_left_active() {
+    state_machine! {
+        machine N(at: PanicAt) {
+            events { Go, Own }
+            state Group {
+                on Own => history Group,
+                state Plain { on Go => move Secure { key: at.step("move", 1) } else Closed }
+                state Secure { key: u8 = 0 }
+                state Closed
+            }
+        }
+    }
+    let mut n = N::new(NEVER);
+    assert_panics(|| n.handle(NEvent::Go, PanicAt("move")));
+    n.handle(NEvent::Own, NEVER).unwrap();
+    assert_eq!(n.state(), NState::Closed);
+}

@@ -201,3 +201,48 @@ fn a_parallel_state_is_done_when_every_nested_region_is() {
     });
     assert_eq!(finished, [false, false, true]);
 }
+
+#[test]
+fn a_payload_that_one_region_binds_need_not_be_clone_and_can_borrow() {
+    state_machine! {
+        machine M<T>(log: &mut Log) {
+            events { Give(item: T), Fill(out: &mut u8), Read(text: &str) }
+            parallel state Both {
+                state Left {
+                    state Empty { on Give(item) if log.pass("asked", true) => Full { item } }
+                    state Full { item: T, on Fill(out) if *out == 0 do { *out = 7 } }
+                    on Read(text) do { log.note(text) }
+                }
+                state Right {
+                    on Give | Fill do { log.note("seen") }
+                    on Read(text) if !text.is_empty() do { log.note(text.len()) }
+                }
+            }
+        }
+    }
+    let (log, ledger, mut out) = (&mut Log::default(), Ledger::default(), 0);
+    let mut m = M::new(log);
+    for event in [MEvent::Give(ledger.token(1)), MEvent::Fill(&mut out), MEvent::Read("abc")] {
+        m.handle(event, log).unwrap();
+    }
+    assert_eq!((log.take().as_str(), out, ledger.alive()), ("asked, seen, seen, abc, 3", 7, 1));
+}
+
+#[test]
+fn each_place_of_a_target_gives_its_fields() {
+    state_machine! {
+        machine M {
+            events { Split, Join }
+            state Whole { a: String, b: String, on Split => A { a, shared: 1 } & B { text: b } }
+            parallel state Both {
+                shared: u8,
+                state Left { state A { a: String, on Join => Whole { a, b: shared.to_string() } } }
+                state Right { state Idle, state B { text: String, on Split => Idle } }
+            }
+        }
+    }
+    let both: MBoth = M::start("a".into(), "b".into()).split();
+    assert!(matches!(&both.right, MRightRegion::B(b) if b.text == "b"));
+    let whole: MWhole = both.join();
+    assert_eq!((whole.a.as_str(), whole.b.as_str()), ("a", "1"));
+}

@@ -1,6 +1,6 @@
 //! `run`, `task` and `done`, on a simulated clock and on tokio's.
 
-use crate::support::{Ledger, Log, Token, ms};
+use crate::support::{Ledger, Log, Token, ms, poll_times};
 use fsm_core::{Clock, TokioClock, state_machine};
 use futures_util::{Stream, StreamExt, stream};
 use std::cell::{Cell, RefCell};
@@ -223,4 +223,74 @@ async fn a_spawned_run_keeps_time_on_tokios_clock() {
     let expected =
         [("Connecting", 0), ("Open", 250), ("Open", 10_000), ("Open", 30_000), ("Closed", 60_000)];
     assert_eq!(client.await.unwrap(), expected);
+}
+
+#[test]
+fn a_task_reads_fields_and_its_output_goes_through_guards_raises_and_moves() {
+    state_machine! {
+        async machine M(time: &Simulation, log: &mut Log) {
+            events { Failed(code: u8) }
+            on Failed(code) do { log.note(code) }
+            task { time.after(45, ()) }
+            done do { log.note("machine") }
+            state Trying {
+                attempt: u8 = 1,
+                name: String = "job".into(),
+                task { time.after(10, if *attempt < 3 { Err(*attempt) } else { Ok("!") }) }
+                done Err(code) if code < 3 raise Failed(code) => Trying { attempt: code + 1, name },
+                done Err(_) => Lost,
+                done Ok(_) => move Won { name: name + "!" } else Lost,
+            }
+            state Won { name: String, enter { log.note(name) } }
+            final state Lost
+        }
+    }
+    let (time, log) = (&Simulation::default(), &mut Log::default());
+    let mut m = time.finish(M::new(time, log));
+    time.finish(m.run(stream::empty(), time, |_| (), time, log));
+    assert_eq!((log.take().as_str(), time.now()), ("1, 2, job!, machine", ms(45)));
+}
+
+#[test]
+fn a_timer_counts_from_its_entry_even_after_a_slow_arm() {
+    state_machine! {
+        async machine M(time: &Simulation, log: &mut Log) {
+            events { Go }
+            changed(change) { log.note(format!("{} at {}", change.to, time.now().as_millis())) }
+            every 100ms do { log.note(time.now().as_millis()) }
+            state A { on Go do { time.after(70, ()).await } => B }
+            state B { after 50ms => End }
+            final state End
+        }
+    }
+    let (time, log) = (&Simulation::default(), &mut Log::default());
+    let mut m = M::from(M::in_a(time, log));
+    time.finish(m.run(time.script(vec![(10, MEvent::Go)]), time, |_| (), time, log));
+    assert_eq!(log.take(), "B at 80, 100, End at 130");
+}
+
+#[test]
+fn a_dropped_run_drops_its_task_and_the_next_one_starts_it_anew() {
+    let (time, ledger, log) = (&Simulation::default(), &Ledger::default(), &mut Log::default());
+    let mut fetch = Fetch::from(Fetch::in_loading(time, 40, ledger, log));
+    poll_times(1, fetch.run(stream::pending(), time, |_| (), time, 40, ledger, log));
+    assert_eq!((fetch.state(), ledger.alive()), (FetchState::Loading, 0));
+    time.finish(fetch.run(stream::empty(), time, |_| (), time, 20, ledger, log));
+    assert_eq!(log.take(), "Loaded at 20");
+}
+
+#[test]
+fn an_event_that_arrives_as_the_machine_ends_is_not_lost() {
+    state_machine! {
+        async machine M {
+            events { Late }
+            state A { on Late, after 10ms => End }
+            final state End
+        }
+    }
+    let time = &Simulation::default();
+    let mut events = pin!(stream::iter([MEvent::Late]).inspect(|_| time.now.set(ms(50))));
+    let mut refusals = 0;
+    time.finish(M::from(M::in_a()).run(&mut events, time, |_| refusals += 1));
+    assert_eq!(refusals, 1);
 }

@@ -218,3 +218,24 @@ fn huge_times_do_not_overflow() {
     m.update(Duration::MAX);
     assert!(m.is_finished());
 }
+
+#[test]
+fn a_child_can_wait_on_a_field_of_its_group() {
+    state_machine! {
+        machine M {
+            events { Toggle }
+            state Match {
+                clock: Duration = ms(100),
+                state Playing { after clock => Over, on Toggle => Break }
+                state Break { on Toggle => Playing }
+            }
+            final state Over
+        }
+    }
+    let mut m = M::new();
+    for _ in 0..2 {
+        m.update(ms(30));
+        m.handle(MEvent::Toggle).unwrap();
+    }
+    assert_eq!(m.next_deadline(), Some(ms(70)));
+}

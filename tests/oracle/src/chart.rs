@@ -106,6 +106,8 @@ pub enum Manner {
     Plain,
     Reenter,
     Push,
+    /// `move` to the first place, `else` the second.
+    Move,
 }
 
 #[derive(Clone)]
@@ -241,6 +243,13 @@ impl Chart {
             [target] => self.pushed(target),
             _ => None,
         }
+    }
+
+    /// Whether its dispatcher has an `update` method.
+    pub fn has_update(&self) -> bool {
+        let polls = |arm: &Arm| arm.trigger.is_condition() && arm.guard.is_some();
+        self.arms().any(|arm| polls(arm) || arm.trigger.time().is_some())
+            || self.states.iter().any(|state| state.hook(Hook::Update).is_some())
     }
 
     pub fn arms(&self) -> impl Iterator<Item = &Arm> {

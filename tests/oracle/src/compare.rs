@@ -64,7 +64,7 @@ fn play<S: Subject>(
     w.can_fail = chart.is_fallible;
     w.can_panic = has_panics(script);
     for _ in 0..STEPS {
-        let answer = if rng.u8(..3) == 0 {
+        let answer = if chart.has_update() && rng.u8(..3) == 0 {
             let millis = rng.choice([0, 5, 10, 10, 15, 20, 30, 50, 120]).unwrap();
             w.trace.push(format!("> update {millis}ms"));
             catch(|| subject.pass(Duration::from_millis(millis), &mut w))

@@ -172,6 +172,9 @@ impl Writer<'_> {
             Target::Pop => "pop".into(),
             Target::Go(Manner::Plain, places) => self.places(places),
             Target::Go(Manner::Reenter, places) => format!("reenter {}", self.places(places)),
+            Target::Go(Manner::Move, places) => {
+                format!("move {} else {}", self.place(&places[0]), self.place(&places[1]))
+            }
             Target::Go(Manner::Push, places) => format!("push {}", self.places(places)),
         }
     }

@@ -1,6 +1,6 @@
 //! Seed -> the source of its test module.
 
-use crate::chart::{Chart, Hook, Kind, ROOT, StateId};
+use crate::chart::{Chart, Kind, ROOT, StateId};
 use crate::declare::{declare, join};
 use crate::generate::generate;
 
@@ -8,12 +8,9 @@ pub fn module(seed: u64) -> String {
     let chart = generate(seed);
     let (machine, twin) = (declare(&chart, false), declare(&chart, true));
     let has_timers = chart.arms().any(|arm| arm.trigger.time().is_some());
-    let has_update = has_timers
-        || chart.arms().any(|arm| arm.trigger.is_condition() && arm.guard.is_some())
-        || chart.states.iter().any(|state| state.hook(Hook::Update).is_some());
     let methods = format!(
         "[{}] [{}] [{}]",
-        if has_update { "update" } else { "" },
+        if chart.has_update() { "update" } else { "" },
         if has_timers { "next_deadline" } else { "" },
         events(&chart),
     );

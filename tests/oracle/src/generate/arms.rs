@@ -30,8 +30,11 @@ impl Generator {
         if self.chance(self.odds.defer) {
             triggers.push(Trigger::Defer(self.rng.usize(..self.deferrable_kinds())));
         }
+        let has_regions = self.chart.states.iter().any(|state| state.kind == Kind::Parallel);
         for trigger in triggers {
-            let branches = self.branches(state);
+            // An event could make a joint step, in which `move` is not allowed.
+            let is_alone = trigger.is_condition() || trigger.time().is_some() || !has_regions;
+            let branches = self.branches(state, is_alone);
             self.add_arm(state, trigger, branches);
         }
         if self.chart[state].is_interrupt {
@@ -127,8 +130,8 @@ impl Generator {
         let left = chart.path(domain, source).first().copied();
         let left = left.filter(|&state| !chart[state].is_interrupt).unwrap_or(domain);
         let entered = match target {
+            Target::Stay | Target::Pop | Target::Go(Manner::Move, _) => domain,
             Target::Go(_, places) => chart.path(domain, places[0].state)[0],
-            _ => domain,
         };
         raises_inside(left, Hook::Exit) || raises_inside(entered, Hook::Enter)
     }

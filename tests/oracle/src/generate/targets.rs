@@ -4,17 +4,23 @@ use super::Generator;
 use crate::chart::{Given, Kind, Manner, Place, ROOT, StateId, Target};
 
 impl Generator {
-    pub(super) fn branches(&mut self, source: StateId) -> Vec<Target> {
+    pub(super) fn branches(&mut self, source: StateId, may_move: bool) -> Vec<Target> {
         let count = if self.chance(self.odds.branch) { self.rng.usize(2..=3) } else { 1 };
-        (0..count).map(|_| self.target(source)).collect()
+        (0..count).map(|_| self.target(source, may_move)).collect()
     }
 
-    fn target(&mut self, source: StateId) -> Target {
+    fn target(&mut self, source: StateId, may_move: bool) -> Target {
         if self.chance(15) {
             return Target::Stay;
         }
         if self.chart.interrupt_around(source).is_some() && self.chance(35) {
             return Target::Pop;
+        }
+        if may_move
+            && self.chance(self.odds.consume)
+            && let Some(target) = self.try_move(source)
+        {
+            return target;
         }
         loop {
             if let Some(target) = self.try_target(source) {
@@ -23,13 +29,29 @@ impl Generator {
         }
     }
 
-    fn try_target(&mut self, source: StateId) -> Option<Target> {
+    fn pick_nearby(&mut self, source: StateId) -> Option<StateId> {
         // Mostly nearby, or regions would seldom move on their own.
         let mut scope = source;
         while scope != ROOT && (!self.chart.is_group(scope) || self.chance(30)) {
             scope = self.chart[scope].parent?;
         }
-        let state = self.pick_state(|chart, state| chart.encloses(scope, state))?;
+        self.pick_state(|chart, state| chart.encloses(scope, state))
+    }
+
+    fn try_move(&mut self, source: StateId) -> Option<Target> {
+        let states = [self.pick_nearby(source)?, self.pick_nearby(source)?];
+        let places = states.map(Place::plain).to_vec();
+        let domain = self.chart.domain(source, &Target::Go(Manner::Move, places.clone()))?;
+        if states.iter().any(|&state| self.chart.is_behind_interrupt(domain, state)) {
+            return None;
+        }
+        let mut movable = self.chart.path(domain, source);
+        let give = |place| self.give_tokens(domain, vec![place], &mut movable);
+        Some(Target::Go(Manner::Move, places.into_iter().flat_map(give).collect()))
+    }
+
+    fn try_target(&mut self, source: StateId) -> Option<Target> {
+        let state = self.pick_nearby(source)?;
         let places = self.places_around(state);
         let can_reenter = source != ROOT
             && self.chart.is_group(source)
@@ -45,11 +67,11 @@ impl Generator {
         if self.chart[outermost].is_interrupt && !self.chart.contains(outermost, source) {
             manner = Manner::Push;
         }
-        let movable = match manner {
+        let mut movable = match manner {
             Manner::Push => Vec::new(),
             _ => self.chart.path(domain, source),
         };
-        Some(Target::Go(manner, self.give_tokens(domain, places, movable)))
+        Some(Target::Go(manner, self.give_tokens(domain, places, &mut movable)))
     }
 
     /// The state, or sometimes, if it is parallel, a place in each of two of its regions.
@@ -75,10 +97,10 @@ impl Generator {
         &mut self,
         domain: StateId,
         mut places: Vec<Place>,
-        mut movable: Vec<StateId>,
+        movable: &mut Vec<StateId>,
     ) -> Vec<Place> {
         movable.retain(|&state| self.chart[state].has_token);
-        self.rng.shuffle(&mut movable);
+        self.rng.shuffle(movable);
         let mut considered = Vec::new();
         for place in places.iter_mut().filter(|place| place.history.is_none()) {
             for state in self.chart.path(domain, place.state) {

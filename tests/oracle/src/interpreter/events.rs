@@ -30,13 +30,12 @@ impl<'c> Interpreter<'c> {
         event: Event,
         w: &mut World,
     ) -> Result<(), Fault> {
-        let mut moves = Vec::new();
+        let mut steps = Vec::new();
         for arm in arms {
             let target = self.run_arm(arm, event.payload, w)?;
-            moves.extend(self.prepare(arm, target, w)?);
+            steps.extend(self.prepare(arm, target, w)?);
         }
-        self.perform(moves, &format!("E{}", event.kind), w);
-        Ok(())
+        self.perform(steps, &format!("E{}", event.kind), w)
     }
 
     pub(super) fn select(&self, event: Event, w: &mut World) -> Result<Selection<'c>, Fault> {

@@ -1,7 +1,7 @@
 //! `when` and `done` arms, raised events and deferred events.
 
 use super::{Interpreter, events::Selection};
-use crate::chart::{Arm, StateId, Target, Trigger};
+use crate::chart::{Arm, Manner, Place, StateId, Target, Trigger};
 use crate::world::{Fault, World};
 
 impl Interpreter<'_> {
@@ -67,21 +67,30 @@ impl Interpreter<'_> {
                 is_held = true;
                 continue;
             }
-            let moves = Vec::from_iter(self.prepare(arm, target, w)?);
-            self.perform(moves, if is_done_arm { "done" } else { "when" }, w);
+            let steps = Vec::from_iter(self.prepare(arm, target, w)?);
+            self.perform(steps, if is_done_arm { "done" } else { "when" }, w)?;
             return Ok(true);
         }
         Ok(false)
     }
 
     fn leads_inside(&self, arm: &Arm, target: &Target) -> bool {
-        let Target::Go(_, places) = target else { return false };
-        places.iter().all(|place| self.chart.encloses(arm.source, place.state))
+        let is_inside = |place: &Place| self.chart.encloses(arm.source, place.state);
+        aim(target).is_some_and(|places| places.iter().all(is_inside))
     }
 
     /// Whether the target is inside the arm's group, and active.
     fn is_reached(&self, arm: &Arm, target: &Target) -> bool {
-        let Target::Go(_, places) = target else { return false };
-        self.leads_inside(arm, target) && places.iter().all(|place| self.is_active(place.state))
+        let mut places = aim(target).into_iter().flatten();
+        self.leads_inside(arm, target) && places.all(|place| self.is_active(place.state))
+    }
+}
+
+/// Where the target leads if nothing fails.
+fn aim(target: &Target) -> Option<&[Place]> {
+    match target {
+        Target::Go(Manner::Move, places) => Some(&places[..1]),
+        Target::Go(_, places) => Some(places),
+        Target::Stay | Target::Pop => None,
     }
 }

@@ -118,12 +118,12 @@ impl<'c> Interpreter<'c> {
 
     fn fire(&mut self, Due { arm, position, .. }: Due, w: &mut World) -> Result<(), Fault> {
         // The timer is touched only at the switch, so that it stays due after an error or a panic.
-        let mut moves = Vec::new();
+        let mut steps = Vec::new();
         if self.holds(arm, None, w)? {
             let target = self.run_arm(arm, None, w)?;
-            moves.extend(self.prepare(arm, target, w)?);
+            steps.extend(self.prepare(arm, target, w)?);
         }
-        self.depart(&mut moves, w);
+        self.depart(&mut steps, w);
         let repeats = matches!(arm.trigger, Trigger::Every(_));
         let timer = self.stay_mut(arm.source).timers.get_mut(&position).unwrap();
         if repeats {
@@ -131,8 +131,7 @@ impl<'c> Interpreter<'c> {
         } else if timer.left.is_zero() {
             timer.phase = Phase::Spent;
         }
-        self.arrive(moves, if repeats { "every" } else { "after" }, w);
-        Ok(())
+        self.arrive(steps, if repeats { "every" } else { "after" }, w)
     }
 
     fn run_update_hooks(&mut self, rest: Duration, w: &mut World) -> Result<(), Fault> {

@@ -1,12 +1,12 @@
 //! Taking arms: blocks, targets, exits, the switch and entries.
 
 use super::{Interpreter, Stay};
-use crate::chart::{Arm, Given, Hook, Kind, Manner, ROOT, StateId, Target};
+use crate::chart::{Arm, Given, Hook, Kind, Manner, Place, ROOT, StateId, Target};
 use crate::world::{Fault, World};
 use std::collections::BTreeMap;
 
 /// A transition whose target has been evaluated.
-pub struct Move {
+pub struct Step {
     domain: StateId,
     /// The innermost region around the domain, or the machine.
     region: StateId,
@@ -15,8 +15,9 @@ pub struct Move {
     paused: Vec<StateId>,
     resumed: Vec<StateId>,
     entered: BTreeMap<StateId, Stay>,
-    /// Tokens that change hands, as (new owner, old owner).
     handed_over: Vec<(StateId, StateId)>,
+    /// Where a `move` goes on to, from its `else` state.
+    sequel: Option<Place>,
 }
 
 impl Interpreter<'_> {
@@ -57,7 +58,7 @@ impl Interpreter<'_> {
         arm: &Arm,
         target: &Target,
         w: &mut World,
-    ) -> Result<Option<Move>, Fault> {
+    ) -> Result<Option<Step>, Fault> {
         let chart = self.chart;
         let domain = chart.domain(arm.source, target).filter(|_| !self.cannot_push(target));
         let Some(domain) = domain else { return Ok(None) };
@@ -65,7 +66,7 @@ impl Interpreter<'_> {
             |state: StateId| chart[state].parent.is_some_and(|p| chart[p].kind == Kind::Parallel);
         let region = chart.outwards(domain).find(|&state| is_region(state)).unwrap_or(ROOT);
         let left = self.active_inside(domain);
-        let mut step = Move {
+        let mut step = Step {
             domain,
             region,
             from: self.leaf_of(region),
@@ -74,6 +75,7 @@ impl Interpreter<'_> {
             resumed: Vec::new(),
             entered: BTreeMap::new(),
             handed_over: Vec::new(),
+            sequel: None,
         };
         let Target::Go(manner, places) = target else {
             step.exited = self.exit_order(&left, Some(left[0]));
@@ -86,19 +88,31 @@ impl Interpreter<'_> {
             Manner::Push => step.paused = left,
             _ => step.exited = self.exit_order(&left, Some(outermost)),
         }
-        let entered = self.entry_set(outermost, places).into_iter();
-        step.entered = entered.map(|state| (state, Stay::default())).collect();
+        step.sequel = (*manner == Manner::Move).then(|| places[0].clone());
+        let places = &places[usize::from(step.sequel.is_some())..];
+        step.entered = self.evaluate(domain, places, w)?;
+        step.handed_over = handed_over(places);
+        Ok(Some(step))
+    }
+
+    /// The data of the states to enter, but for the tokens that are handed over.
+    fn evaluate(
+        &self,
+        domain: StateId,
+        places: &[Place],
+        w: &mut World,
+    ) -> Result<BTreeMap<StateId, Stay>, Fault> {
+        let states = self.entry_set(self.chart.path(domain, places[0].state)[0], places);
+        let mut stays: BTreeMap<_, _> =
+            states.into_iter().map(|state| (state, Stay::default())).collect();
         for &(owner, given) in places.iter().flat_map(|place| &place.given) {
-            match given {
-                Given::MovedFrom(old) => step.handed_over.push((owner, old)),
-                Given::Fresh => {
-                    let token = w.or_fail()?.token(&format!("given d{owner}"));
-                    step.entered.get_mut(&owner).unwrap().token = Some(token);
-                }
+            if let Given::Fresh = given {
+                let token = w.or_fail()?.token(&format!("given d{owner}"));
+                stays.get_mut(&owner).unwrap().token = Some(token);
             }
         }
-        self.fill_defaults(&mut step.entered, &step.handed_over, w);
-        Ok(Some(step))
+        self.fill_defaults(&mut stays, &handed_over(places), w);
+        Ok(stays)
     }
 
     fn fill_defaults(
@@ -130,33 +144,70 @@ impl Interpreter<'_> {
         order
     }
 
-    pub(super) fn perform(&mut self, mut moves: Vec<Move>, cause: &str, w: &mut World) {
-        self.depart(&mut moves, w);
-        self.arrive(moves, cause, w);
+    pub(super) fn perform(
+        &mut self,
+        mut steps: Vec<Step>,
+        cause: &str,
+        w: &mut World,
+    ) -> Result<(), Fault> {
+        self.depart(&mut steps, w);
+        self.arrive(steps, cause, w)
     }
 
     /// Everything before the switch.
-    pub(super) fn depart(&mut self, moves: &mut [Move], w: &mut World) {
-        moves.sort_by_key(|step| step.domain);
-        for step in moves.iter().rev() {
+    pub(super) fn depart(&mut self, steps: &mut [Step], w: &mut World) {
+        steps.sort_by_key(|step| step.domain);
+        for step in steps.iter().rev() {
             step.exited.iter().for_each(|&state| self.run_hook(state, Hook::Exit, w));
             step.paused.iter().rev().for_each(|&state| self.run_hook(state, Hook::Pause, w));
         }
     }
 
     /// The switch, and everything after it.
-    pub(super) fn arrive(&mut self, mut moves: Vec<Move>, cause: &str, w: &mut World) {
-        let entered: Vec<_> = moves.iter_mut().map(|step| self.switch(step)).collect();
+    pub(super) fn arrive(
+        &mut self,
+        mut steps: Vec<Step>,
+        cause: &str,
+        w: &mut World,
+    ) -> Result<(), Fault> {
+        if let Some(place) = steps.first_mut().and_then(|step| step.sequel.take()) {
+            self.consume(&mut steps[0], &[place], cause, w)?;
+        }
+        let entered: Vec<_> = steps.iter_mut().map(|step| self.switch(step)).collect();
         entered.iter().flatten().for_each(|&state| self.arm_timers(state, w));
-        for (step, entered) in moves.iter().zip(entered) {
+        for (step, entered) in steps.iter().zip(entered) {
             entered.iter().for_each(|&state| self.run_hook(state, Hook::Enter, w));
             step.resumed.iter().for_each(|&state| self.run_hook(state, Hook::Resume, w));
         }
-        moves.iter().for_each(|step| self.announce(step.region, Some(step.from), cause, w));
+        steps.iter().for_each(|step| self.announce(step.region, Some(step.from), cause, w));
+        Ok(())
+    }
+
+    /// Switches to the `else` state of a `move`, and makes the step one that leads on from there.
+    fn consume(
+        &mut self,
+        step: &mut Step,
+        places: &[Place],
+        cause: &str,
+        w: &mut World,
+    ) -> Result<(), Fault> {
+        let take = |(owner, old)| (owner, self.stay_mut(old).token.take());
+        let tokens: Vec<_> = handed_over(places).into_iter().map(take).collect();
+        let resting = self.switch(step);
+        resting.iter().for_each(|&state| self.arm_timers(state, w));
+        step.entered = self.evaluate(step.domain, places, w).inspect_err(|Fault| {
+            resting.iter().for_each(|&state| self.run_hook(state, Hook::Enter, w));
+            self.announce(step.region, Some(step.from), cause, w);
+        })?;
+        for (owner, token) in tokens {
+            step.entered.get_mut(&owner).unwrap().token = token;
+        }
+        (step.exited, step.handed_over) = (resting, Vec::new());
+        Ok(())
     }
 
     /// Returns the states entered.
-    fn switch(&mut self, step: &mut Move) -> Vec<StateId> {
+    fn switch(&mut self, step: &mut Step) -> Vec<StateId> {
         for &state in &step.exited {
             self.memories.insert(state, self.memory_of(state));
         }
@@ -186,4 +237,13 @@ impl Interpreter<'_> {
             }
         }
     }
+}
+
+/// The tokens that change hands, as (new owner, old owner).
+fn handed_over(places: &[Place]) -> Vec<(StateId, StateId)> {
+    let moved = |&(owner, given): &(StateId, Given)| match given {
+        Given::MovedFrom(old) => Some((owner, old)),
+        Given::Fresh => None,
+    };
+    places.iter().flat_map(|place| &place.given).filter_map(moved).collect()
 }
