@@ -73,3 +73,34 @@ assert_not_impl_any!(Holder<Rc<u8>>: Send, Sync);
 assert_not_impl_any!(HolderFull<Rc<u8>>: Send, Sync);
 assert_not_impl_any!(HolderPaused<Rc<u8>>: Send, Sync);
 assert_impl_all!(HolderEmpty<Rc<u8>>: Send, Sync);
+
+// A field that may be large stays where it is from leaf to leaf. Small ones are packed tightly.
+state_machine! {
+    machine Carrying {
+        events { Next }
+        buffer: [u8; 256] = [0; 256],
+        state Bare { on Next => Counting { count: 0 } }
+        state Counting { count: u64, on Next => Bare }
+    }
+
+    machine Tight {
+        events { Next }
+        flag: bool = false,
+        state Bare { on Next => Counting { count: 0 } }
+        state Counting { count: u8, on Next => Bare }
+    }
+}
+
+const_assert!(size_of::<Tight>() <= 3);
+
+#[test]
+fn an_ancestors_large_field_is_not_moved() {
+    let address = |machine: &Carrying| match machine {
+        Carrying::Bare(state) => state.buffer.as_ptr(),
+        Carrying::Counting(state) => state.buffer.as_ptr(),
+    };
+    let mut machine = Carrying::new();
+    let before = address(&machine);
+    assert!(machine.handle(CarryingEvent::Next).is_ok());
+    assert_eq!((machine.state(), address(&machine)), (CarryingState::Counting, before));
+}

@@ -24,6 +24,7 @@ pages! {
     saves: "docs/saves.md",
     checks: "docs/checks.md",
     diagrams: "docs/diagrams.md",
+    performance: "docs/performance.md",
     step_rules: "docs/step-rules.md",
     testing: "docs/testing.md",
     tutorial: "docs/tutorial.md",

@@ -9,17 +9,29 @@ use xshell::{Cmd, Shell, cmd};
 
 const BENCHES: &str = env!("CARGO_MANIFEST_DIR");
 
+/// Cargo builds a path dependency incrementally, which a user's copy from a registry would not be.
+const MANIFEST: &str = "[workspace]
+[package]
+name = 'user'
+edition = '2024'
+[profile.dev.package.'*']
+incremental = false
+[dependencies]
+";
+
 pub fn run(effort: Effort) -> Result<Vec<Row>> {
     let folder = Shell::new()?.create_temp_dir()?;
     let users = Library::ALL.map(|library| User::new(library, folder.path()));
     let users = users.into_iter().collect::<Result<Vec<_>>>()?;
-    Ok(vec![clean_build(&users, effort)?, rebuild(&users, effort)?, expansion(&users, effort)?])
+    let mut rows = vec![clean_build(&users, effort)?, rebuild(&users, effort)?];
+    rows.extend(expansion(&users, effort)?);
+    Ok(rows)
 }
 
 fn clean_build(users: &[User], effort: Effort) -> Result<Row> {
     users.iter().try_for_each(|user| user.write(&graphs::cd_player()))?;
     let figures =
-        time_builds(users, effort.pick(5, 1), |user, _| Ok(user.shell.remove_path("target")?))?;
+        time_builds(users, effort.pick(3, 1), |user, _| Ok(user.shell.remove_path("target")?))?;
     Ok(Row::new("Clean debug build, CD player", "s", figures, &[Target::Times(1.0, STATIG)]))
 }
 
@@ -30,7 +42,7 @@ fn rebuild(users: &[User], effort: Effort) -> Result<Row> {
         user.write(&graph)?;
         user.cargo("build").run()?;
     }
-    let figures = time_builds(users, effort.pick(5, 1), |user, round| {
+    let figures = time_builds(users, effort.pick(3, 1), |user, round| {
         let mut edited = graph.clone();
         let transition = &mut edited.transitions[1];
         transition.to = 1 + (transition.to + round) % (states - 1);
@@ -41,18 +53,23 @@ fn rebuild(users: &[User], effort: Effort) -> Result<Row> {
     Ok(Row::new(format!("Rebuild after one edit, {states} states"), "s", figures, &targets))
 }
 
-/// Lines as `cargo expand` prints them.
-fn expansion(users: &[User], effort: Effort) -> Result<Row> {
+fn expansion(users: &[User], effort: Effort) -> Result<[Row; 2]> {
     let states = effort.pick(100, 20);
-    let count = |user: &User| {
+    let (mut raw, mut formatted) = (Vec::new(), Vec::new());
+    for user in users {
         user.write(&graphs::seeded(states))?;
         let expand = user.cargo("rustc").args(["--", "-Zunpretty=expanded"]);
         let expanded = expand.env("RUSTC_BOOTSTRAP", "user").read()?;
-        let lines = prettyplease::unparse(&syn::parse_file(&expanded)?).lines().count();
-        Ok(Figure { name: user.library.name(), value: lines as f64 })
+        let name = user.library.name();
+        let lines = |text: &str| Figure { name, value: text.lines().count() as f64 };
+        raw.push(lines(&expanded));
+        formatted.push(lines(&prettyplease::unparse(&syn::parse_file(&expanded)?)));
+    }
+    let row = |printer, figures| {
+        let work = format!("Expansion of {states} states, as {printer} prints it");
+        Row::new(work, "lines", figures, &[Target::AtMost(4000.0)])
     };
-    let figures = users.iter().map(count).collect::<Result<_>>()?;
-    Ok(Row::new(format!("Expansion, {states} states"), "lines", figures, &[Target::AtMost(4000.0)]))
+    Ok([row("rustc", raw), row("cargo expand", formatted)])
 }
 
 /// Each user's best time in seconds for `cargo build` after `prepare`.
@@ -92,8 +109,7 @@ impl User {
             Library::Fsm => format!("fsm-core.path = '{BENCHES}/../fsm-core'"),
             peer => format!("{} = '*'", peer.name()),
         };
-        let package = "[workspace]\n[package]\nname = 'user'\nedition = '2024'";
-        shell.write_file("Cargo.toml", format!("{package}\n[dependencies]\n{dependency}\n"))?;
+        shell.write_file("Cargo.toml", format!("{MANIFEST}{dependency}\n"))?;
         // The lock file decides the versions: those of the other groups, already downloaded.
         shell.copy_file(Path::new(BENCHES).join("Cargo.lock"), "Cargo.lock")?;
         Ok(Self { library, shell })

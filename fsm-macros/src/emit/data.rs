@@ -48,7 +48,8 @@ impl Emitter<'_> {
         let keyword = quote_spanned!(keyword_span=> struct);
         let (name, defined) = (quiet(&state.struct_name), &self.generics.defined);
         let generics = quote_spanned!(body_span=> <#(#defined),*>);
-        quote!(#derive #attributes #vis #keyword #name #generics #body)
+        let repr = self.steady_layout(leaf, &slots);
+        quote!(#derive #attributes #repr #vis #keyword #name #generics #body)
     }
 
     /// A leaf's struct, from `name: value` for each of its slots.

@@ -77,7 +77,7 @@ impl Emitter<'_> {
                 (self.field_params(&self.required_fields(&entry)), &self.context_params);
             let body = self.new_struct(&entry, &[Stage::Record, Stage::ArmTimers]);
             let used = &self.context_used;
-            quote!(#[inline] fn #name(#params #context) -> #ty { #used #body })
+            quote!(fn #name(#params #context) -> #ty { #used #body })
         };
         self.plan.leaves.iter().map(builder).gather()
     }

@@ -81,8 +81,8 @@ impl Plan<'_> {
     }
 }
 
-/// Packing needs a `repr` of its own. The user's may stand inside a `cfg_attr`.
-fn sets_repr(attribute: &TokenStream) -> bool {
+/// Whether the user has chosen a type's layout, perhaps inside a `cfg_attr`.
+pub fn sets_repr(attribute: &TokenStream) -> bool {
     attribute.clone().into_iter().any(|token| match token {
         TokenTree::Group(group) => sets_repr(&group.stream()),
         token => matches!(token, TokenTree::Ident(word) if word == "repr"),
