@@ -5,6 +5,25 @@ const HAS_ARM: u8 = 1;
 const RUNS_CODE: u8 = 2;
 const FLAG_BITS: u32 = 2;
 
+/// An event that a leaf has an arm for.
+pub struct Cell {
+    leaf: usize,
+    event: usize,
+    step: Step,
+}
+
+impl Cell {
+    /// The arm leads to `next` and does nothing else.
+    pub const fn go(leaf: usize, event: usize, next: usize) -> Self {
+        Self { leaf, event, step: Step { next, flags: HAS_ARM } }
+    }
+
+    /// The arm runs code.
+    pub const fn run(leaf: usize, event: usize) -> Self {
+        Self { leaf, event, step: Step { next: leaf, flags: HAS_ARM | RUNS_CODE } }
+    }
+}
+
 /// What an event does at a leaf.
 pub struct Step {
     /// The leaf afterwards, which is the same one if the event is refused.
@@ -34,8 +53,8 @@ pub struct Table<const LEAVES: usize, const EVENTS: usize> {
 }
 
 impl<const LEAVES: usize, const EVENTS: usize> Table<LEAVES, EVENTS> {
-    /// From each `(leaf, event, next leaf)`. Any other event is refused.
-    pub const fn new(mut transitions: &[(usize, usize, usize)]) -> Self {
+    /// An event with no cell is refused.
+    pub const fn new(mut cells: &[Cell]) -> Self {
         let mut refusals = Table::<LEAVES, 1> { low: [[0; LEAVES]], high: [[0; LEAVES]] };
         let mut leaf = 0;
         while leaf < LEAVES {
@@ -43,20 +62,11 @@ impl<const LEAVES: usize, const EVENTS: usize> Table<LEAVES, EVENTS> {
             leaf += 1;
         }
         let mut table = Self { low: [refusals.low[0]; EVENTS], high: [refusals.high[0]; EVENTS] };
-        while let &[(leaf, event, next), ref rest @ ..] = transitions {
-            table.set(leaf, event, next, HAS_ARM);
-            transitions = rest;
+        while let [Cell { leaf, event, step }, rest @ ..] = cells {
+            table.set(*leaf, *event, step.next, step.flags);
+            cells = rest;
         }
         table
-    }
-
-    /// Marks each `(leaf, event)` that runs code.
-    pub const fn with_code(mut self, mut pairs: &[(usize, usize)]) -> Self {
-        while let &[(leaf, event), ref rest @ ..] = pairs {
-            self.set(leaf, event, leaf, HAS_ARM | RUNS_CODE);
-            pairs = rest;
-        }
-        self
     }
 
     const fn set(&mut self, leaf: usize, event: usize, next: usize, flags: u8) {
@@ -69,20 +79,6 @@ impl<const LEAVES: usize, const EVENTS: usize> Table<LEAVES, EVENTS> {
         let (low, flags) = (self.low[event][leaf] as usize, self.high[event][leaf]);
         let high = if LEAVES > 256 { (flags >> FLAG_BITS) as usize } else { 0 };
         Step { next: high << u8::BITS | low, flags }
-    }
-
-    pub const fn packed(self) -> PackedTable<LEAVES, EVENTS> {
-        assert!(LEAVES * NIBBLE <= u64::BITS as usize);
-        let mut rows = [PackedRow { next: 0, flags: 0 }; EVENTS];
-        let mut cell = 0;
-        while cell < LEAVES * EVENTS {
-            let (leaf, event) = (cell % LEAVES, cell / LEAVES);
-            let (Step { next, flags }, offset) = (self.step(leaf, event), leaf * NIBBLE);
-            rows[event].next |= ((next * NIBBLE) as u64).rotate_left(offset as u32);
-            rows[event].flags |= (flags as u64) << offset;
-            cell += 1;
-        }
-        PackedTable(rows)
     }
 }
 
@@ -101,6 +97,22 @@ struct PackedRow {
 }
 
 impl<const LEAVES: usize, const EVENTS: usize> PackedTable<LEAVES, EVENTS> {
+    /// The cells number their leaves 0, 1, 2, as for a [`Table`].
+    pub const fn new(cells: &[Cell]) -> Self {
+        assert!(LEAVES * NIBBLE <= u64::BITS as usize);
+        let table = Table::<LEAVES, EVENTS>::new(cells);
+        let mut rows = [PackedRow { next: 0, flags: 0 }; EVENTS];
+        let mut cell = 0;
+        while cell < LEAVES * EVENTS {
+            let (leaf, event) = (cell % LEAVES, cell / LEAVES);
+            let (Step { next, flags }, offset) = (table.step(leaf, event), leaf * NIBBLE);
+            rows[event].next |= ((next * NIBBLE) as u64).rotate_left(offset as u32);
+            rows[event].flags |= (flags as u64) << offset;
+            cell += 1;
+        }
+        Self(rows)
+    }
+
     #[inline]
     pub fn step(&self, leaf: usize, event: usize) -> Step {
         let row = &self.0[event];
@@ -121,7 +133,8 @@ mod tests {
 
     #[test]
     fn numbers_leaves_past_one_byte() {
-        let table = Table::<4096, 2>::new(&[(3, 1, 4095), (4095, 0, 256)]).with_code(&[(300, 1)]);
+        let cells = [Cell::go(3, 1, 4095), Cell::go(4095, 0, 256), Cell::run(300, 1)];
+        let table = Table::<4096, 2>::new(&cells);
         assert_eq!(read(table.step(3, 1)), (4095, true, false));
         assert_eq!(read(table.step(4095, 0)), (256, true, false));
         assert_eq!(read(table.step(300, 1)), (300, true, true));
@@ -131,10 +144,11 @@ mod tests {
     #[test]
     fn packs_every_leaf_of_sixteen() {
         for (leaf, next) in (0..16).flat_map(|leaf| (0..16).map(move |next| (leaf, next))) {
-            let table = || Table::<16, 2>::new(&[(leaf, 1, next)]).with_code(&[(next, 0)]);
+            let cells = [Cell::go(leaf, 1, next), Cell::run(next, 0)];
+            let (table, packed) = (Table::<16, 2>::new(&cells), PackedTable::<16, 2>::new(&cells));
             for (leaf, event) in (0..16).flat_map(|leaf| [(leaf, 0), (leaf, 1)]) {
-                let (next, has_arm, runs_code) = read(table().step(leaf, event));
-                let packed = read(table().packed().step(leaf * NIBBLE, event));
+                let (next, has_arm, runs_code) = read(table.step(leaf, event));
+                let packed = read(packed.step(leaf * NIBBLE, event));
                 assert_eq!(packed, (next * NIBBLE, has_arm, runs_code));
             }
         }

@@ -82,7 +82,7 @@ impl Emitter<'_> {
     pub fn conversions(&self) -> TokenStream {
         let whole = &self.dispatcher_type;
         let converted = result(quote!(Self), whole);
-        let (matched, other) = (ok(quote!(state)), err(quote!(other)));
+        let (matched, other) = (ok(quote!(state)), err(quote!(machine)));
         let conversions = self.plan.leaves.iter().map(|&leaf| {
             let (ty, variant) = (self.struct_type(leaf), self.variant(leaf));
             let from = quote! {
@@ -94,7 +94,7 @@ impl Emitter<'_> {
                 type Error = #whole;
 
                 fn try_from(machine: #whole) -> #converted {
-                    match machine { #variant(state) => #matched, other => #other }
+                    if let #variant(state) = machine { #matched } else { #other }
                 }
             };
             let from = self.impl_block(&quote!(::core::convert::From<#ty> for #whole), from);

@@ -14,41 +14,67 @@ impl Emitter<'_> {
     pub fn look_up(&self) -> TokenStream {
         let Self { machine, plan, runtime, event_lifetime, event_type, .. } = self;
         let Some(table) = &self.table else { return TokenStream::new() };
-        let leaves: Vec<_> = plan.leaves.iter().map(|&leaf| self.state_name(leaf)).gather();
-        let events: Vec<_> = machine.events.iter().map(|event| mention(&event.name)).gather();
-        let pair = |leaf: StateId, event: EventId| {
-            let (leaf, event) = (self.state_name(leaf), &events[event.0]);
-            quote!(Leaf::#leaf as usize, On::#event as usize)
+        let leaf = match self.ids_are_positions() && !table.is_packed {
+            true => quote!(self.state() as usize),
+            false => {
+                let variants = plan.leaves.iter().map(|&leaf| self.variant(leaf));
+                let tags = self.tags(table);
+                quote!(match self { #(#variants(_) => #tags,)* })
+            }
         };
-        let lookups = table.lookups.iter().map(|&(leaf, event, next)| {
-            let (pair, next) = (pair(leaf, event), self.state_name(next));
-            quote!((#pair, Leaf::#next as usize))
-        });
-        let with_code = (!table.with_code.is_empty()).then(|| {
-            let pairs = table.with_code.iter().map(|&(leaf, event)| pair(leaf, event));
-            quote!(.with_code(&[#((#pairs)),*]))
-        });
-        let (ty, packed) = match table.is_packed {
-            true => (quote!(PackedTable), quote!(.packed())),
-            false => (quote!(Table), quote!()),
-        };
-        let (leaf_count, event_count) = (number(leaves.len()), number(events.len()));
         let kinds = machine.event_ids().map(|event| self.event_kind(event));
-        let positions = (0..events.len()).map(number);
-        let (variants, tags) = (plan.leaves.iter().map(|&it| self.variant(it)), self.tags(table));
+        let (positions, constant) = ((0..machine.events.len()).map(number), self.constant(table));
         quote! {
             #[inline]
             fn fsm_look_up #event_lifetime(&self, event: &#event_type) -> #runtime::Step {
-                const FSM_TABLE: &#runtime::#ty<#leaf_count, #event_count> = {
-                    enum Leaf { #(#leaves),* }
-                    enum On { #(#events),* }
-                    &#runtime::Table::new(&[#(#lookups),*]) #with_code #packed
-                };
-                let leaf = match self { #(#variants(_) => #tags,)* };
-                let event = match event { #(#kinds => #positions,)* };
-                FSM_TABLE.step(leaf, event)
+                #constant
+                FSM_TABLE.step(#leaf, match event { #(#kinds => #positions,)* })
             }
         }
+    }
+
+    /// The table, written with names and turned into numbers by the compiler.
+    fn constant(&self, table: &Table) -> TokenStream {
+        let Self { machine, plan, runtime, state_enum, .. } = self;
+        let leaves = plan.leaves.iter().map(|&leaf| self.state_name(leaf));
+        let leaves = match self.ids_are_positions() {
+            true => quote!(type Leaf = #state_enum;),
+            false => quote!(enum Leaf { #(#leaves),* }),
+        };
+        let events: Vec<_> = machine.events.iter().map(|event| mention(&event.name)).gather();
+        let pair = |leaf: StateId, event: EventId| {
+            let (leaf, event) = (self.state_name(leaf), &events[event.0]);
+            quote!(Leaf::#leaf, On::#event)
+        };
+        let lookups = table.lookups.iter().map(|&(leaf, event, next)| {
+            let (pair, next) = (pair(leaf, event), self.state_name(next));
+            quote!(go(#pair, Leaf::#next))
+        });
+        let with_code = table.with_code.iter().map(|&(leaf, event)| pair(leaf, event));
+        let run = (!table.with_code.is_empty()).then(|| {
+            quote!(const fn run(leaf: Leaf, on: On) -> #runtime::Cell {
+                #runtime::Cell::run(leaf as usize, on as usize)
+            })
+        });
+        let ty = if table.is_packed { quote!(PackedTable) } else { quote!(Table) };
+        let (leaf_count, event_count) = (number(plan.leaves.len()), number(events.len()));
+        quote! {
+            const FSM_TABLE: &#runtime::#ty<#leaf_count, #event_count> = {
+                #leaves
+                enum On { #(#events),* }
+                const fn go(leaf: Leaf, on: On, next: Leaf) -> #runtime::Cell {
+                    #runtime::Cell::go(leaf as usize, on as usize, next as usize)
+                }
+                #run
+                let cells = [#(#lookups,)* #(run(#with_code),)*];
+                &#runtime::#ty::new(&cells)
+            };
+        }
+    }
+
+    /// With no groups, a state's id is its position among the leaves.
+    fn ids_are_positions(&self) -> bool {
+        self.plan.leaves.len() + 1 == self.machine.states.len()
     }
 
     /// Takes the local `event` by the table, or by `with_code` where the table says to.
