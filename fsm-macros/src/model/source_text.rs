@@ -7,6 +7,9 @@ const OPERATORS: &str = ":: -> => == != <= >= && || += -= *= /= %= ^= &= |= << >
 const KEYWORDS: &str =
     "as async break else for if in let loop match move mut ref return unsafe while";
 
+/// What is put after the dot of a half-typed `me.`.
+pub const MISSING_NAME: &str = "name_expected_here";
+
 /// The code on one line. Control characters in its literals are spelt as escapes.
 pub fn source_text(tokens: &TokenStream) -> String {
     let mut line = Line::default();
@@ -40,7 +43,7 @@ pub fn source_text(tokens: &TokenStream) -> String {
                 line.push_operator(&operator, last.spacing());
             }
             word => {
-                let word = printable(&word.to_string());
+                let word = printable(&without_cursor(&word.to_string()));
                 line.push(
                     &word,
                     false,
@@ -50,6 +53,12 @@ pub fn source_text(tokens: &TokenStream) -> String {
         }
     }
     line.text
+}
+
+/// rust-analyzer completes by expanding twice, once with a marker typed at the cursor, and needs
+/// the code at the same offset both times. So docs that quote the code must not differ.
+fn without_cursor(word: &str) -> String {
+    if word == MISSING_NAME { String::new() } else { word.replace("raCompletionMarker", "") }
 }
 
 fn printable(text: &str) -> String {

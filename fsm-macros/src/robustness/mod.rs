@@ -1,5 +1,6 @@
 //! Whatever the input, the macro ends soon, does not panic, and leaves a well-formed model.
 
+mod editor;
 mod finds;
 mod invariants;
 mod limits;

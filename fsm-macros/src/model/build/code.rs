@@ -3,6 +3,7 @@
 use super::Builder;
 use crate::gather::Gather;
 use crate::model::plain;
+use crate::model::source_text::MISSING_NAME;
 use crate::parse::{Cursor, Token, tokens};
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream};
 use quote::format_ident;
@@ -50,7 +51,7 @@ pub fn expression(code: &[Token]) -> TokenStream {
             _ => token.tree.clone(),
         });
         if is_half_typed(code, position) {
-            mended.push(Ident::new("name_expected_here", token.span()).into());
+            mended.push(Ident::new(MISSING_NAME, token.span()).into());
         }
     }
     mended.into_iter().gather()
