@@ -45,28 +45,39 @@ impl Saver<'_> {
         let fields = Some(record.fields()).filter(|fields| !fields.is_empty())?;
         let options = self.container_options(record.leaf);
         let names: Vec<_> = fields.iter().map(|&field| self.field_name(field)).gather();
-        let number = mirrors.number(&fields, &options, |number| {
-            let (view, twin) = (format_ident!("__SavedView{number}"), format_ident!("__SavedTwin{number}"));
-            let (remote, save, writable) = (view.to_string(), &self.save, &self.writable);
-            let attributes = self.derived(derive, quote!(remote = #remote, #options));
-            let types = fields.iter().map(|&field| &self.machine[field].ty);
-            let owned = fields.iter().map(|&field| self.mirrored(field, None));
-            let params = &self.machine.generics.params;
-            let (declared, args) = (self.declared_after(quote!('fsm)), params.iter().map(|it| &it.name));
-            let (where_clause, seal) = (&self.generics.where_clause, self.seal_type());
-            let seal = quote!(_sealed: ::core::marker::PhantomData<(&'fsm (), #seal)>);
-            let method = self.serialize_method(quote!(#twin::serialize(self, serializer)));
-            quote! {
-                struct #view #declared #where_clause { #(#names: &'fsm #types,)* #seal }
-                #attributes struct #twin #declared #where_clause { #(#owned,)* #[serde(skip)] #seal }
-                impl #declared #save::Serialize for #view<'fsm, #(#args),*> #writable { #method }
-            }
-        });
+        let define = |number| self.view_types(number, &fields, &options, derive);
+        let number = mirrors.number(&fields, &options, define);
         let (view, places) = (format_ident!("__SavedView{number}"), names.iter().map(place));
         let args = self.machine.generics.params.iter().map(|param| &param.name);
         Some(quote! {
             #view::<'_, #(#args),*> { #(#names: #places,)* _sealed: ::core::marker::PhantomData }
         })
+    }
+
+    fn view_types(
+        &self,
+        number: usize,
+        fields: &[FieldId],
+        options: &TokenStream,
+        derive: &TokenStream,
+    ) -> TokenStream {
+        let Self { save, writable, .. } = self;
+        let view = format_ident!("__SavedView{number}");
+        let (twin, remote) = (format_ident!("__SavedTwin{number}"), view.to_string());
+        let attributes = self.derived(derive, quote!(remote = #remote, #options));
+        let names = fields.iter().map(|&field| self.field_name(field));
+        let types = fields.iter().map(|&field| &self.machine[field].ty);
+        let owned = fields.iter().map(|&field| self.mirrored(field, None));
+        let declared = self.declared_after(quote!('fsm));
+        let args = self.machine.generics.params.iter().map(|param| &param.name);
+        let (where_clause, seal) = (&self.generics.where_clause, self.seal_type());
+        let seal = quote!(_sealed: ::core::marker::PhantomData<(&'fsm (), #seal)>);
+        let method = self.serialize_method(quote!(#twin::serialize(self, serializer)));
+        quote! {
+            struct #view #declared #where_clause { #(#names: &'fsm #types,)* #seal }
+            #attributes struct #twin #declared #where_clause { #(#owned,)* #[serde(skip)] #seal }
+            impl #declared #save::Serialize for #view<'fsm, #(#args),*> #writable { #method }
+        }
     }
 
     /// The type into which the record's fields are read.
@@ -82,14 +93,13 @@ impl Saver<'_> {
             return quote!(#save::NoData);
         }
         let number = mirrors.number(&fields, &options, |number| {
-            let (name, attributes) = (format_ident!("__SavedData{number}"), self.derived(derive, options.clone()));
-            let fields = fields.iter().map(|&field| self.mirrored(field, self.default_option(field)));
+            let name = format_ident!("__SavedData{number}");
+            let attributes = self.derived(derive, options.clone());
+            let fields = fields.iter().map(|&it| self.mirrored(it, self.default_option(it)));
             let (declared, where_clause) = (&self.generics.declared, &self.generics.where_clause);
-            let seal = self.is_generic().then(|| self.seal_type()).into_iter();
-            quote! {
-                #attributes
-                struct #name #declared #where_clause { #(#fields,)* #(#[serde(skip)] _sealed: #seal)* }
-            }
+            let seal = self.is_generic().then(|| self.seal_type());
+            let seal = seal.map(|seal| quote!(#[serde(skip)] _sealed: #seal));
+            quote!(#attributes struct #name #declared #where_clause { #(#fields,)* #seal })
         });
         self.applied(&format_ident!("__SavedData{number}"))
     }

@@ -13,7 +13,7 @@ use super::emitter::Emitter;
 use super::tokens::*;
 use crate::gather::Gather;
 use crate::model::{ArmId, FieldId, Saves, SerdeOption, StateId};
-use crate::plan::{Slot, SlotKind};
+use crate::plan::{Slot, SlotKind, sorted_set};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
@@ -118,9 +118,10 @@ impl Saver<'_> {
 }
 
 impl Record {
+    /// In the order of the declaration, which positional formats rely on, whatever the layout.
     fn fields(&self) -> Vec<FieldId> {
         let field = |slot: &Slot| if let SlotKind::Field(it) = slot.kind { Some(it) } else { None };
-        self.slots.iter().filter_map(field).gather()
+        sorted_set(self.slots.iter().filter_map(field).gather())
     }
 }
 

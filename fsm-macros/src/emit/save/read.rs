@@ -59,7 +59,9 @@ impl Saver<'_> {
 
     pub(super) fn deserialize_method(&self, body: TokenStream) -> TokenStream {
         let (save, output) = (&self.save, result(quote!(Self), quote!(__D::Error)));
-        quote!(fn deserialize<__D: #save::Deserializer<'de>>(deserializer: __D) -> #output { #body })
+        quote! {
+            fn deserialize<__D: #save::Deserializer<'de>>(deserializer: __D) -> #output { #body }
+        }
     }
 
     fn impl_deserialize(&self, ty: &TokenStream, key: TokenStream) -> TokenStream {
@@ -142,7 +144,8 @@ impl Saver<'_> {
             #before
             let (timers, mut deferred) = (&mut [#(#timers),*], #none::<#queue>);
             let record = #save::Record {
-                state: key, timers, regions: #regions, paused_by: #paused, history, deferred: &mut deferred,
+                state: key, timers, regions: #regions, paused_by: #paused, history,
+                deferred: &mut deferred,
             };
             let mut data: #data = record.read(value)?;
             #(#stacks)*
@@ -232,7 +235,8 @@ impl Saver<'_> {
                 let names: Vec<_> = inputs.iter().map(|&field| &machine[field].name).gather();
                 let (lints, length) =
                     (self.lint_attributes(machine[arm].state), some(quote!(length)));
-                quote!({ #(let #names = &mut data.#names; let _ = &#names;)* #lints let length = #expr; #length })
+                let lend = quote!(#(let #names = &mut data.#names; let _ = &#names;)*);
+                quote!({ #lend #lints let length = #expr; #length })
             }
             _ => none,
         };
