@@ -192,6 +192,11 @@ impl Parser<'_> {
             while !input.is_separator() && !input.is("=") {
                 input.advance();
             }
+        } else if let Some(plus) = loose_plus(ty) {
+            self.errors.add(
+                plus,
+                "this `+` needs brackets around it, as in `&(impl A + B)` or `Box<dyn A + B>`",
+            );
         } else if is_whole_type(ty) {
             return ty.to_vec();
         } else {
@@ -234,6 +239,20 @@ fn starts_machine(mut input: Cursor) -> bool {
     visibility(&mut input);
     input.eat("async");
     input.is("machine")
+}
+
+/// A `+` outside any brackets, which only a whole `impl A + B` can have.
+fn loose_plus(ty: &[Token]) -> Option<Span> {
+    let input = &mut Cursor::new(ty, Span::call_site());
+    if input.is("impl") {
+        return None;
+    }
+    while !input.is_empty() && !input.is("+") {
+        if !(input.is("<") && input.angle_brackets()) {
+            input.advance();
+        }
+    }
+    input.peek(0).map(Token::span)
 }
 
 fn is_whole_type(ty: &[Token]) -> bool {

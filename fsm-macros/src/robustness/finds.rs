@@ -21,6 +21,11 @@ fn a_guard_that_ends_in_an_operator() {
 }
 
 #[test]
+fn a_field_whose_type_has_a_loose_plus() {
+    assert_sound(&lex("machine M { state S { text: Read + Send, enter {} } }"));
+}
+
+#[test]
 fn an_open_range_that_a_comma_followed() {
     assert_sound(&lex("machine M { events { E(a: u8, b: u8) } state S { on E(1.., _) => S } }"));
 }

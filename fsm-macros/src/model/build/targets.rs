@@ -118,6 +118,17 @@ impl Builder<'_> {
         let domain = domain_of(&success).min(domain_of(&failure));
         let otherwise = self.route(otherwise, failure, domain, Leaving::Exit, scope)?;
         let to = self.route(to, success, domain, Leaving::Consume(&otherwise), scope)?;
+        let entered = [to.entry.state, otherwise.entry.state];
+        if entered[0] != entered[1]
+            && let Some(interrupt) =
+                entered.into_iter().find(|&state| self.machine[state].is_interrupt)
+        {
+            let message = format!(
+                "both states of this `move` must be inside `{}`, or both outside, because only one of those keeps what it paused",
+                self.machine[interrupt].name
+            );
+            return self.reject(otherwise.places[0].span, message);
+        }
         Some(Target::Move { to, otherwise })
     }
 
