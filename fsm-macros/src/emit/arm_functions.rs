@@ -9,7 +9,7 @@ use crate::model::{
     snake_case,
 };
 use crate::plan::{Takes, consumed_fields};
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 
 /// One of the values that an arm hands to its transition.
@@ -211,7 +211,8 @@ impl Emitter<'_> {
     ) -> TokenStream {
         let arm = &self.machine[id];
         let (actions, target) = (self.actions(arm), self.choose(id, &arm.target, &mut 0, answer));
-        quote!(#actions #target)
+        // A block that ends in `()` draws a lint.
+        if is_unit(&target) { actions } else { quote!(#actions #target) }
     }
 
     fn choose(
@@ -303,14 +304,15 @@ impl Emitter<'_> {
             }
         }
         let outputs = self.route_outputs(to);
-        let values = self.success(Some(tuple(outputs.iter().map(|output| &output.expr))));
+        let has_outputs = !outputs.is_empty();
+        let values = self.success(has_outputs.then(|| tuple(outputs.iter().map(|it| &it.expr))));
         self.define(Definition {
             function: Function::Consume(id, index),
             state: machine[id].state,
             leading,
             bound,
             fields: &machine.fields_in_scope(to.domain),
-            output: self.or_error(Some(tuple(outputs.iter().map(|output| &output.ty)))),
+            output: self.or_error(has_outputs.then(|| tuple(outputs.iter().map(|it| &it.ty)))),
             body: quote!(#used #values),
         })
     }
@@ -319,4 +321,9 @@ impl Emitter<'_> {
 /// The parameter that says whether a branch's expressions are skipped.
 fn skips(branch: usize) -> Ident {
     format_ident!("skips_{branch}")
+}
+
+fn is_unit(value: &TokenStream) -> bool {
+    let mut tokens = value.clone().into_iter();
+    matches!((tokens.next(), tokens.next()), (Some(TokenTree::Group(group)), None) if group.stream().is_empty())
 }

@@ -51,6 +51,9 @@ impl Builder<'_> {
             Inside::Regions(regions) => {
                 regions.iter().for_each(|it| self.prepare_entry(it, prepared))
             }
+            Inside::Recall { cases, otherwise } if cases.is_empty() => {
+                self.prepare_inside(state, otherwise, prepared)
+            }
             Inside::Recall { cases, otherwise } => {
                 let patterns = cases.iter().map(|(memory, _)| some(self.scope.state_id(*memory)));
                 let patterns = patterns.chain([quote!(_)]);
@@ -152,6 +155,9 @@ impl Builder<'_> {
                 let value = self.build(region, &[], given, false);
                 quote!(#name: #value)
             })),
+            Inside::Recall { cases, otherwise } if cases.is_empty() => {
+                return self.build_inside(state, otherwise, values, given, bare);
+            }
             Inside::Recall { cases, otherwise } => {
                 let arms =
                     self.choices(state, cases, otherwise).into_iter().map(|(inside, _, choice)| {

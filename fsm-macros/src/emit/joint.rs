@@ -67,7 +67,7 @@ fn variable(role: &str, region: StateId) -> Ident {
     format_ident!("{role}_{}", region.0)
 }
 
-fn numbered<'a, T>(items: &'a [T]) -> impl Iterator<Item = (Literal, &'a T)> {
+fn numbered<T>(items: &[T]) -> impl Iterator<Item = (Literal, &T)> {
     items.iter().enumerate().map(|(index, item)| (number(index + 1), item))
 }
 
