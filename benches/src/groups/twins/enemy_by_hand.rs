@@ -47,7 +47,7 @@ impl ByHand {
         world.animate(me.id, Change { from, to: self.state(), cause });
     }
 
-    #[inline]
+    #[inline(always)]
     fn settle(&mut self, me: &Body, world: &mut impl World) {
         use Activity::{Attack, Chase, Rest, Walk};
         loop {
