@@ -39,7 +39,7 @@ pub fn catalogue() -> Vec<Workload> {
 
 /// Building with another `MACHINE_SEED` draws other machines.
 fn seed() -> u64 {
-    option_env!("MACHINE_SEED").map_or(1, |seed| seed.parse().expect("MACHINE_SEED is a number"))
+    option_env!("MACHINE_SEED").map_or(2, |seed| seed.parse().expect("MACHINE_SEED is a number"))
 }
 
 /// A flat machine with no code, 20 events and 3 transitions from each state.

@@ -44,7 +44,6 @@ impl Emitter<'_> {
         ));
         let methods = [self.spawn(&lending), self.handle_one(&lending), self.update_all(&lending)];
         let (member, lints) = (self.member(), self.signature_lints());
-        let openings = self.impl_block(dispatcher_type, self.openings());
         quote! {
             #summary
             #vis struct #name #defined #where_clause { members: #storage }
@@ -85,7 +84,6 @@ impl Emitter<'_> {
                 }
             }
 
-            #openings
             #member
         }
     }

@@ -14,7 +14,6 @@ mod dispatcher;
 mod event_enum;
 mod handle;
 mod methods;
-#[cfg(feature = "alloc")]
 mod opening;
 mod run;
 #[cfg(feature = "serde")]
@@ -66,6 +65,7 @@ pub fn emit(plan: &Plan) -> TokenStream {
         emitter.builders(),
         emitter.dispatch(),
         emitter.look_up(),
+        emitter.openings(),
         emitter.settle(),
         emitter.leaving_functions(),
         emitter.arm_functions(),

@@ -1,4 +1,4 @@
-//! `update` for a machine whose leaf is known, as it is in each of a crowd's loops.
+//! `update` for a machine whose leaf is known: after one `match`, or in each of a crowd's loops.
 //!
 //! An *opening* is the first round of `update` at one leaf, made of the same parts. Most updates end
 //! with it, and it is straight-line code. Once an arm fires, the rest is left to `fsm_resume`.
@@ -18,12 +18,20 @@ impl Emitter<'_> {
     }
 
     pub fn openings(&self) -> TokenStream {
-        if !self.plan.has_update() {
+        if !self.plan.has_openings() {
             return TokenStream::new();
         }
         let openings = self.plan.leaves.iter().map(|&leaf| self.opening(leaf));
         let resume = self.resume();
         quote!(#(#openings)* #resume)
+    }
+
+    /// The body of an `update` that is only a choice of opening.
+    pub fn open_active_leaf(&self) -> TokenStream {
+        let (leaves, context_args) = (&self.plan.leaves, &self.context_args);
+        let variants = leaves.iter().map(|&leaf| self.variant(leaf));
+        let openings = leaves.iter().map(|&leaf| self.opening_name(leaf));
+        quote!(match self { #(#variants(_) => self.#openings(dt, #context_args),)* })
     }
 
     /// The name and type of what an update counts its time in.
@@ -36,7 +44,7 @@ impl Emitter<'_> {
     }
 
     /// The states that have fired an arm in this settling.
-    fn fired(&self) -> Scratch {
+    pub fn fired(&self) -> Scratch {
         let (runtime, words) = (&self.runtime, self.flag_words(&self.plan.settling_states));
         let ty = quote!(#runtime::Flags::<#words>);
         Scratch { name: quote!(fired), empty: quote!(#ty::empty()), ty }
@@ -58,17 +66,21 @@ impl Emitter<'_> {
             quote!(if !#queue.is_empty() { #general })
         });
         let frame = plan.has_timers().then(|| quote!(let mut frame = #runtime::Frame::new(dt);));
-        let scratch = self.step_scratch().into_iter().map(Scratch::declaration);
+        // Where the leaf raises nothing, only the annotation tells the queue's type.
+        let declare = |Scratch { name, ty, empty }| quote!(let #name: &mut #ty = &mut #empty;);
+        let scratch = self.step_scratch().into_iter().map(declare);
         let wake = scope.for_timers(leaf, &|_, timer| scope.wake(timer));
         let arms = scope.visit(leaf, Order::Inwards, &|site| Some(scope.try_states(site)));
         let (step, done) = (scope.spend_time(leaf), self.success(None));
         let (name, variant, duration) = (self.opening_name(leaf), self.variant(leaf), duration());
-        let output = returns(self.or_error(None));
+        let (output, event_lifetime) = (returns(self.or_error(None)), &self.event_lifetime);
+        // A panic can leave a crowd's member among those of another leaf.
+        let elsewhere = if self.machine.options.crowd.is_some() { general } else { unreachable() };
         quote! {
             #[inline(always)]
-            fn #name(&mut self, dt: #duration, #context_params) #output {
+            fn #name #event_lifetime(&mut self, dt: #duration, #context_params) #output {
                 #context_used
-                let #variant(state) = self else { #general };
+                let #variant(state) = self else { #elsewhere };
                 #replay
                 #frame
                 let mut fired = #unfired;

@@ -15,15 +15,20 @@ impl Emitter<'_> {
         if !plan.settles() {
             return TokenStream::new();
         }
-        let (used, unfired) = (&self.context_used, self.unfired().into_iter());
+        let used = &self.context_used;
         let (params, output) = (self.step_params(), returns(self.or_error(None)));
-        let settling = self.settling_loop();
+        let settling = if plan.has_openings() {
+            let (unfired, args) = (self.fired().empty, self.in_dispatcher().step_args());
+            quote!(self.fsm_settle_on(#unfired, #args))
+        } else {
+            let (unfired, settling) = (self.unfired().into_iter(), self.settling_loop());
+            quote!(#(let mut fired = #unfired;)* #settling)
+        };
         let queue = plan.defers().then(|| self.in_dispatcher().queue_accessor());
         quote! {
             #[inline]
             #asyncness fn fsm_settle #event_lifetime(&mut self, #params) #output {
                 #used
-                #(let mut fired = #unfired;)*
                 #settling
             }
             #queue

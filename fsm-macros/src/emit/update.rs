@@ -18,7 +18,10 @@ impl Emitter<'_> {
             return TokenStream::new();
         }
         let (duration, output) = (duration(), returns(self.or_error(None)));
-        let mut body = self.in_dispatcher().pass_time();
+        let mut body = match plan.updates_by_leaf() {
+            true => self.open_active_leaf(),
+            false => self.in_dispatcher().pass_time(),
+        };
         let used = &self.context_used;
         body = quote!(#used #body);
         let mut advance = None;
@@ -33,7 +36,7 @@ impl Emitter<'_> {
                 quote!(async fn fsm_advance(&mut self, #time, #notify #context_params) #output { #body }),
             );
             body = quote!(self.fsm_advance(#argument, &mut #ignore, #context_args) #awaited);
-        } else if plan.has_timers() {
+        } else if plan.has_timers() && !plan.updates_by_leaf() {
             body = quote!(let mut frame = #runtime::Frame::new(dt); #body);
         }
         let next_deadline = plan.has_timers().then(|| self.next_deadline());

@@ -91,10 +91,25 @@ impl<'m> Plan<'m> {
     }
 
     pub fn has_update(&self) -> bool {
+        self.has_timers() || self.is_polled()
+    }
+
+    /// Whether an update has work to do even when no timer is due.
+    fn is_polled(&self) -> bool {
         // The guard of a `done` arm can come to hold between events, like that of a `when`.
         let has_when =
             self.machine.arms.iter().any(|arm| is_tried_in_settling(arm) && arm.guard.is_some());
-        self.has_timers() || has_when || !self.updating_states.is_empty()
+        has_when || !self.updating_states.is_empty()
+    }
+
+    /// Whether `update` has straight-line code for each leaf. That is faster and larger, so it is
+    /// for machines that must be updated every frame, not for those that sleep until a deadline.
+    pub fn updates_by_leaf(&self) -> bool {
+        self.is_polled() && !self.machine.is_async && !self.defers()
+    }
+
+    pub fn has_openings(&self) -> bool {
+        self.updates_by_leaf() || (self.has_update() && self.machine.options.crowd.is_some())
     }
 
     /// Whether an update can enter states midway, and so must know whose hooks have run.
