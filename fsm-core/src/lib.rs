@@ -61,7 +61,9 @@ pub mod __private {
     pub use crate::run::{Driver, Stream, Task, TaskStatus, Wake};
     pub use crate::switch::switch;
     pub use crate::table::{Cell, PackedTable, Step, Table};
-    pub use crate::time::{FieldTimer, Frame, Repeating, Timer, Wait, count_down, postpone};
+    pub use crate::time::{
+        FieldTimer, Frame, Repeating, TimeField, Timer, Wait, count_down, postpone,
+    };
     #[cfg(feature = "alloc")]
     pub use alloc::boxed::Box;
     pub use fsm_macros::expand;

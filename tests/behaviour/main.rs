@@ -12,6 +12,7 @@ mod history;
 mod interrupts;
 mod panics;
 mod regions;
+mod returning;
 mod run;
 mod settling;
 mod support;

@@ -59,9 +59,13 @@ fn excerpts_stand_in_their_sources() {
 #[test]
 fn every_rust_block_is_compiled() {
     for Block { page, language, source, text } in blocks() {
-        let is_doctest = crate::COMPILED_PAGES.contains(&page.as_str()) || page == "docs/language.md";
+        let is_doctest =
+            crate::COMPILED_PAGES.contains(&page.as_str()) || page == "docs/language.md";
         let is_compiled = if language.contains("ignore") { source.is_some() } else { is_doctest };
-        assert!(is_compiled || !language.starts_with("rust"), "nothing compiles, in {page}:\n{text}");
+        assert!(
+            is_compiled || !language.starts_with("rust"),
+            "nothing compiles, in {page}:\n{text}"
+        );
     }
 }
 

@@ -5,5 +5,5 @@ mod timer;
 mod wait;
 
 pub use frame::Frame;
-pub use timer::{FieldTimer, Repeating, Timer, count_down, postpone};
+pub use timer::{FieldTimer, Repeating, TimeField, Timer, count_down, postpone};
 pub use wait::Wait;

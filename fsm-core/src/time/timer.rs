@@ -112,6 +112,29 @@ impl FieldTimer {
     }
 }
 
+/// The type of a field that `after` or `every` names.
+#[diagnostic::on_unimplemented(
+    message = "a field that `after` or `every` names must be a `Duration`, not `{Self}`",
+    label = "make this a `Duration`, or compute one in the arm"
+)]
+pub trait TimeField {
+    fn get(&self) -> &Duration;
+    fn get_mut(&mut self) -> &mut Duration;
+}
+
+#[diagnostic::do_not_recommend]
+impl TimeField for Duration {
+    #[inline]
+    fn get(&self) -> &Duration {
+        self
+    }
+
+    #[inline]
+    fn get_mut(&mut self) -> &mut Duration {
+        self
+    }
+}
+
 /// [`Timer::elapse`] for a field that is a timer.
 #[inline]
 pub fn count_down(left: &mut Duration, passed: Wait) {

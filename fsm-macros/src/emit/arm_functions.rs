@@ -1,7 +1,8 @@
 //! The private function of each arm: its patterns, guard, block and the expressions of its target.
 
+use super::blocks::{quiet_block, statement};
 use super::emitter::Emitter;
-use super::functions::{Definition, Function, quiet_block, statement};
+use super::functions::{Definition, Function};
 use super::tokens::*;
 use crate::gather::Gather;
 use crate::model::{

@@ -154,7 +154,7 @@ impl Scope<'_> {
         let machine = self.machine;
         let length = match machine[arm].time().filter(|_| self.plan.timer_field(arm).is_none())? {
             Time::Literal { .. } => return None,
-            &Time::Field(field, _) => self.place(Slot::field(machine, field)),
+            &Time::Field(field, _) => self.duration_field(field),
             Time::Expr(_) => self.call(Function::Time(arm), TokenStream::new(), machine[arm].state),
         };
         let slot = Slot::timer(machine, arm);

@@ -2,6 +2,7 @@
 //!
 //! Each piece of user code is in one function, whose parameters are the names that it can see.
 
+use super::blocks::{quiet_block, statement};
 use super::emitter::{Emitter, lent_type};
 use super::scope::Scope;
 use super::tokens::*;
@@ -10,7 +11,7 @@ use crate::model::{
     ArmId, FieldId, Hook, Machine, PresetId, Raise, StateId, Time, plain, snake_case,
 };
 use crate::plan::{Leaving, Namer, Plan, Slot};
-use proc_macro2::{Group, Ident, Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -325,17 +326,4 @@ pub fn mark_used(names: &[&Ident]) -> TokenStream {
     }
     let references = tuple(names.iter().map(|name| quote!(&#name)));
     quote!(let _ = #references;)
-}
-
-/// The user's block, with braces that raise no `unused_braces`.
-pub fn quiet_block(block: &Group) -> Group {
-    let mut block = block.clone();
-    block.set_span(block.span().resolved_at(Span::mixed_site()));
-    block
-}
-
-/// The user's block as a statement. `if true` keeps a `todo!()` from making the rest unreachable.
-pub fn statement(block: &Group) -> TokenStream {
-    let block = quiet_block(block);
-    quote!(if true #block)
 }

@@ -28,6 +28,7 @@ mod update;
 
 // The functions that hold user code.
 mod arm_functions;
+mod blocks;
 mod functions;
 
 // The parts of a step.

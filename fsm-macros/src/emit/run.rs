@@ -3,8 +3,9 @@
 //! The type of a task's future has no name, so `task` blocks and their `done` arms are written
 //! here, not in functions of their own.
 
+use super::blocks::quiet_block;
 use super::emitter::Emitter;
-use super::functions::{mark_used, quiet_block};
+use super::functions::mark_used;
 use super::scope::{Scope, Scratch};
 use super::tokens::*;
 use crate::gather::Gather;

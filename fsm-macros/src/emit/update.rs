@@ -5,7 +5,7 @@ use super::functions::HookKind;
 use super::scope::{Order, Scope, Scratch};
 use super::tokens::*;
 use crate::gather::Gather;
-use crate::model::{ArmId, StateId, Time, Trigger};
+use crate::model::{ArmId, FieldId, StateId, Time, Trigger};
 use crate::plan::{Branch, Cut, Departure, Leaving, Slot, sorted_set};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
@@ -130,7 +130,20 @@ impl Scope<'_> {
     }
 
     pub fn counted_field(&self, timer: ArmId) -> Option<TokenStream> {
-        self.plan.timer_field(timer).map(|field| self.place(Slot::field(self.machine, field)))
+        self.plan.timer_field(timer).map(|field| self.duration_field(field))
+    }
+
+    /// The place of a field that is a time. One whose type is not plainly `Duration` is reached
+    /// through a trait, so that a wrong type is one error, on the type.
+    pub fn duration_field(&self, field: FieldId) -> TokenStream {
+        let (slot, ty) = (Slot::field(self.machine, field), &self.machine[field].ty);
+        if ty.clone().into_iter().last().is_some_and(|last| last.to_string() == "Duration") {
+            return self.place(slot);
+        }
+        let is_shared = self.reference.to_string() == "&";
+        let method = if is_shared { quote!(get) } else { quote!(get_mut) };
+        let (runtime, borrowed) = (&self.runtime, self.borrow(slot));
+        quote!(*<#ty as #runtime::TimeField>::#method(#borrowed))
     }
 
     fn wait(&self, timer: ArmId) -> TokenStream {
