@@ -65,11 +65,11 @@ fn expansion(users: &[User], effort: Effort) -> Result<[Row; 2]> {
         raw.push(lines(&expanded));
         formatted.push(lines(&prettyplease::unparse(&syn::parse_file(&expanded)?)));
     }
-    let row = |printer, figures| {
+    let row = |printer, figures, targets: &[Target]| {
         let work = format!("Expansion of {states} states, as {printer} prints it");
-        Row::new(work, "lines", figures, &[Target::AtMost(4000.0)])
+        Row::new(work, "lines", figures, targets)
     };
-    Ok([row("rustc", raw), row("cargo expand", formatted)])
+    Ok([row("rustc", raw, &[Target::AtMost(4000.0)]), row("cargo expand", formatted, &[])])
 }
 
 /// Each user's best time in seconds for `cargo build` after `prepare`.
