@@ -10,7 +10,7 @@ use core::{iter, mem, ops};
 
 const NO_PAGE: u32 = u32::MAX;
 /// What the unfilled top pages of all the lists may cost, in bytes for each item.
-const SLACK: usize = 6;
+const SLACK: usize = 10;
 const SMALLEST_PAGE_BYTES: usize = 1024;
 const LONGEST_PAGE: usize = 1024;
 
@@ -18,10 +18,7 @@ const LONGEST_PAGE: usize = 1024;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Place(u32);
 
-/// The items of a list that a search has yet to reach: the first `len` of a page, and all below it.
-///
-/// A search goes down from the top. So it is not upset when the item found is moved away, and
-/// never meets an item that joins the list after it has begun.
+/// The items that a list had at some moment: the first `len` of a page, and all those below it.
 #[derive(Clone, Copy)]
 pub struct Cursor {
     page: u32,
@@ -30,6 +27,12 @@ pub struct Cursor {
 
 impl Cursor {
     pub const END: Self = Self { page: NO_PAGE, len: 0 };
+}
+
+#[derive(Clone, Copy, Default)]
+struct Move {
+    offset: u16,
+    list: u16,
 }
 
 struct Page<T> {
@@ -61,6 +64,8 @@ pub struct Lists<T> {
     spare: u32,
     slot_at: Vec<u32>,
     place_of: Vec<Place>,
+    /// Room for the moves of a whole page.
+    picked: Vec<Move>,
 }
 
 impl<T> Lists<T> {
@@ -74,6 +79,7 @@ impl<T> Lists<T> {
             spare: NO_PAGE,
             slot_at: Vec::new(),
             place_of: Vec::new(),
+            picked: Vec::new(),
         }
     }
 
@@ -85,12 +91,12 @@ impl<T> Lists<T> {
         self.place_of[slot as usize]
     }
 
-    pub fn slot(&self, place: Place) -> u32 {
+    fn slot(&self, place: Place) -> u32 {
         self.slot_at[place.0 as usize]
     }
 
     pub fn list(&self, place: Place) -> usize {
-        self.pages[self.split(place).0].list as usize
+        self.pages[self.split(place).0 as usize].list as usize
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (u32, &T)> {
@@ -109,24 +115,45 @@ impl<T> Lists<T> {
         Cursor { page, len }
     }
 
-    /// The next item that `is_wanted`.
-    #[inline(always)]
-    pub fn find(
+    /// Shows `may_leave` each item of the cursor, with its slot, and moves those that it picks to
+    /// their `destination`. Since the cursor was made, its list must only have gained items.
+    ///
+    /// It goes down from the top page, and fills each gap from the top. So it meets no item twice,
+    /// and none that has joined since.
+    #[inline]
+    pub fn sift(
         &mut self,
-        cursor: &mut Cursor,
-        mut is_wanted: impl FnMut(&mut T) -> bool,
-    ) -> Option<Place> {
-        loop {
-            let Cursor { page: index, len } = *cursor;
-            let page = self.pages.get_mut(index as usize)?;
-            let found = page.items[..len as usize].iter_mut().rposition(&mut is_wanted);
-            *cursor = match found {
-                Some(offset @ 1..) => Cursor { page: index, len: offset as u32 },
-                _ => Cursor { page: page.below, len: 1 << self.shift },
-            };
-            if let Some(offset) = found {
-                return Some(self.join(index, offset));
+        Cursor { mut page, mut len }: Cursor,
+        mut may_leave: impl FnMut(&mut T, &u32) -> bool,
+        mut destination: impl FnMut(&mut T) -> usize,
+    ) {
+        while let Some(Page { items, below, .. }) = self.pages.get_mut(page as usize) {
+            let (below, slots) = (*below, &self.slot_at[(page as usize) << self.shift..]);
+            let mut picked = 0;
+            for (offset, (item, slot)) in items[..len as usize].iter_mut().zip(&slots[..len as usize]).enumerate().rev() {
+                if may_leave(item, slot) {
+                    self.picked[picked].offset = offset as u16;
+                    picked += 1;
+                }
             }
+            if picked > 0 {
+                self.send_off(page, picked, &mut destination);
+            }
+            (page, len) = (below, 1 << self.shift);
+        }
+    }
+
+    /// Reading what was just written in other widths would stall until every earlier write had
+    /// reached the cache. So all the items are made ready first, and then the moves overlap.
+    #[inline(never)]
+    fn send_off(&mut self, page: u32, picked: usize, mut destination: impl FnMut(&mut T) -> usize) {
+        let items = &mut self.pages[page as usize].items;
+        for Move { offset, list } in &mut self.picked[..picked] {
+            *list = destination(&mut items[usize::from(*offset)]) as u16;
+        }
+        for position in 0..picked {
+            let Move { offset, list } = self.picked[position];
+            self.transfer(page, offset.into(), list.into());
         }
     }
 
@@ -146,53 +173,70 @@ impl<T> Lists<T> {
     }
 
     pub fn remove(&mut self, place: Place) -> T {
+        let (page, offset) = self.split(place);
         self.len -= 1;
-        self.take(place).1
+        self.take(page, offset)
     }
 
     /// Moves an item to a list, unless it is there. Another item may take its old place.
-    #[inline]
     pub fn relocate(&mut self, place: Place, list: usize) -> Place {
-        if self.list(place) == list {
-            return place;
-        }
-        let (slot, item) = self.take(place);
-        self.push(list, slot, item)
+        let (page, offset) = self.split(place);
+        self.transfer(page, offset, list)
     }
 
     #[inline(always)]
-    fn take(&mut self, place: Place) -> (u32, T) {
-        let (list, slot) = (self.list(place), self.slot(place));
+    fn transfer(&mut self, page: u32, offset: usize, list: usize) -> Place {
+        let place = self.join(page, offset);
+        if self.pages[page as usize].list as usize == list {
+            return place;
+        }
+        let slot = self.slot(place);
+        let item = self.take(page, offset);
+        self.push(list, slot, item)
+    }
+
+    /// Takes an item out, and puts the last of its list in the gap.
+    #[inline(always)]
+    fn take(&mut self, page: u32, offset: usize) -> T {
+        let list = self.pages[page as usize].list as usize;
         let top = self.tops[list];
-        let page = &mut self.pages[top as usize];
-        let last = page.items.pop().expect("a top page is never empty");
-        let offset = page.items.len();
-        if offset == 0 {
-            self.tops[list] = mem::replace(&mut page.below, self.spare);
-            self.spare = top;
+        let Page { items, below, .. } = &mut self.pages[top as usize];
+        let last_offset = items.len() - 1;
+        if last_offset == 0 {
+            self.tops[list] = mem::replace(below, mem::replace(&mut self.spare, top));
         }
-        let last_place = self.join(top, offset);
-        if last_place == place {
-            return (slot, last);
+        let (place, last_place) = (self.join(page, offset), self.join(top, last_offset));
+        if place != last_place {
+            self.record(self.slot(last_place), place);
         }
-        self.record(self.slot(last_place), place);
-        (slot, mem::replace(&mut self[place], last))
+        match self.pages.get_disjoint_mut([page as usize, top as usize]) {
+            Ok([page, top]) => {
+                let gap = &mut page.items[offset];
+                mem::replace(gap, top.items.pop().expect("a top page is never empty"))
+            }
+            Err(_) => self.pages[page as usize].items.swap_remove(offset),
+        }
+    }
+
+    #[inline(always)]
+    fn page_with_room(&mut self, list: usize) -> u32 {
+        let top = self.tops[list];
+        if self.pages.get(top as usize).is_some_and(|page| page.items.len() < 1 << self.shift) {
+            return top;
+        }
+        let page = &mut self.pages[self.spare as usize];
+        page.list = list as u32;
+        self.tops[list] = mem::replace(&mut self.spare, mem::replace(&mut page.below, top));
+        self.tops[list]
     }
 
     #[inline(always)]
     fn push(&mut self, list: usize, slot: u32, item: T) -> Place {
-        let mut top = self.tops[list];
-        if self.pages.get(top as usize).is_none_or(|page| page.items.len() == 1 << self.shift) {
-            let page = &mut self.pages[self.spare as usize];
-            page.list = list as u32;
-            let next_spare = mem::replace(&mut page.below, top);
-            top = mem::replace(&mut self.spare, next_spare);
-            self.tops[list] = top;
-        }
-        let items = &mut self.pages[top as usize].items;
+        let page = self.page_with_room(list);
+        let items = &mut self.pages[page as usize].items;
         let offset = items.len();
         items.push(item);
-        let place = self.join(top, offset);
+        let place = self.join(page, offset);
         self.record(slot, place);
         place
     }
@@ -209,8 +253,8 @@ impl<T> Lists<T> {
     }
 
     #[inline]
-    fn split(&self, Place(place): Place) -> (usize, usize) {
-        ((place >> self.shift) as usize, (place & ((1 << self.shift) - 1)) as usize)
+    fn split(&self, Place(place): Place) -> (u32, usize) {
+        (place >> self.shift, (place & ((1 << self.shift) - 1)) as usize)
     }
 
     /// Long pages are quick to go through, but each list may leave one almost empty.
@@ -241,6 +285,7 @@ impl<T> Lists<T> {
         let old_len = 1 << mem::replace(&mut self.shift, shift);
         let (pages, slot_at) = (mem::take(&mut self.pages), mem::take(&mut self.slot_at));
         (self.tops, self.spare) = (alloc::vec![NO_PAGE; self.count], NO_PAGE);
+        self.picked = alloc::vec![Move::default(); 1 << shift];
         for (page, slots) in pages.into_iter().zip(slot_at.chunks(old_len)) {
             for (item, &slot) in page.items.into_iter().zip(slots) {
                 if self.spare == NO_PAGE {
@@ -258,7 +303,7 @@ impl<T> ops::Index<Place> for Lists<T> {
     #[inline]
     fn index(&self, place: Place) -> &T {
         let (page, offset) = self.split(place);
-        &self.pages[page].items[offset]
+        &self.pages[page as usize].items[offset]
     }
 }
 
@@ -266,6 +311,6 @@ impl<T> ops::IndexMut<Place> for Lists<T> {
     #[inline]
     fn index_mut(&mut self, place: Place) -> &mut T {
         let (page, offset) = self.split(place);
-        &mut self.pages[page].items[offset]
+        &mut self.pages[page as usize].items[offset]
     }
 }

@@ -31,9 +31,9 @@ pub trait Member {
     fn elapse(&mut self, _passed: Wait) {}
 
     #[inline]
-    fn next_deadline(&self) -> Option<Duration> {
+    fn soonest(&self) -> Wait {
         let mut next = Wait::NEVER;
         self.deadlines(|deadline| next = next.sooner(deadline));
-        next.deadline()
+        next
     }
 }

@@ -132,7 +132,7 @@ impl<M: Member, B> Crowd<M, B> {
     pub fn next_deadline(&self, id: Id) -> Result<Option<Duration>, Stale> {
         let place = self.place(id)?;
         let behind = if self.is_asleep(place) { self.wheel.now() } else { Duration::ZERO };
-        Ok(self.members[place].0.next_deadline().map(|deadline| deadline - behind))
+        Ok(self.members[place].0.soonest().deadline().map(|deadline| deadline - behind))
     }
 
     /// Every member, with its active leaf, in an order that is the same on every run.

@@ -3,7 +3,7 @@
 //! A sleeper's timers are postponed by the reading of the crowd's clock. They are then deadlines on
 //! that clock, which need no counting down and take no room of their own.
 
-use super::wheel::{DORMANT, LONGEST_SLEEP};
+use super::wheel::{DORMANT, LONGEST_SLEEP, Wheel, nanos};
 use super::{Crowd, Id, Member, Place, Stale};
 use crate::time::Wait;
 use core::time::Duration;
@@ -11,24 +11,6 @@ use core::time::Duration;
 impl<M: Member, B> Crowd<M, B> {
     pub(super) fn is_asleep(&self, place: Place) -> bool {
         self.members.list(place) >= M::LEAVES
-    }
-
-    /// Puts a member that has just had its update where it waits for the next one that it needs.
-    #[inline]
-    pub(super) fn put_away(&mut self, place: Place, dt: Duration) {
-        let machine = &mut self.members[place].0;
-        let list = match machine.next_deadline() {
-            _ if !machine.only_waits() => machine.leaf(),
-            None => M::LEAVES + DORMANT,
-            // One that is likely to be due in the next update would gain nothing by sleeping.
-            Some(wait) if wait <= dt || outlasts_clock(machine) => machine.leaf(),
-            Some(wait) => {
-                let now = self.wheel.now();
-                machine.postpone(now);
-                M::LEAVES + self.wheel.enrol(now + wait)
-            }
-        };
-        self.members.relocate(place, list);
     }
 
     /// Wakes a member if it sleeps, and tells where it is then.
@@ -48,18 +30,32 @@ impl<M: Member, B> Crowd<M, B> {
         let start = Wait::new(self.wheel.now());
         let (end, lists) = self.wheel.turn(dt);
         for list in lists {
-            let mut cursor = self.members.cursor(M::LEAVES + list);
-            while let Some(place) = self.members.find(&mut cursor, |_| true) {
-                let machine = &mut self.members[place].0;
-                let list = match machine.next_deadline() {
-                    Some(deadline) if deadline > end => M::LEAVES + self.wheel.enrol(deadline),
-                    _ => {
-                        machine.elapse(start);
-                        machine.leaf()
-                    }
-                };
-                self.members.relocate(place, list);
-            }
+            let destination = |(machine, _): &mut (M, B)| {
+                let deadline = machine.soonest();
+                if deadline.nanos() > end {
+                    return M::LEAVES + self.wheel.enrol(deadline.nanos());
+                }
+                machine.elapse(start);
+                machine.leaf()
+            };
+            self.members.sift(self.members.cursor(M::LEAVES + list), |_, _| true, destination);
+        }
+    }
+}
+
+/// Tells the list in which a member that has just had an update of `dt` waits for the next that it
+/// needs, and makes it ready for that.
+#[inline]
+pub fn put_away<M: Member, B>(wheel: &mut Wheel, dt: Duration) -> impl FnMut(&mut (M, B)) -> usize {
+    let (now, dt) = (wheel.now(), Wait::new(dt));
+    move |(machine, _)| match machine.soonest() {
+        _ if !machine.only_waits() => machine.leaf(),
+        Wait::NEVER => M::LEAVES + DORMANT,
+        // One that is likely to be due in the next update would gain nothing by sleeping.
+        wait if wait <= dt || outlasts_clock(machine) => machine.leaf(),
+        wait => {
+            machine.postpone(now);
+            M::LEAVES + wheel.enrol(nanos(now) + wait.nanos())
         }
     }
 }

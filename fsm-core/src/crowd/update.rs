@@ -1,5 +1,6 @@
 //! One update of a whole crowd.
 
+use super::sleep::put_away;
 use super::{Crowd, Failures, Id, Member};
 use alloc::vec::Vec;
 use core::{convert::Infallible, time::Duration};
@@ -21,33 +22,24 @@ impl<'c, M: Member, B, E> Update<'c, M, B, E> {
         Self { crowd, dt, failures: Vec::new() }
     }
 
-    /// Updates the members that were in a leaf's list at the beginning.
+    /// Updates the members that were in a leaf's list at the beginning. `update` tells whether one
+    /// may now belong elsewhere.
     #[inline]
     pub fn try_leaf(
         &mut self,
         leaf: usize,
-        mut update: impl FnMut(&mut M, &mut B) -> Result<(), E>,
+        mut update: impl FnMut(&mut M, &mut B) -> Result<bool, E>,
     ) {
-        let crowd = &mut *self.crowd;
-        let Some(&(mut cursor)) = crowd.waiting.get(leaf) else { return };
-        let mut failure = None;
-        while let Some(place) =
-            crowd.members.find(&mut cursor, |(machine, body)| match update(machine, body) {
-                Ok(()) => machine.leaf() != leaf || machine.only_waits(),
-                Err(error) => {
-                    failure = Some(error);
-                    true
-                }
+        let Crowd { ids, members, wheel, waiting } = &mut *self.crowd;
+        let Some(&cursor) = waiting.get(leaf) else { return };
+        let may_leave = |(machine, body): &mut (M, B), slot: &u32| {
+            // One that fails has not settled, or has a timer that is still due: it stays awake.
+            update(machine, body).unwrap_or_else(|error| {
+                self.failures.push((ids.id(*slot), error));
+                false
             })
-        {
-            if let Some(error) = failure.take() {
-                // It has not settled, or a timer is still due, so it stays awake.
-                self.failures.push((crowd.ids.id(crowd.members.slot(place)), error));
-                crowd.members.relocate(place, crowd.members[place].0.leaf());
-            } else {
-                crowd.put_away(place, self.dt);
-            }
-        }
+        };
+        members.sift(cursor, may_leave, put_away(wheel, self.dt));
     }
 
     #[inline]
@@ -58,10 +50,7 @@ impl<'c, M: Member, B, E> Update<'c, M, B, E> {
 
 impl<M: Member, B> Update<'_, M, B, Infallible> {
     #[inline]
-    pub fn leaf(&mut self, leaf: usize, mut update: impl FnMut(&mut M, &mut B)) {
-        self.try_leaf(leaf, |machine, body| {
-            update(machine, body);
-            Ok(())
-        });
+    pub fn leaf(&mut self, leaf: usize, mut update: impl FnMut(&mut M, &mut B) -> bool) {
+        self.try_leaf(leaf, |machine, body| Ok(update(machine, body)));
     }
 }

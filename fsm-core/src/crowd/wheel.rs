@@ -21,8 +21,9 @@ pub const LONGEST_SLEEP: Duration = Duration::from_nanos(1 << 63);
 #[derive(Clone)]
 pub struct Wheel {
     now: Duration,
-    /// A list of the lowest level spans `1 << tick_bits` nanoseconds.
-    tick_bits: u32,
+    /// How many updates have let time pass, and how many nanoseconds one usually takes.
+    updates: u64,
+    usual_dt: u64,
     /// For each list, a time that no deadline in it comes before.
     earliest: [u64; TIMED_LISTS],
     /// A bit for each list that may have sleepers.
@@ -31,8 +32,8 @@ pub struct Wheel {
 
 impl Wheel {
     pub const fn new() -> Self {
-        // The tick starts out at a sixtieth of a second.
-        Self { now: Duration::ZERO, tick_bits: 24, earliest: [u64::MAX; TIMED_LISTS], occupied: 0 }
+        let earliest = [u64::MAX; TIMED_LISTS];
+        Self { now: Duration::ZERO, updates: 0, usual_dt: 1, earliest, occupied: 0 }
     }
 
     #[inline]
@@ -43,43 +44,44 @@ impl Wheel {
     /// Moves the clock on. Returns the time up to which sleepers must wake, and the lists to search
     /// for them. Whoever sleeps on in one of those must be [`enrol`](Self::enrol)led again.
     #[inline]
-    pub fn turn(&mut self, dt: Duration) -> (Duration, impl Iterator<Item = usize> + use<>) {
+    pub fn turn(&mut self, dt: Duration) -> (u64, impl Iterator<Item = usize> + use<>) {
         let end = self.now.checked_add(dt).filter(|&end| end <= LATEST_NOW);
         self.now = end.unwrap_or(Duration::ZERO);
-        self.follow(dt);
+        self.count(nanos(dt.min(LATEST_NOW)));
 
-        let limit = end.map_or(u64::MAX, nanos);
-        let is_due = |list: usize| u64::from(self.earliest[list] <= limit) << list;
+        let end = end.map_or(u64::MAX, nanos);
+        let is_due = |list: usize| u64::from(self.earliest[list] <= end) << list;
         let due = ones(self.occupied).map(is_due).sum::<u64>();
         self.occupied &= !due;
         ones(due).for_each(|list| self.earliest[list] = u64::MAX);
-        (end.unwrap_or(Duration::MAX), ones(due))
+        (end, ones(due))
     }
 
     /// The list for a sleeper whose deadline, on this clock, is yet to come.
     #[inline]
-    pub fn enrol(&mut self, deadline: Duration) -> usize {
-        let deadline = nanos(deadline);
-        let ticks_left = (deadline - nanos(self.now)) >> self.tick_bits;
-        let level = ((ticks_left | 1).ilog2() / LEVEL_BITS).min(LEVELS - 1);
-        let turn = deadline >> self.tick_bits >> (level * LEVEL_BITS);
+    pub fn enrol(&mut self, deadline: u64) -> usize {
+        let updates_left = (deadline - nanos(self.now) - 1) / self.usual_dt;
+        let level = ((updates_left | 1).ilog2() / LEVEL_BITS).min(LEVELS - 1);
+        let turn = self.updates.wrapping_add(updates_left) >> (level * LEVEL_BITS);
         let list = (level << LEVEL_BITS | turn as u32 & ((1 << LEVEL_BITS) - 1)) as usize;
         self.earliest[list] = self.earliest[list].min(deadline);
         self.occupied |= 1 << list;
         list
     }
 
-    /// Keeps the tick near the length of an update, slowly enough to ignore an odd one.
+    /// Follows the length of an update, slowly enough to ignore an odd one.
     #[inline]
-    fn follow(&mut self, dt: Duration) {
-        let Some(bits) = nanos(dt.min(LATEST_NOW)).checked_ilog2() else { return };
-        self.tick_bits += u32::from(self.tick_bits < bits);
-        self.tick_bits -= u32::from(self.tick_bits > bits + 1);
+    fn count(&mut self, dt: u64) {
+        if dt > 0 {
+            let step = if self.updates == 0 { dt } else { self.usual_dt / 32 + 1 };
+            self.usual_dt = dt.clamp(self.usual_dt.saturating_sub(step), self.usual_dt + step);
+            self.updates += 1;
+        }
     }
 }
 
 #[inline]
-fn nanos(time: Duration) -> u64 {
+pub fn nanos(time: Duration) -> u64 {
     time.as_nanos() as u64
 }
 

@@ -3,6 +3,7 @@
 use super::Wait;
 use core::time::Duration;
 
+#[derive(Clone)]
 pub struct Frame {
     left: Wait,
     /// Whether a timer that is due at the very end fires in this frame.

@@ -44,7 +44,7 @@ impl Timer {
     #[inline]
     pub fn postpone(&mut self, delay: Duration) {
         if self.0.is_counting() {
-            self.0 = Wait::new(self.0.duration().saturating_add(delay));
+            self.0 = self.0.plus(Wait::new(delay));
         }
     }
 }

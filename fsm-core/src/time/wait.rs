@@ -55,6 +55,21 @@ impl Wait {
         Self(self.0 - passed.0 - u64::from(borrows) * (NANOS_MASK + 1 - NANOS_PER_SECOND))
     }
 
+    /// The sum of two waits that are counting.
+    #[inline]
+    pub(super) fn plus(self, delay: Self) -> Self {
+        let carries = (self.0 & NANOS_MASK) + (delay.0 & NANOS_MASK) >= NANOS_PER_SECOND;
+        let carry = u64::from(carries) * (NANOS_MASK + 1 - NANOS_PER_SECOND);
+        Self(self.0.saturating_add(delay.0 + carry)).min(Self::LONGEST)
+    }
+
+    /// The length of a wait that is counting.
+    #[cfg(feature = "alloc")]
+    #[inline]
+    pub(crate) fn nanos(self) -> u64 {
+        (self.0 >> NANOS_BITS) * NANOS_PER_SECOND + (self.0 & NANOS_MASK)
+    }
+
     /// A bound that this wait is below, and no longer one.
     #[inline]
     pub(super) fn just_over(self) -> Self {
@@ -86,6 +101,7 @@ mod tests {
             assert!(!Wait::new(a).is_next_update());
             assert_eq!(Wait::new(a).cmp(&Wait::new(b)), a.cmp(&b));
             assert_eq!(Wait::new(b) < Wait::new(a).just_over(), b <= a);
+            assert!(Wait::new(a).plus(Wait::new(b)) == Wait::new(a + b));
             if let Some(left) = a.checked_sub(b) {
                 assert_eq!(Wait::new(a).minus(Wait::new(b)).duration(), left);
                 assert!(Wait::new(a).minus(Wait::new(b)) == Wait::new(left));

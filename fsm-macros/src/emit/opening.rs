@@ -31,7 +31,9 @@ impl Emitter<'_> {
         let (leaves, context_args) = (&self.plan.leaves, &self.context_args);
         let variants = leaves.iter().map(|&leaf| self.variant(leaf));
         let openings = leaves.iter().map(|&leaf| self.opening_name(leaf));
-        quote!(match self { #(#variants(_) => self.#openings(dt, #context_args),)* })
+        let open = quote!(match self { #(#variants(_) => self.#openings(dt, #context_args),)* });
+        let (finished, done) = (self.finished(), self.success(None));
+        if self.machine.options.crowd.is_some() { quote!((#open) #finished; #done) } else { open }
     }
 
     /// The name and type of what an update counts its time in.
@@ -50,17 +52,25 @@ impl Emitter<'_> {
         Scratch { name: quote!(fired), empty: quote!(#ty::empty()), ty }
     }
 
+    /// For a crowd, it answers whether the machine may have left the leaf, or now only waits.
     fn opening(&self, leaf: StateId) -> TokenStream {
         let Self { plan, runtime, context_params, context_args, context_used, .. } = self;
         let (clock, unfired) = (self.clock().0, self.fired().empty);
-        // Lending the scratch would keep it in memory on the way that never needs it.
+        // Lending these, or the frame, would keep them in memory on the way that never needs them.
         let scratch = self.step_scratch().into_iter();
         let moved =
             scratch.map(|Scratch { name, empty, .. }| quote!(::core::mem::replace(#name, #empty)));
         let mut scope = self.in_dispatcher();
-        scope.again = quote!(return self.fsm_resume(#clock, fired, #(#moved,)* #context_args););
+        let is_crowd = self.machine.options.crowd.is_some();
+        let hand_over = |call| {
+            let (finished, answer) = (self.finished(), self.success(is_crowd.then(|| quote!(true))));
+            quote!(::core::hint::cold_path(); #call #finished; return #answer;)
+        };
+        scope.again = hand_over(quote!(
+            self.fsm_resume(::core::clone::Clone::clone(&#clock), fired, #(#moved,)* #context_args)
+        ));
 
-        let general = quote!(return self.update(dt, #context_args););
+        let general = hand_over(quote!(self.update(dt, #context_args)));
         let replay = plan.defers().then(|| {
             let queue = scope.place(Slot::DEFERRED);
             quote!(if !#queue.is_empty() { #general })
@@ -71,11 +81,13 @@ impl Emitter<'_> {
         let scratch = self.step_scratch().into_iter().map(declare);
         let wake = scope.for_timers(leaf, &|_, timer| scope.wake(timer));
         let arms = scope.visit(leaf, Order::Inwards, &|site| Some(scope.try_states(site)));
-        let (step, done) = (scope.spend_time(leaf), self.success(None));
+        let step = scope.spend_time(leaf);
+        let done = self.success(is_crowd.then(|| quote!(#runtime::Member::only_waits(self))));
         let (name, variant, duration) = (self.opening_name(leaf), self.variant(leaf), duration());
-        let (output, event_lifetime) = (returns(self.or_error(None)), &self.event_lifetime);
+        let answer = is_crowd.then(|| quote!(::core::primitive::bool));
+        let (output, event_lifetime) = (returns(self.or_error(answer)), &self.event_lifetime);
         // A panic can leave a crowd's member among those of another leaf.
-        let elsewhere = if self.machine.options.crowd.is_some() { general } else { unreachable() };
+        let elsewhere = if is_crowd { general } else { unreachable() };
         quote! {
             #[inline(always)]
             fn #name #event_lifetime(&mut self, dt: #duration, #context_params) #output {
@@ -122,7 +134,7 @@ impl Emitter<'_> {
             false => quote!(#settle #step #done),
         };
         quote! {
-            #[cold]
+            #[inline(never)]
             fn fsm_resume #event_lifetime(
                 &mut self, mut #clock: #clock_type, mut fired: #flags, #(mut #names: #types,)* #context_params
             ) #output {
