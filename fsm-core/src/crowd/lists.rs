@@ -157,6 +157,31 @@ impl<T> Lists<T> {
         }
     }
 
+    /// Gives `target` those pages below the top of `source` that `prepare` accepts. No item moves.
+    pub fn hand_over(
+        &mut self,
+        source: usize,
+        target: usize,
+        mut prepare: impl FnMut(&mut [T]) -> bool,
+    ) {
+        let mut above = self.tops[source] as usize;
+        while let Some(&Page { below: index, .. }) = self.pages.get(above)
+            && let Some(page) = self.pages.get_mut(index as usize)
+        {
+            if !prepare(&mut page.items) {
+                above = index as usize;
+                continue;
+            }
+            page.list = target as u32;
+            self.pages[above].below = page.below;
+            let link = match self.pages.get_mut(self.tops[target] as usize) {
+                Some(top) => &mut top.below,
+                None => &mut self.tops[target],
+            };
+            self.pages[index as usize].below = mem::replace(link, index);
+        }
+    }
+
     /// Adds an item, whose slot is one that was used before or the next new one.
     pub fn insert(&mut self, list: usize, slot: u32, item: T) {
         if slot as usize == self.place_of.len() {

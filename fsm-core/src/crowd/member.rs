@@ -7,6 +7,9 @@ use core::time::Duration;
 pub trait Member {
     type State: Copy;
     const LEAVES: usize;
+    /// After a list for each leaf comes one for members of any leaf that have just woken.
+    const WOKEN: usize = Self::LEAVES;
+    const AWAKE_LISTS: usize = Self::WOKEN + 1;
 
     fn state(&self) -> Self::State;
 

@@ -28,10 +28,10 @@ use wheel::Wheel;
 #[derive(Clone)]
 pub struct Crowd<M, B> {
     ids: Ids,
-    /// A list for each leaf, then those of the wheel.
+    /// The lists of those awake, then those of the wheel.
     members: Lists<(M, B)>,
     wheel: Wheel,
-    /// For each leaf, the members that were there when the update began.
+    /// For each list of those awake, the members that were there when the update began.
     waiting: Vec<Cursor>,
 }
 
@@ -58,7 +58,7 @@ impl<M: Member, B> Crowd<M, B> {
     pub fn insert(&mut self, machine: M, body: B) -> Id {
         let (id, slot) = self.ids.issue();
         self.members.insert(machine.leaf(), slot, (machine, body));
-        self.waiting.resize(M::LEAVES, Cursor::END);
+        self.waiting.resize(M::AWAKE_LISTS, Cursor::END);
         id
     }
 
@@ -160,7 +160,7 @@ impl<M: Member, B> Crowd<M, B> {
 #[doc(hidden)]
 impl<M: Member, B> Crowd<M, B> {
     pub const fn empty() -> Self {
-        let members = Lists::new(M::LEAVES + wheel::LISTS);
+        let members = Lists::new(M::AWAKE_LISTS + wheel::LISTS);
         Self { ids: Ids::new(), members, wheel: Wheel::new(), waiting: Vec::new() }
     }
 

@@ -10,7 +10,7 @@ use core::time::Duration;
 
 impl<M: Member, B> Crowd<M, B> {
     pub(super) fn is_asleep(&self, place: Place) -> bool {
-        self.members.list(place) >= M::LEAVES
+        self.members.list(place) >= M::AWAKE_LISTS
     }
 
     /// Wakes a member if it sleeps, and tells where it is then.
@@ -29,16 +29,25 @@ impl<M: Member, B> Crowd<M, B> {
     pub(super) fn wake_due(&mut self, dt: Duration) {
         let start = Wait::new(self.wheel.now());
         let (end, lists) = self.wheel.turn(dt);
+        let soon = end.saturating_add(Wait::new(dt).nanos());
         for list in lists {
+            // To wake a few members one update early costs less than to pick out the others.
+            self.members.hand_over(M::AWAKE_LISTS + list, M::WOKEN, |page| {
+                let is_due = page.iter().all(|(machine, _)| machine.soonest().nanos() <= soon);
+                if is_due {
+                    page.iter_mut().for_each(|(machine, _)| machine.elapse(start));
+                }
+                is_due
+            });
             let destination = |(machine, _): &mut (M, B)| {
                 let deadline = machine.soonest();
                 if deadline.nanos() > end {
-                    return M::LEAVES + self.wheel.enrol(deadline.nanos());
+                    return M::AWAKE_LISTS + self.wheel.enrol(deadline.nanos());
                 }
                 machine.elapse(start);
                 machine.leaf()
             };
-            self.members.sift(self.members.cursor(M::LEAVES + list), |_, _| true, destination);
+            self.members.sift(self.members.cursor(M::AWAKE_LISTS + list), |_, _| true, destination);
         }
     }
 }
@@ -50,12 +59,12 @@ pub fn put_away<M: Member, B>(wheel: &mut Wheel, dt: Duration) -> impl FnMut(&mu
     let (now, dt) = (wheel.now(), Wait::new(dt));
     move |(machine, _)| match machine.soonest() {
         _ if !machine.only_waits() => machine.leaf(),
-        Wait::NEVER => M::LEAVES + DORMANT,
+        Wait::NEVER => M::AWAKE_LISTS + DORMANT,
         // One that is likely to be due in the next update would gain nothing by sleeping.
         wait if wait <= dt || outlasts_clock(machine) => machine.leaf(),
         wait => {
             machine.postpone(now);
-            M::LEAVES + wheel.enrol(nanos(now) + wait.nanos())
+            M::AWAKE_LISTS + wheel.enrol(nanos(now) + wait.nanos())
         }
     }
 }

@@ -173,13 +173,15 @@ impl Emitter<'_> {
             let (position, opening) = (number(position), self.opening_name(leaf));
             quote!(update.#method(#position, |machine, #body| machine.#opening(dt, #args));)
         });
-        let duration = duration();
+        let (duration, woken) = (duration(), number(plan.leaves.len()));
+        let (finished, moves) = (self.finished(), self.success(Some(quote!(true))));
         quote! {
             /// Lets `dt` pass for every member. One that only waits is not visited until it is due.
             #errors
             #vis fn update(&mut self, dt: #duration, #params) #output {
                 let mut update = #runtime::Update::begin(&mut self.members, dt);
                 #(#leaves)*
+                update.#method(#woken, |machine, #body| { machine.update(dt, #args) #finished; #moves });
                 #end
             }
         }
