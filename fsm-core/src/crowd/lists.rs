@@ -130,7 +130,9 @@ impl<T> Lists<T> {
         while let Some(Page { items, below, .. }) = self.pages.get_mut(page as usize) {
             let (below, slots) = (*below, &self.slot_at[(page as usize) << self.shift..]);
             let mut picked = 0;
-            for (offset, (item, slot)) in items[..len as usize].iter_mut().zip(&slots[..len as usize]).enumerate().rev() {
+            for (offset, (item, slot)) in
+                items[..len as usize].iter_mut().zip(&slots[..len as usize]).enumerate().rev()
+            {
                 if may_leave(item, slot) {
                     self.picked[picked].offset = offset as u16;
                     picked += 1;

@@ -75,3 +75,76 @@ fn outlasts_clock(machine: &impl Member) -> bool {
     machine.deadlines(|it| outlasts |= it != Wait::NEVER && it > Wait::new(LONGEST_SLEEP));
     outlasts
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::crowd::update::Update;
+    use crate::time::Timer;
+    use core::cell::Cell;
+
+    const FRAME: Duration = Duration::from_millis(10);
+
+    /// Waits on one timer, and counts how often the crowd reads that.
+    struct Waiter<'a>(Timer, &'a Cell<u32>);
+
+    impl Member for Waiter<'_> {
+        type State = ();
+        const LEAVES: usize = 1;
+
+        fn state(&self) {}
+
+        fn is(&self, (): ()) -> bool {
+            true
+        }
+
+        fn leaf(&self) -> usize {
+            0
+        }
+
+        fn only_waits(&self) -> bool {
+            true
+        }
+
+        fn deadlines(&self, mut visit: impl FnMut(Wait)) {
+            self.1.update(|reads| reads + 1);
+            visit(self.0.deadline());
+        }
+
+        fn postpone(&mut self, delay: Duration) {
+            self.0.postpone(delay);
+        }
+
+        fn elapse(&mut self, passed: Wait) {
+            self.0.elapse(passed);
+        }
+    }
+
+    #[test]
+    fn a_sleeper_is_left_alone_while_others_come_due() {
+        let (mut crowd, reads) = (Crowd::empty(), Cell::new(0));
+        for frames in 1..=1_000 {
+            crowd.insert(Waiter(Timer::new(FRAME * frames), &reads), 0);
+        }
+        for _ in 0..1_000 {
+            let mut update = Update::begin(&mut crowd, FRAME);
+            for list in 0..Waiter::AWAKE_LISTS {
+                update.leaf(list, |Waiter(timer, _), updates| {
+                    *updates += 1;
+                    timer.elapse(Wait::new(FRAME));
+                    if timer.deadline() == Wait::new(Duration::ZERO) {
+                        *timer = Timer::OFF;
+                    }
+                    true
+                });
+            }
+        }
+        // One update puts it to sleep, and one fires its timer.
+        assert!(
+            crowd
+                .iter()
+                .all(|(id, (), &updates)| { updates <= 2 && crowd.next_deadline(id) == Ok(None) })
+        );
+        assert!(reads.get() < 10 * 1_000, "{} reads", reads.get());
+    }
+}

@@ -63,7 +63,8 @@ impl Emitter<'_> {
         let mut scope = self.in_dispatcher();
         let is_crowd = self.machine.options.crowd.is_some();
         let hand_over = |call| {
-            let (finished, answer) = (self.finished(), self.success(is_crowd.then(|| quote!(true))));
+            let (finished, answer) =
+                (self.finished(), self.success(is_crowd.then(|| quote!(true))));
             quote!(::core::hint::cold_path(); #call #finished; return #answer;)
         };
         scope.again = hand_over(quote!(
