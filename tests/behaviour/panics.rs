@@ -163,3 +163,20 @@ fn history_remembers_the_state_that_a_panicking_move_left_active() {
     n.handle(NEvent::Own, NEVER).unwrap();
     assert_eq!(n.state(), NState::Closed);
 }
+
+#[test]
+fn a_regions_timer_stays_due_if_pausing_the_regions_panics() {
+    state_machine! {
+        machine N(at: PanicAt) {
+            parallel state Both {
+                state Left { after 10ms => push Paused }
+                state Right { pause { at.step("pause", ()) } }
+            }
+            state Paused { after 1s => pop }
+        }
+    }
+    let mut n = N::new(NEVER);
+    assert_panics(|| n.update(ms(10), PanicAt("pause")));
+    n.update(ms(0), NEVER);
+    assert_eq!(n.state(), NState::Paused);
+}

@@ -278,11 +278,16 @@ impl Scope<'_> {
 
     /// `code`, with the structs of a site that is known to be active in scope.
     pub fn at(&self, site: StateId, code: TokenStream) -> TokenStream {
+        self.at_from(usize::from(self.whole.is_none()), site, code)
+    }
+
+    /// [`Self::at`], where the structs outside `level` are in scope already.
+    pub fn at_from(&self, level: usize, site: StateId, code: TokenStream) -> TokenStream {
         if code.is_empty() {
             return code;
         }
         let leaves = self.machine.path(site).into_iter().filter(|&it| !self.machine.is_group(it));
-        let bindings = leaves.skip(usize::from(self.whole.is_none())).map(|leaf| {
+        let bindings = leaves.skip(level).map(|leaf| {
             let (pattern, unreachable) = (self.leaf_pattern(leaf), unreachable());
             let region = self.region(self.machine.region_of(leaf));
             quote!(let #pattern = #region else { #unreachable };)

@@ -32,13 +32,9 @@ impl Scope<'_> {
         event: Option<EventId>,
         at_switch: TokenStream,
     ) -> TokenStream {
-        let (prepare, mut leave) = (self.prepare(transition).code, self.leave(transition));
-        // Leaving the regions borrows them anew, so what is written to one must come first.
-        if self.level(transition.site) > self.level(transition.from) {
-            leave = quote!(#at_switch #leave);
-        } else {
-            leave.extend(at_switch);
-        }
+        let (prepare, leave) = (self.prepare(transition).code, self.leave(transition));
+        // Leaving the regions borrows them anew, which ends the borrow of the site's struct.
+        let at_switch = self.at_from(self.level(transition.from) + 1, transition.site, at_switch);
         let switch = self.switch(transition);
         let arrive = match transition.kind {
             TransitionKind::Move { to, otherwise } => {
@@ -46,7 +42,7 @@ impl Scope<'_> {
             }
             _ => self.arrive(&self.arrival(transition, event), &Stage::ALL),
         };
-        quote!(#prepare #leave #switch #arrive)
+        quote!(#prepare #leave #at_switch #switch #arrive)
     }
 
     /// A transition that consumes `self`: its statements, and then the new leaf's struct.

@@ -7,7 +7,7 @@ use crate::chart::{Chart, Event, History, Hook, Kind, Place, ROOT, State, StateI
 use fastrand::Rng;
 
 const MAX_DEPTH: usize = 4;
-/// Few enough that the events pending at once stay within the macro's limit.
+/// Few enough that the events pending at once seldom pass the macro's limit.
 const MAX_RAISES_IN_HOOKS: usize = 2;
 const MAX_RAISES_IN_ARMS: usize = 6;
 
