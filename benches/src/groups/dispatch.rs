@@ -1,7 +1,7 @@
 //! `handle` on the catalogue's machines, which every library gets from the same graph.
 
 use crate::race::{Contender, Effort, race};
-use crate::row::{Figure, Row, Target};
+use crate::row::{Figure, Row, STATIG, Target};
 use anyhow::Result;
 use graphs::{Entrant, Graph, Input, Kind, Runner};
 
@@ -37,7 +37,7 @@ pub fn run_calls(effort: Effort) -> Result<Vec<Row>> {
 fn targets(kind: Kind, input: Input) -> Vec<Target> {
     match kind {
         Kind::AllActions => vec![Target::WithinPercent(5.0)],
-        Kind::Nested => vec![Target::TimesPeers(2.0), Target::WithinPercent(10.0)],
+        Kind::Nested => vec![Target::TimesPeers(2.0), Target::Times(2.0, STATIG), Target::WithinPercent(10.0)],
         _ if input == Input::Cycle => vec![Target::TimesPeers(1.0)],
         Kind::Small => vec![Target::TimesPeers(4.0)],
         Kind::Large => vec![Target::TimesPeers(3.0)],

@@ -161,12 +161,15 @@ impl Emitter<'_> {
 
     /// A variant for each leaf, holding its struct.
     pub fn leaf_variants(&self, leaves: &[StateId]) -> TokenStream {
-        let names = leaves.iter().map(|&leaf| self.state_name(leaf));
-        let types = leaves.iter().map(|&leaf| self.struct_type(leaf));
-        let docs = leaves.iter().map(|&leaf| {
-            self.variant_doc(&[], || format!("In the state `{}`.", plain(&self.machine[leaf].name)))
-        });
-        quote!(#(#docs #names(#types),)*)
+        let variants = leaves.iter().map(|&leaf| self.leaf_variant(leaf));
+        quote!(#(#variants,)*)
+    }
+
+    pub fn leaf_variant(&self, leaf: StateId) -> TokenStream {
+        let summary = || format!("In the state `{}`.", plain(&self.machine[leaf].name));
+        let (docs, name) = (self.variant_doc(&[], summary), self.state_name(leaf));
+        let ty = self.struct_type(leaf);
+        quote!(#docs #name(#ty))
     }
 
     fn region_enum(&self, region: StateId) -> TokenStream {

@@ -104,10 +104,9 @@ impl Emitter<'_> {
 
     /// The dispatcher's variants, with the table's numbers as their discriminants.
     pub fn tagged_variants(&self, table: &Table) -> TokenStream {
-        let names = self.plan.leaves.iter().map(|&leaf| self.state_name(leaf));
-        let types = self.plan.leaves.iter().map(|&leaf| self.struct_type(leaf));
+        let variants = self.plan.leaves.iter().map(|&leaf| self.leaf_variant(leaf));
         let tags = self.tags(table);
-        quote!(#(#names(#types) = #tags,)*)
+        quote!(#(#variants = #tags,)*)
     }
 
     /// The numbers by which the table knows the leaves, in order.
