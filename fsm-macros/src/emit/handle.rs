@@ -69,10 +69,10 @@ impl Emitter<'_> {
         let refuse = |event| self.success(Some(err(event)));
         let (in_place, refused) = (self.success(Some(ok(quote!(())))), refuse(quote!(event)));
         let case = |&leaf: &StateId| {
-            let mut events = self.plan.events_at(leaf);
-            if let Some(table) = &self.table {
-                events.retain(|&event| table.with_code.binary_search(&(leaf, event)).is_ok());
-            }
+            let events = match &self.table {
+                Some(table) => table.events_with_code(leaf),
+                None => self.plan.events_at(leaf),
+            };
             let rest =
                 (events.len() < self.machine.events.len()).then(|| quote!(event => #refused,));
             let arms = events.iter().map(|&event| {

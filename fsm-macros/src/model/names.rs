@@ -36,7 +36,7 @@ pub fn escaped(text: &str, span: Span) -> Ident {
         where while yield";
     if matches!(text, "self" | "Self" | "super" | "crate" | "_") {
         Ident::new(&format!("{text}_"), span)
-    } else if KEYWORDS.split(' ').any(|keyword| keyword == text) {
+    } else if text.starts_with(char::is_lowercase) && KEYWORDS.split(' ').any(|it| it == text) {
         Ident::new_raw(text, span)
     } else {
         Ident::new(text, span)

@@ -128,7 +128,7 @@ impl Parser<'_> {
 
 pub(super) fn literal(input: &Cursor) -> Option<syn::Lit> {
     match &input.peek(0)?.tree {
-        tree @ TokenTree::Literal(_) => syn::parse2(tree.clone().into()).ok(),
+        TokenTree::Literal(literal) => Some(syn::Lit::new(literal.clone())),
         _ => None,
     }
 }

@@ -4,6 +4,7 @@
 //! branch anyway, so a table pays only where such arms are few.
 
 use super::{Plan, Transition, TransitionKind};
+use crate::gather::Gather;
 use crate::model::{EventId, StateId};
 use proc_macro2::{TokenStream, TokenTree};
 
@@ -22,6 +23,14 @@ pub struct Table {
     pub with_code: Vec<(StateId, EventId)>,
     /// Whether the machine is so small that its tag can be a position in one word.
     pub is_packed: bool,
+}
+
+impl Table {
+    pub fn events_with_code(&self, leaf: StateId) -> Vec<EventId> {
+        let first = self.with_code.partition_point(|&(other, _)| other < leaf);
+        let own = self.with_code[first..].iter().take_while(|&&(other, _)| other == leaf);
+        own.map(|&(_, event)| event).gather()
+    }
 }
 
 impl Plan<'_> {
