@@ -1,3 +1,3 @@
 fn main() -> std::io::Result<()> {
-    graphs::write_entrants(&[graphs::Library::Fsm])
+    graphs::write_entrants()
 }

@@ -58,7 +58,11 @@ pub fn draw(results: &[(&Group, Vec<Row>)], path: &Path) -> Result<()> {
                     [(tick, y - 7), (tick, y + 7)],
                     BLACK.stroke_width(2),
                 ))?;
-                area.draw_text(&verdict.result, &plain.color(&colour), (end.max(tick).max(PARITY) + 8, y))?;
+                area.draw_text(
+                    &verdict.result,
+                    &plain.color(&colour),
+                    (end.max(tick).max(PARITY) + 8, y),
+                )?;
             }
         }
     }

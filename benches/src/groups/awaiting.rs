@@ -123,7 +123,7 @@ fn time(input: &str, events: &[LinkEvent], effort: Effort) -> Row {
         |link| finish(play_statig(link, events)),
         |link| (matches!(link.state(), State::Online {}), link.inner().sent),
     );
-    let figures = race(effort.rounds() / 4 + 1, events.len(), vec![ours, statig]);
+    let figures = race(effort.rounds(), events.len(), vec![ours, statig]);
     Row::new(
         format!("Async handle, {input}"),
         "ns per event",

@@ -5,6 +5,7 @@ use crate::row::{Figure, Row, STATIG, Target};
 use anyhow::Result;
 use graphs::{Entrant, Graph, Input, Kind, Runner};
 
+// In a library crate the peers' trait methods would be exported, and so not inlined.
 include!(concat!(env!("OUT_DIR"), "/entrants.rs"));
 
 pub fn run(kind: Kind, effort: Effort) -> Result<Vec<Row>> {
@@ -37,7 +38,9 @@ pub fn run_calls(effort: Effort) -> Result<Vec<Row>> {
 fn targets(kind: Kind, input: Input) -> Vec<Target> {
     match kind {
         Kind::AllActions => vec![Target::WithinPercent(5.0)],
-        Kind::Nested => vec![Target::TimesPeers(2.0), Target::Times(2.0, STATIG), Target::WithinPercent(10.0)],
+        Kind::Nested => {
+            vec![Target::TimesPeers(2.0), Target::Times(2.0, STATIG), Target::WithinPercent(10.0)]
+        }
         _ if input == Input::Cycle => vec![Target::TimesPeers(1.0)],
         Kind::Small => vec![Target::TimesPeers(4.0)],
         Kind::Large => vec![Target::TimesPeers(3.0)],
@@ -63,8 +66,8 @@ fn measure(
             |runner| runner.outcome(),
         )
     };
-    let entrants = entrants(workload).into_iter().chain(rivals::entrants(workload));
-    race(effort.rounds() / 4 + 1, events.len(), entrants.map(contender).collect())
+    let entrants = entrants(workload).into_iter();
+    race(effort.rounds(), events.len(), entrants.map(contender).collect())
 }
 
 /// Machines that went different ways can meet again, so ending alike is not proof enough.

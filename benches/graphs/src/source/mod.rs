@@ -119,11 +119,11 @@ impl Library {
 
 /// For a build script: writes `entrants.rs`, whose `entrants(n)` has the catalogue's `n`th machine
 /// in each of the libraries that can express it.
-pub fn write_entrants(libraries: &[Library]) -> io::Result<()> {
+pub fn write_entrants() -> io::Result<()> {
     let (mut modules, mut cases) = (String::new(), String::new());
     for (index, Workload { graph, .. }) in catalogue().iter().enumerate() {
         let mut entrants = String::new();
-        for library in libraries.iter().filter(|library| library.can_express(graph)) {
+        for library in Library::ALL.iter().filter(|library| library.can_express(graph)) {
             let (name, subject) = (library.name(), library.subject(graph));
             let module = format!("{library:?}_{index}").to_lowercase();
             modules += &format!("#[allow(warnings, clippy::all)] mod {module} {{ {subject} }}\n");
@@ -133,7 +133,7 @@ pub fn write_entrants(libraries: &[Library]) -> io::Result<()> {
     }
     let file = format!(
         "{modules}
-        pub fn entrants(workload: usize) -> Vec<graphs::Entrant> {{
+        fn entrants(workload: usize) -> Vec<graphs::Entrant> {{
             match workload {{ {cases} _ => Vec::new() }}
         }}"
     );
