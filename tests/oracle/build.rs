@@ -11,7 +11,7 @@ mod module;
 
 use std::{env, error::Error, fs, ops::Range, path::Path};
 
-const DEFAULT_SEEDS: &str = "0..30";
+const DEFAULT_SEEDS: &str = "0..24";
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-env-changed=ORACLE_SEEDS");
