@@ -11,6 +11,8 @@ mod parse;
 mod plan;
 #[cfg(test)]
 mod robustness;
+#[cfg(all(test, not(feature = "doc-pictures")))]
+mod snapshots;
 mod spelling;
 
 use errors::Errors;

@@ -25,6 +25,7 @@ pages! {
     checks: "docs/checks.md",
     diagrams: "docs/diagrams.md",
     performance: "docs/performance.md",
+    generated_code: "docs/generated-code.md",
     step_rules: "docs/step-rules.md",
     testing: "docs/testing.md",
     tutorial: "docs/tutorial.md",
