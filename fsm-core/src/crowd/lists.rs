@@ -9,8 +9,6 @@ use alloc::vec::Vec;
 use core::{iter, mem, ops};
 
 const NO_PAGE: u32 = u32::MAX;
-/// What the unfilled top pages of all the lists may cost, in bytes for each item.
-const SLACK: usize = 10;
 const SMALLEST_PAGE_BYTES: usize = 1024;
 const LONGEST_PAGE: usize = 1024;
 
@@ -55,6 +53,8 @@ impl<T: Clone> Clone for Page<T> {
 #[derive(Clone)]
 pub struct Lists<T> {
     count: usize,
+    /// What the unfilled top pages of all the lists may cost, in bytes for each item.
+    slack: usize,
     len: usize,
     /// A page holds `1 << shift` items.
     shift: u32,
@@ -69,9 +69,10 @@ pub struct Lists<T> {
 }
 
 impl<T> Lists<T> {
-    pub const fn new(count: usize) -> Self {
+    pub const fn new(count: usize, slack: usize) -> Self {
         Self {
             count,
+            slack,
             len: 0,
             shift: 0,
             pages: Vec::new(),
@@ -287,7 +288,7 @@ impl<T> Lists<T> {
     /// Long pages are quick to go through, but each list may leave one almost empty.
     fn best_page_len(&self) -> usize {
         let item_bytes = size_of::<T>() + size_of::<u32>();
-        let affordable = (self.len / self.count).saturating_mul(SLACK) / item_bytes;
+        let affordable = (self.len / self.count).saturating_mul(self.slack) / item_bytes;
         affordable.max(SMALLEST_PAGE_BYTES / item_bytes).clamp(1, LONGEST_PAGE)
     }
 

@@ -160,7 +160,10 @@ impl<M: Member, B> Crowd<M, B> {
 #[doc(hidden)]
 impl<M: Member, B> Crowd<M, B> {
     pub const fn empty() -> Self {
-        let members = Lists::new(M::AWAKE_LISTS + wheel::LISTS);
+        // Of 24 bytes for each member, the tables between ids and places take up to 14.
+        let padding = size_of::<(M, B)>() - size_of::<M>() - size_of::<B>();
+        let slack = if padding < 8 { 10 - padding } else { 2 };
+        let members = Lists::new(M::AWAKE_LISTS + wheel::LISTS, slack);
         Self { ids: Ids::new(), members, wheel: Wheel::new(), waiting: Vec::new() }
     }
 

@@ -3,6 +3,7 @@
 use super::emitter::{Emitter, SplitGenerics, lent_type};
 use super::scope::Scope;
 use super::tokens::*;
+use crate::gather::Gather;
 use crate::model::{Body, Holding, StateId, plain};
 use crate::plan::{Condition, Slot, without_history};
 use proc_macro2::TokenStream;
@@ -99,7 +100,7 @@ impl Emitter<'_> {
         };
         // `impl Trait` is not inferred from a `&mut` where a `&` is wanted.
         let lent = if *holding == Holding::Value && !is_mutable { quote!(&*#lent) } else { lent };
-        let names: Vec<_> = context[1..].iter().map(|param| local(&param.name)).collect();
+        let names: Vec<_> = context[1..].iter().map(|param| local(&param.name)).gather();
         let types = context[1..].iter().map(lent_type);
         let (params, args) = (quote!(#(#names: #types,)*), quote!(#lent, #(#names,)*));
         Lending { body: quote!(#body), body_type, params, args }
@@ -109,7 +110,7 @@ impl Emitter<'_> {
         let Self { krate, vis, dispatcher_type, .. } = self;
         let entry = without_history(self.machine.start());
         let fields = self.required_fields(&entry);
-        let names: Vec<_> = fields.iter().map(|&field| self.new_value(field)).collect();
+        let names: Vec<_> = fields.iter().map(|&field| self.new_value(field)).gather();
         let types = fields.iter().map(|&field| &self.machine[field].ty);
         let (id, insert) = (quote!(#krate::crowd::Id), quote!(self.members.insert(machine, body)));
         let can_fail = self.settling.can_fail && self.plan.start_settles(&self.settling, &entry);
@@ -175,13 +176,24 @@ impl Emitter<'_> {
         });
         let (duration, woken) = (duration(), number(plan.leaves.len()));
         let (finished, moves) = (self.finished(), self.success(Some(quote!(true))));
+        let can_sleep = |&&leaf: &&StateId| plan.activity(leaf).when != Condition::Always;
+        let sleepers = plan.leaves.iter().filter(can_sleep).map(|&leaf| {
+            let (variant, opening) = (self.variant(leaf), self.opening_name(leaf));
+            quote!(#variant(_) => _ = machine.#opening(dt, #args) #finished,)
+        });
         quote! {
             /// Lets `dt` pass for every member. One that only waits is not visited until it is due.
             #errors
             #vis fn update(&mut self, dt: #duration, #params) #output {
                 let mut update = #runtime::Update::begin(&mut self.members, dt);
                 #(#leaves)*
-                update.#method(#woken, |machine, #body| { machine.update(dt, #args) #finished; #moves });
+                update.#method(#woken, |machine, #body| {
+                    match machine {
+                        #(#sleepers)*
+                        _ => machine.fsm_update_anywhere(dt, #args) #finished,
+                    }
+                    #moves
+                });
                 #end
             }
         }
@@ -266,7 +278,7 @@ impl Scope<'_> {
                 .chain(regions.map(|test| quote!((#test))));
             (site, tests.reduce(|a, b| quote!(#a && #b)).unwrap_or_else(|| quote!(true)))
         };
-        let cases = self.machine.leaves(region).into_iter().map(case).collect();
+        let cases = self.machine.leaves(region).into_iter().map(case).gather();
         self.match_leaves(region, cases, &quote!(false))
     }
 }

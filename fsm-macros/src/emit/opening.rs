@@ -23,7 +23,25 @@ impl Emitter<'_> {
         }
         let openings = self.plan.leaves.iter().map(|&leaf| self.opening(leaf));
         let resume = self.resume();
-        quote!(#(#openings)* #resume)
+        let anywhere = self.machine.options.crowd.map(|_| self.update_anywhere());
+        quote!(#(#openings)* #resume #anywhere)
+    }
+
+    /// For a crowd's member that no opening suits. More callers would keep `update` from inlining.
+    fn update_anywhere(&self) -> TokenStream {
+        let Self { plan, runtime, event_lifetime, context_params, context_args, .. } = self;
+        let scope = self.in_dispatcher();
+        let wake = scope.for_all_timers(&|timer| scope.wake(timer));
+        let clock = if plan.has_timers() { quote!(#runtime::Frame::new(dt)) } else { quote!(dt) };
+        let empty = [self.fired()].into_iter().chain(self.step_scratch()).map(|it| it.empty);
+        let (duration, output) = (duration(), returns(self.or_error(None)));
+        quote! {
+            #[inline(never)]
+            fn fsm_update_anywhere #event_lifetime(&mut self, dt: #duration, #context_params) #output {
+                #wake
+                self.fsm_resume(#clock, #(#empty,)* #context_args)
+            }
+        }
     }
 
     /// The body of an `update` that is only a choice of opening.
@@ -71,7 +89,7 @@ impl Emitter<'_> {
             self.fsm_resume(::core::clone::Clone::clone(&#clock), fired, #(#moved,)* #context_args)
         ));
 
-        let general = hand_over(quote!(self.update(dt, #context_args)));
+        let general = hand_over(quote!(self.fsm_update_anywhere(dt, #context_args)));
         let replay = plan.defers().then(|| {
             let queue = scope.place(Slot::DEFERRED);
             quote!(if !#queue.is_empty() { #general })
