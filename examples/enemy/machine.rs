@@ -12,6 +12,7 @@ state_machine! {
     #[derive(Debug, Clone)]
     #[fsm(diagram)]
     #[cfg_attr(feature = "bevy", derive(bevy_ecs::component::Component))]
+    #[cfg_attr(feature = "crowd", fsm(crowd))]
     pub machine Enemy(me: &mut Body, world: &mut impl World) {
         events { Hit(damage: u32), Stun(time: Duration) }
 
