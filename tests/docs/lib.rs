@@ -23,6 +23,7 @@ pages! {
     asynchronous: "docs/async.md",
     saves: "docs/saves.md",
     checks: "docs/checks.md",
+    crowds: "docs/crowds.md",
     diagrams: "docs/diagrams.md",
     performance: "docs/performance.md",
     generated_code: "docs/generated-code.md",

@@ -2,6 +2,7 @@
 
 mod awaiting;
 mod build;
+mod crowd;
 mod dispatch;
 mod twins;
 
@@ -26,6 +27,7 @@ pub const GROUPS: &[Group] = &[
     group("data", "Data and time", twins::data),
     group("statecharts", "Regions and raised events", twins::statecharts),
     group("async", "Async", awaiting::run),
+    group("crowd", "Crowds", crowd::run),
     group("build", "Build cost", build::run),
 ];
 
