@@ -86,7 +86,7 @@ agree!(with_raised_events_and_time, log, update, {
     state One { on A => Two, on B => Three, on C raise A => Three, on Text => Four }
     state Two { update(_) { log.push("update") } on _ => Three }
     state Three { on A | Text => Four, on B => Timed, on C => One }
-    state Four { when log.len() % 3 == 0 => One, on _ => Three }
+    state Four { when log.len().is_multiple_of(3) => One, on _ => Three }
     state Timed { after 30ms raise A => One }
 });
 

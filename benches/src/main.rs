@@ -19,7 +19,7 @@ struct Options {
     /// the groups to run (default: all)
     #[argh(positional)]
     groups: Vec<String>,
-    /// only check that the contenders run and end alike; the times mean nothing
+    /// only check that the contenders run and end alike
     #[argh(switch)]
     smoke: bool,
     /// write the figures and the plot into docs/performance.md
@@ -45,7 +45,9 @@ fn main() -> Result<()> {
     for group in GROUPS.iter().filter(|group| is_chosen(group.name)) {
         println!("\n{} ({})", group.title, group.name);
         let rows = (group.run)(effort)?;
-        rows.iter().for_each(|row| println!("{row}"));
+        for row in &rows {
+            if options.smoke { println!("  {}", row.work) } else { println!("{row}") }
+        }
         results.push((group, rows));
     }
 

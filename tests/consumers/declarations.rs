@@ -15,6 +15,18 @@ state_machine! {
         state Locked { code: u32, on Unlock(attempt) if attempt == *code => Closed }
     }
 
+    /// Its transitions are looked up in a table.
+    pub machine Signal(faults: &mut u8) {
+        events { Next, Fault }
+        state Working {
+            on Fault => Red,
+            state Red { on Next => Green }
+            state Green { on Next => Amber }
+            state Amber { on Next => Red, on Fault do { *faults += 1 } => Dark }
+        }
+        final state Dark
+    }
+
     // Private, and nothing in it is ever called.
     machine Unused(unused: &mut u8, _also: u8) {
         events { Go(unused: u8) }

@@ -37,15 +37,16 @@ fn clean_build(users: &[User], effort: Effort) -> Result<Row> {
 
 fn rebuild(users: &[User], effort: Effort) -> Result<Row> {
     let states = effort.pick(500, 20);
-    let graph = graphs::seeded(states);
+    let mut graph = graphs::seeded(states);
+    graph.transitions[1].to = 13;
     for user in users {
         user.write(&graph)?;
         user.cargo("build").run()?;
     }
     let figures = time_builds(users, effort.pick(3, 1), |user, round| {
         let mut edited = graph.clone();
-        let transition = &mut edited.transitions[1];
-        transition.to = 1 + (transition.to + round) % (states - 1);
+        // The compiler reuses more if an edit keeps the text's length, which few real edits do.
+        edited.transitions[1].to = [2, 12, 3][round];
         user.write(&edited)
     })?;
     let targets = [(10.0, Library::StateMachines), (1.5, Library::Smlang)];
