@@ -24,6 +24,8 @@ pub struct Wheel {
     /// How many updates have let time pass, and how many nanoseconds one usually takes.
     updates: u64,
     usual_dt: u64,
+    /// `u64::MAX / usual_dt`, so that each sleeper costs a multiplication and not a division.
+    rate: u64,
     /// For each list, a time that no deadline in it comes before.
     earliest: [u64; TIMED_LISTS],
     /// A bit for each list that may have sleepers.
@@ -33,7 +35,7 @@ pub struct Wheel {
 impl Wheel {
     pub const fn new() -> Self {
         let earliest = [u64::MAX; TIMED_LISTS];
-        Self { now: Duration::ZERO, updates: 0, usual_dt: 1, earliest, occupied: 0 }
+        Self { now: Duration::ZERO, updates: 0, usual_dt: 1, rate: u64::MAX, earliest, occupied: 0 }
     }
 
     #[inline]
@@ -60,7 +62,8 @@ impl Wheel {
     /// The list for a sleeper whose deadline, on this clock, is yet to come.
     #[inline]
     pub fn enrol(&mut self, deadline: u64) -> usize {
-        let updates_left = (deadline - nanos(self.now) - 1) / self.usual_dt;
+        let wait = deadline - nanos(self.now);
+        let updates_left = ((u128::from(wait) * u128::from(self.rate)) >> u64::BITS) as u64;
         let level = ((updates_left | 1).ilog2() / LEVEL_BITS).min(LEVELS - 1);
         let turn = self.updates.wrapping_add(updates_left) >> (level * LEVEL_BITS);
         let list = (level << LEVEL_BITS | turn as u32 & ((1 << LEVEL_BITS) - 1)) as usize;
@@ -75,6 +78,7 @@ impl Wheel {
         if dt > 0 {
             let step = if self.updates == 0 { dt } else { self.usual_dt / 32 + 1 };
             self.usual_dt = dt.clamp(self.usual_dt.saturating_sub(step), self.usual_dt + step);
+            self.rate = u64::MAX / self.usual_dt;
             self.updates += 1;
         }
     }
