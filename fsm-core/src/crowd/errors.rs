@@ -56,7 +56,7 @@ impl<S, Ev, E> From<Failed<S, Ev, E>> for Undelivered<S, Ev, E> {
     }
 }
 
-impl<S: Named, Ev: Named, E: fmt::Debug> fmt::Debug for Undelivered<S, Ev, E> {
+impl<S: Named + Copy, Ev: Named, E: fmt::Debug> fmt::Debug for Undelivered<S, Ev, E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Stale { id, event } => f
@@ -65,28 +65,24 @@ impl<S: Named, Ev: Named, E: fmt::Debug> fmt::Debug for Undelivered<S, Ev, E> {
                 .field("event", &format_args!("{}", event.name()))
                 .finish(),
             Self::Refused(refused) => refused.fmt(f),
-            Self::Error { state, error } => f
-                .debug_struct("Error")
-                .field("state", &format_args!("{}", state.name()))
-                .field("error", error)
-                .finish(),
+            &Self::Error { state, ref error } => Failed::<S, Ev, _>::Error { state, error }.fmt(f),
         }
     }
 }
 
-impl<S: Named, Ev: Named, E: fmt::Display> fmt::Display for Undelivered<S, Ev, E> {
+impl<S: Named + Copy, Ev: Named, E: fmt::Display> fmt::Display for Undelivered<S, Ev, E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Stale { id, event } => {
                 write!(f, "event `{}` was not delivered: {}", event.name(), Stale { id: *id })
             }
             Self::Refused(refused) => refused.fmt(f),
-            Self::Error { state, error } => write!(f, "in state `{}`: {error}", state.name()),
+            &Self::Error { state, ref error } => Failed::<S, Ev, _>::Error { state, error }.fmt(f),
         }
     }
 }
 
-impl<S: Named, Ev: Named, E: fmt::Debug + fmt::Display> Error for Undelivered<S, Ev, E> {}
+impl<S: Named + Copy, Ev: Named, E: fmt::Debug + fmt::Display> Error for Undelivered<S, Ev, E> {}
 
 /// The members whose code returned an error in one `update`, each with its error. There is at
 /// least one. The other members were updated all the same.
