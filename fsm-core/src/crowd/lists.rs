@@ -10,7 +10,7 @@ use core::{iter, mem, ops};
 
 const NO_PAGE: u32 = u32::MAX;
 const SMALLEST_PAGE_BYTES: usize = 1024;
-const LONGEST_PAGE: usize = 1024;
+const LONGEST_PAGE: usize = 8192;
 
 /// Where an item lies: its page, then its offset in the low bits.
 #[derive(Clone, Copy, PartialEq, Eq)]
