@@ -3,8 +3,8 @@
 use crate::errors::Errors;
 use crate::gather::Gather;
 use crate::model::{
-    ArmId, Entry, Inside, Link, MAX_RAISED, Machine, Raising, StateId, StateKind, Target, Trigger,
-    abridged, search_depth_first,
+    ArmId, Entry, Inside, Link, MAX_RAISED, Machine, Raising, StateId, Target, Trigger, abridged,
+    search_depth_first,
 };
 use std::collections::HashMap;
 
@@ -40,7 +40,7 @@ pub fn check_unconditional(machine: &Machine, errors: &mut Errors) {
                     next[arm.0].extend(arms[state.0].map(|arm| arm.0));
                 };
                 visit_certain(machine, &route.entry, &mut set_off);
-                if machine[route.entry.state].kind == StateKind::Final {
+                if machine.is_final(route.entry.state) {
                     set_off(route.domain, true);
                 }
                 // An arm that leads inside its group does not fire while its target is active.
@@ -71,7 +71,7 @@ pub fn check_unconditional(machine: &Machine, errors: &mut Errors) {
 /// each that is done at once. Returns whether the entry's own state is.
 fn visit_certain(machine: &Machine, entry: &Entry, visit: &mut dyn FnMut(StateId, bool)) -> bool {
     visit(entry.state, false);
-    let is_final = |entry: &Entry| machine[entry.state].kind == StateKind::Final;
+    let is_final = |entry: &Entry| machine.is_final(entry.state);
     let is_done = match &entry.inside {
         Inside::Child(child) => visit_certain(machine, child, visit) && is_final(child),
         Inside::Regions(regions) => {

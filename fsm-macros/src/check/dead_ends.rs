@@ -2,7 +2,7 @@
 
 use super::graph::stuck_together;
 use crate::errors::Errors;
-use crate::model::{Arm, Machine, State, StateId, StateKind, Target, Trigger};
+use crate::model::{Arm, Machine, State, StateId, Trigger};
 
 pub fn check(machine: &Machine, errors: &mut Errors) {
     let mut can_act = Vec::with_capacity(machine.states.len());
@@ -12,7 +12,7 @@ pub fn check(machine: &Machine, errors: &mut Errors) {
     let is_idle = |leaf: StateId| {
         let completes =
             |group| has_arm(machine, group, |arm| matches!(arm.trigger, Trigger::Completed));
-        let moves_on = machine[leaf].kind == StateKind::Final
+        let moves_on = machine.is_final(leaf)
             && machine[leaf]
                 .parent
                 .is_some_and(|parent| machine.is_group(parent) && completes(parent));
@@ -20,7 +20,7 @@ pub fn check(machine: &Machine, errors: &mut Errors) {
     };
     let stuck = stuck_together(machine, &is_idle);
     for leaf in machine.state_ids().filter(|leaf| stuck[leaf.0]) {
-        if machine[leaf].kind != StateKind::Final && !machine[leaf].waivers.dead_end {
+        if !machine.is_final(leaf) && !machine[leaf].waivers.dead_end {
             errors.add(machine[leaf].name.span(), explain(machine, leaf));
         }
     }
@@ -30,7 +30,7 @@ fn acts(machine: &Machine, state: &State) -> bool {
     let keeps_alive = |arm: &Arm| match arm.trigger {
         Trigger::After(_) => arm.guard.is_none() && arm.in_state.is_none(),
         Trigger::Completed => false,
-        _ => !matches!(arm.target, Target::Defer),
+        _ => !arm.defers(),
     };
     state.hooks.update.is_some() || state.arms.iter().any(|&arm| keeps_alive(&machine[arm]))
 }

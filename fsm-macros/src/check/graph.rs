@@ -3,7 +3,7 @@
 //! A leaf here is a state without children, in whatever region.
 
 use crate::gather::Gather;
-use crate::model::{Arm, ArmId, EventId, Machine, StateId, StateKind, Target, Trigger};
+use crate::model::{Arm, ArmId, EventId, Machine, StateId, StateKind, Trigger};
 use std::collections::HashSet;
 
 pub struct Graph<'m> {
@@ -26,7 +26,7 @@ fn ways_from(machine: &Machine, leaf: StateId, is_dead: &dyn Fn(ArmId) -> bool) 
     let mut ways = Vec::new();
     let mut taken = HashSet::new();
     let mut takes_all = false;
-    let mut is_done = machine[leaf].kind == StateKind::Final;
+    let mut is_done = machine.is_final(leaf);
     for state in machine.outwards(leaf) {
         if state == StateId::ROOT && machine.ends_machine(leaf) {
             break;
@@ -49,7 +49,7 @@ fn ways_from(machine: &Machine, leaf: StateId, is_dead: &dyn Fn(ArmId) -> bool) 
             };
             if !applies
                 || is_dead(id)
-                || arm.in_state.is_some_and(|other| !can_coexist(machine, leaf, other))
+                || arm.in_state.is_some_and(|other| !machine.can_be_active_together(leaf, other))
             {
                 continue;
             }
@@ -70,14 +70,8 @@ fn ways_from(machine: &Machine, leaf: StateId, is_dead: &dyn Fn(ArmId) -> bool) 
 
 /// In a region, `defer` gives way to any other arm.
 fn hides_outer_arms(machine: &Machine, arm: &Arm) -> bool {
-    let gives_way =
-        matches!(arm.target, Target::Defer) && machine.region_of(arm.state) != StateId::ROOT;
+    let gives_way = arm.defers() && machine.region_of(arm.state) != StateId::ROOT;
     !gives_way && machine.is_unconditional(arm)
-}
-
-fn can_coexist(machine: &Machine, leaf: StateId, other: StateId) -> bool {
-    let shared = machine.outwards(leaf).find(|&outer| machine.contains(outer, other));
-    shared.is_some_and(|shared| shared == other || machine.is_parallel(shared))
 }
 
 /// Narrows a set of stuck leaves to those that the other regions may fail to rescue: each of them

@@ -2,7 +2,7 @@
 
 use super::graph::Graph;
 use crate::gather::Gather;
-use crate::model::{ArmId, Entry, Inside, Machine, StateId, StateKind, Target, Trigger};
+use crate::model::{ArmId, Entry, Inside, Machine, StateId, Trigger};
 use std::collections::VecDeque;
 
 /// The leaf and arm by which a state was first entered. `None` is the start.
@@ -90,14 +90,13 @@ impl<'m> Reach<'m> {
         }
         self.fired[id.0] = true;
         // `pop` needs no route: it resumes states that have been reached already.
-        for route in arm.target.branches().into_iter().flat_map(|branch| branch.routes()) {
+        for route in arm.target.routes() {
             self.enter(route.entry.state, &route.entry.inside, Some((leaf, id)));
         }
     }
 
     fn can_finish(&self, machine: &Machine, state: StateId) -> bool {
-        let is_final =
-            |state: &StateId| machine[*state].kind == StateKind::Final && self.is_open[state.0];
+        let is_final = |state: &StateId| machine.is_final(*state) && self.is_open[state.0];
         let mut children = machine[state].children.iter();
         match machine.is_parallel(state) {
             true => children.rev().all(|&region| self.can_finish(machine, region)),
@@ -135,8 +134,8 @@ impl<'m> Reach<'m> {
 
     fn recalls_deeply(&self, state: StateId, step: Step) -> bool {
         let machine = self.graph.machine;
-        let branches = step.into_iter().flat_map(|(_, arm)| machine[arm].target.branches());
-        let places = branches.flat_map(Target::routes).flat_map(|route| &route.places);
+        let routes = step.into_iter().flat_map(|(_, arm)| machine[arm].target.routes());
+        let places = routes.flat_map(|route| &route.places);
         let initials = machine.outwards(state).flat_map(|outer| &machine[outer].initial);
         let own = places.chain(initials).filter(|place| place.state == state);
         own.filter_map(|place| place.history).all(|history| history.deep)
@@ -161,10 +160,8 @@ fn certainly_entered<'m>(
     entered: &mut Vec<(StateId, &'m Inside)>,
 ) {
     entered.push((state, inside));
-    let entries = match inside {
-        Inside::Child(child) => std::slice::from_ref(&**child),
-        Inside::Regions(regions) => regions.as_slice(),
-        _ => &[],
-    };
-    entries.iter().for_each(|entry| certainly_entered(entry.state, &entry.inside, entered));
+    inside
+        .entries()
+        .iter()
+        .for_each(|entry| certainly_entered(entry.state, &entry.inside, entered));
 }

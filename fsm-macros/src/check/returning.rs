@@ -3,7 +3,7 @@
 use super::graph::{Graph, stuck_together};
 use super::reach::Reach;
 use crate::gather::Gather;
-use crate::model::{Entry, Inside, Machine, StateId, StateKind, Target, Trigger};
+use crate::model::{Entry, Inside, Machine, StateId, Target, Trigger};
 
 /// The leaf nearest to the start, and not final, from which no path leads to `goal`.
 pub fn stranded_leaf(graph: &Graph, reach: &Reach, goal: StateId) -> Option<StateId> {
@@ -11,18 +11,13 @@ pub fn stranded_leaf(graph: &Graph, reach: &Reach, goal: StateId) -> Option<Stat
     let mut blocked = vec![false; machine.states.len()];
     let hopeful = Returning::search(graph, reach, goal, &blocked);
     // A region that is stuck keeps its parallel state from being done, whatever the others do.
-    for &leaf in reach
-        .leaves
-        .iter()
-        .filter(|leaf| !hopeful[leaf.0] && machine[**leaf].kind != StateKind::Final)
-    {
+    for &leaf in reach.leaves.iter().filter(|leaf| !hopeful[leaf.0] && !machine.is_final(**leaf)) {
         machine.outwards(leaf).for_each(|outer| blocked[outer.0] = machine.is_parallel(outer));
     }
     let sure = Returning::search(graph, reach, goal, &blocked);
     let stuck = stuck_together(machine, &|leaf| reach.contains(leaf) && !sure[leaf.0]);
-    let is_stranded = |leaf: &StateId| {
-        stuck[leaf.0] && !hopeful[leaf.0] && machine[*leaf].kind != StateKind::Final
-    };
+    let is_stranded =
+        |leaf: &StateId| stuck[leaf.0] && !hopeful[leaf.0] && !machine.is_final(*leaf);
     reach.leaves.iter().copied().find(is_stranded)
 }
 

@@ -109,7 +109,7 @@ fn among_conditions(machine: &Machine, arms: &[ArmId], shadows: &mut Shadows) {
                     matches!((first, second), (Trigger::Completed, Trigger::Completed))
                 }
             };
-            let gives_way = earlier.target.branches().iter().any(inside);
+            let gives_way = machine.may_lead_inside(earlier);
             same_moment && (!gives_way || arm.target.branches().iter().all(inside))
         };
         shadows[id.0].extend(certain.iter().copied().find(|&earlier| covers(&machine[earlier])));

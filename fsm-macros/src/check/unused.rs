@@ -4,7 +4,7 @@ use super::graph::Graph;
 use super::reach::Reach;
 use crate::errors::Errors;
 use crate::gather::Gather;
-use crate::model::{ArmId, Machine, StateId, Target, Trigger};
+use crate::model::{ArmId, Machine, StateId, Trigger};
 
 pub fn check_states(graph: &Graph, errors: &mut Errors) {
     let machine = graph.machine;
@@ -62,7 +62,7 @@ fn arrivals(machine: &Machine, reach: &Reach) -> Vec<Option<ArmId>> {
     let mut arrivals = vec![None; machine.states.len()];
     for id in machine.arm_ids() {
         let source = machine[id].state;
-        for route in machine[id].target.branches().into_iter().flat_map(|branch| branch.routes()) {
+        for route in machine[id].target.routes() {
             route.entry.walk(&mut |entry, recalled| {
                 let arrival: &mut Option<ArmId> = &mut arrivals[entry.state.0];
                 let is_better = arrival.is_none() || reach.contains(source);
@@ -79,7 +79,7 @@ pub fn check_events(machine: &Machine, errors: &mut Errors) {
     let mut handled = vec![false; machine.events.len()];
     let mut deferred = handled.clone();
     for arm in &machine.arms {
-        let marks = if matches!(arm.target, Target::Defer) { &mut deferred } else { &mut handled };
+        let marks = if arm.defers() { &mut deferred } else { &mut handled };
         match &arm.trigger {
             Trigger::On(patterns) => {
                 patterns.iter().for_each(|pattern| marks[pattern.event.0] = true)

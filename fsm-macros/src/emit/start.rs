@@ -15,10 +15,7 @@ impl Emitter<'_> {
     /// The fields that a new machine must be given, outermost first.
     pub fn required_fields(&self, entry: &Entry) -> Vec<FieldId> {
         let mut required = Vec::new();
-        entry.walk(&mut |entry, _| {
-            let fields = self.machine[entry.state].fields.iter().zip(&entry.presets);
-            required.extend(fields.filter(|(_, preset)| preset.is_none()).map(|(&field, _)| field));
-        });
+        entry.walk(&mut |entry, _| required.extend(self.machine.without_presets(entry)));
         required
     }
 

@@ -142,6 +142,10 @@ impl Arm {
         }
     }
 
+    pub fn defers(&self) -> bool {
+        matches!(self.target, Target::Defer)
+    }
+
     pub fn time(&self) -> Option<&Time> {
         match &self.trigger {
             Trigger::After(time) | Trigger::Every(time) => Some(time),
@@ -169,12 +173,28 @@ impl Target {
         }
     }
 
-    /// The routes of one branch.
+    /// Where one branch leads if nothing fails.
+    pub fn route(&self) -> Option<&Route> {
+        match self {
+            Self::Go(route) | Self::Push(route) | Self::Move { to: route, .. } => Some(route),
+            _ => None,
+        }
+    }
+
+    /// The routes of every branch, in written order.
     pub fn routes(&self) -> Vec<&Route> {
         match self {
             Self::Go(route) | Self::Push(route) => vec![route],
             Self::Move { to, otherwise } => vec![to, otherwise],
-            _ => Vec::new(),
+            Self::Match { cases, .. } => {
+                cases.iter().flat_map(|case| case.target.routes()).gather()
+            }
+            Self::Stay | Self::Defer | Self::Pop { .. } => Vec::new(),
         }
     }
+}
+
+/// Whether one of a route's values takes the field from its state.
+pub fn moves(values: &[(FieldId, Value)], field: FieldId) -> bool {
+    values.iter().any(|(_, value)| matches!(value, Value::Moved(moved, _) if *moved == field))
 }

@@ -1,6 +1,6 @@
 //! What is known of an arm without running any user code.
 
-use super::{Arm, EventId, Machine, StateId, Target, Trigger};
+use super::{Arm, EventId, Machine, Place, StateId, Target, Trigger};
 use crate::gather::Gather;
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 
@@ -25,33 +25,7 @@ impl Machine {
     /// Whether the arm pushes an interrupt that can be active or paused while the arm is tried.
     pub fn may_be_passed_over(&self, arm: &Arm) -> bool {
         let Target::Push(route) = &arm.target else { return false };
-        self.child_around(route.domain, arm.state).is_none_or(|beside| self[beside].is_interrupt)
-    }
-
-    /// For each interrupt, the siblings that it can pause.
-    pub fn pausable(&self) -> Vec<Vec<StateId>> {
-        let mut pausable = vec![Vec::new(); self.states.len()];
-        for arm in &self.arms {
-            for branch in arm.target.branches() {
-                let Target::Push(route) = branch else { continue };
-                let (interrupt, beside) =
-                    (route.entry.state, self.child_around(route.domain, arm.state));
-                let siblings =
-                    if beside.is_some() { beside.as_slice() } else { &self[route.domain].children };
-                let can_be_paused =
-                    |&&sibling: &&StateId| sibling != interrupt && !self.ends_machine(sibling);
-                pausable[interrupt.0].extend(siblings.iter().filter(can_be_paused));
-            }
-        }
-        for siblings in &mut pausable {
-            siblings.sort_unstable();
-            siblings.dedup();
-        }
-        pausable
-    }
-
-    fn child_around(&self, group: StateId, state: StateId) -> Option<StateId> {
-        self.outwards(state).find(|&outer| self[outer].parent == Some(group))
+        route.domain == arm.state || self[self.child_holding(route.domain, arm.state)].is_interrupt
     }
 
     /// The outermost group below which the target may leave states. `None` if it always stays.
@@ -68,14 +42,14 @@ impl Machine {
         }
     }
 
-    /// Whether one branch of a target leads to a state inside `group`.
+    /// Whether one branch of a target leads only to descendants of `group`.
     pub fn leads_inside(&self, group: StateId, branch: &Target) -> bool {
-        let (Target::Go(route) | Target::Push(route) | Target::Move { to: route, .. }) = branch
-        else {
-            return false;
-        };
-        let is_inside = |state| self.encloses(group, state);
-        route.places.iter().all(|place| is_inside(place.state))
+        let is_inside = |place: &Place| self.encloses(group, place.state);
+        branch.route().is_some_and(|route| route.places.iter().all(is_inside))
+    }
+
+    pub fn may_lead_inside(&self, arm: &Arm) -> bool {
+        arm.target.branches().iter().any(|branch| self.leads_inside(arm.state, branch))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Which states a target leaves and enters.
 
-use super::{History, Machine, Place, PresetId, StateId};
+use super::{FieldId, History, Machine, Place, PresetId, StateId};
 use crate::gather::Gather;
 
 /// How a state is entered, and everything below it.
@@ -32,17 +32,21 @@ impl Entry {
 }
 
 impl Inside {
+    /// The children that are entered whatever the history.
+    pub fn entries(&self) -> &[Entry] {
+        match self {
+            Self::Child(child) => std::slice::from_ref(child),
+            Self::Regions(regions) => regions,
+            Self::Nothing | Self::Recall { .. } => &[],
+        }
+    }
+
     fn walk<'e>(&'e self, recalled: bool, visit: &mut dyn FnMut(&'e Entry, bool)) {
-        let entries = match self {
-            Self::Nothing => &[],
-            Self::Child(child) => std::slice::from_ref(&**child),
-            Self::Regions(regions) => regions.as_slice(),
-            Self::Recall { cases, otherwise } => {
-                cases.iter().for_each(|(_, case)| case.walk(true, visit));
-                return otherwise.walk(true, visit);
-            }
-        };
-        for entry in entries {
+        if let Self::Recall { cases, otherwise } = self {
+            cases.iter().for_each(|(_, case)| case.walk(true, visit));
+            otherwise.walk(true, visit);
+        }
+        for entry in self.entries() {
             visit(entry, recalled);
             entry.inside.walk(recalled, visit);
         }
@@ -74,6 +78,12 @@ impl Machine {
     pub fn entry_to(&self, leaf: StateId) -> Entry {
         let place = Place { state: leaf, span: self[leaf].name.span(), history: None };
         self.enter(StateId::ROOT, &[place], &[])
+    }
+
+    /// The fields of the entry's own state that need a value from whoever enters it.
+    pub fn without_presets(&self, entry: &Entry) -> Vec<FieldId> {
+        let fields = self[entry.state].fields.iter().zip(&entry.presets);
+        fields.filter(|(_, preset)| preset.is_none()).map(|(&field, _)| field).gather()
     }
 
     fn child_towards(&self, group: StateId, places: &[Place]) -> StateId {

@@ -9,6 +9,7 @@ mod certainty;
 mod depth_first;
 mod entry;
 mod generics;
+mod interrupts;
 mod machine;
 mod names;
 mod raising;

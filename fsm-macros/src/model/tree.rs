@@ -4,7 +4,7 @@
 //! Exactly one of its *leaves* is active with it: the states in it that are not groups. So a
 //! parallel state is a leaf of the region around it.
 
-use super::{Arm, ArmId, EventId, FieldId, Machine, Route, StateId, StateKind, Target};
+use super::{ArmId, EventId, FieldId, Machine, StateId, StateKind};
 use crate::gather::Gather;
 
 impl StateId {
@@ -57,7 +57,7 @@ impl Machine {
         self[state].parent.unwrap_or(StateId::ROOT)
     }
 
-    /// The child of `outer` that contains `inner`.
+    /// The child of `outer` that contains its descendant `inner`.
     pub fn child_holding(&self, outer: StateId, inner: StateId) -> StateId {
         self.outwards(inner).find(|&state| self[state].parent == Some(outer)).unwrap_or(inner)
     }
@@ -65,6 +65,15 @@ impl Machine {
     /// The innermost state that contains both.
     pub fn common_ancestor(&self, a: StateId, b: StateId) -> StateId {
         self.outwards(a).find(|&outer| self.contains(outer, b)).unwrap_or(StateId::ROOT)
+    }
+
+    pub fn can_be_active_together(&self, a: StateId, b: StateId) -> bool {
+        let shared = self.common_ancestor(a, b);
+        shared == a || shared == b || self.is_parallel(shared)
+    }
+
+    pub fn is_final(&self, state: StateId) -> bool {
+        self[state].kind == StateKind::Final
     }
 
     pub fn is_parallel(&self, state: StateId) -> bool {
@@ -76,7 +85,7 @@ impl Machine {
     }
 
     pub fn ends_machine(&self, state: StateId) -> bool {
-        self[state].kind == StateKind::Final && self[state].parent == Some(StateId::ROOT)
+        self.is_final(state) && self[state].parent == Some(StateId::ROOT)
     }
 
     pub fn is_region(&self, state: StateId) -> bool {
@@ -115,16 +124,6 @@ impl Machine {
     /// The fields that code in this state can name, from the outside in.
     pub fn fields_in_scope(&self, state: StateId) -> Vec<FieldId> {
         self.path(state).into_iter().flat_map(|state| self[state].fields.iter().copied()).gather()
-    }
-
-    /// The route of one branch, if it leads to descendants of `state`.
-    pub fn route_inside<'t>(&self, state: StateId, branch: &'t Target) -> Option<&'t Route> {
-        let route = branch.routes().first().copied();
-        route.filter(|route| route.places.iter().all(|place| self.encloses(state, place.state)))
-    }
-
-    pub fn may_lead_inside(&self, arm: &Arm) -> bool {
-        arm.target.branches().iter().any(|branch| self.route_inside(arm.state, branch).is_some())
     }
 
     /// Whether arms in more than one region can be selected for the event while `leaf` is active.

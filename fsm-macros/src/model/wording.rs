@@ -1,8 +1,7 @@
 //! The parts of a machine as text, for error messages, docs and diagrams.
 
 use super::{
-    Arm, ArmId, EventId, EventPattern, Machine, Pattern, StateId, Target, Time, Trigger, plain,
-    source_text,
+    Arm, ArmId, EventId, EventPattern, Machine, Pattern, StateId, Time, Trigger, plain, source_text,
 };
 use crate::gather::Gather;
 
@@ -19,7 +18,7 @@ impl Machine {
     pub fn trigger_text(&self, arm: &Arm) -> String {
         match &arm.trigger {
             Trigger::On(patterns) => {
-                let keyword = if matches!(arm.target, Target::Defer) { "defer" } else { "on" };
+                let keyword = if arm.defers() { "defer" } else { "on" };
                 let patterns: Vec<_> =
                     patterns.iter().map(|pattern| self.pattern_text(pattern)).gather();
                 format!("{keyword} {}", patterns.join(" | "))

@@ -42,7 +42,7 @@ impl Attempt<'_> {
     }
 
     pub fn defers(&self) -> bool {
-        matches!(self.arm.target, Target::Defer)
+        self.arm.defers()
     }
 
     pub fn transitions(&self) -> impl Iterator<Item = &Transition<'_>> {
@@ -143,8 +143,10 @@ impl<'m> Plan<'m> {
     }
 
     fn already(&self, site: StateId, arm: &Arm, target: &Target) -> Condition {
-        match self.machine.route_inside(arm.state, target) {
-            Some(route) if is_tried_in_settling(arm) => self.are_active(site, &route.places),
+        let may_be_there =
+            is_tried_in_settling(arm) && self.machine.leads_inside(arm.state, target);
+        match target.route() {
+            Some(route) if may_be_there => self.are_active(site, &route.places),
             _ => Condition::Never,
         }
     }

@@ -90,7 +90,7 @@ fn call(machine: &Machine, arm: &Arm, is_joint: bool) -> Call {
     let is_skippable = |&index: &usize| {
         let branch = branches[index];
         let may_be_active = matches!(branch, Target::Push(_))
-            || may_not_fire && machine.route_inside(arm.state, branch).is_some();
+            || may_not_fire && machine.leads_inside(arm.state, branch);
         let has_function = !matches!(arm.trigger, Trigger::TaskDone(_));
         is_match && has_function && may_be_active && has_expressions(branch)
     };

@@ -75,7 +75,7 @@ impl Plan<'_> {
             StateKind::Parallel => Condition::all(children.map(|r| self.is_complete(site, r))),
             StateKind::Plain => Condition::any(
                 children
-                    .filter(|&child| machine[child].kind == StateKind::Final)
+                    .filter(|&child| machine.is_final(child))
                     .map(|child| self.is_active(site, child)),
             ),
         }

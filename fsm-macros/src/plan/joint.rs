@@ -32,7 +32,8 @@ impl<'m> Plan<'m> {
         JointStep { choosers }
     }
 
-    /// The group below which the attempt may leave states: the widest of its branches'.
+    /// The group below which the attempt may leave states. Unlike the target's widest domain, it
+    /// leaves out the branches that cannot happen at this site.
     pub fn claim(&self, attempt: &Attempt) -> Option<StateId> {
         attempt.transitions().map(|transition| transition.domain).min()
     }

@@ -2,7 +2,7 @@
 
 use super::remembering_states;
 use crate::gather::Gather;
-use crate::model::{ArmId, FieldId, Machine, StateId, Target, escaped, plain, snake_case};
+use crate::model::{Arm, ArmId, FieldId, Machine, StateId, escaped, plain, snake_case};
 use proc_macro2::{Ident, Span};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -65,7 +65,8 @@ impl Slot {
 
 impl Layout {
     pub fn new(machine: &Machine) -> Self {
-        let (pausable, remembering) = (pausable_leaves(machine), remembering_states(machine));
+        let pausable = machine.pausable_leaves();
+        let remembering = remembering_states(machine);
         let owned_by = |owner: StateId| {
             let state = &machine[owner];
             let mut kinds: Vec<_> = state.fields.iter().copied().map(SlotKind::Field).gather();
@@ -73,7 +74,7 @@ impl Layout {
             kinds.extend(timers.copied().map(SlotKind::Timer));
             if owner == StateId::ROOT {
                 kinds.extend((!remembering.is_empty()).then_some(SlotKind::History));
-                let defers = machine.arms.iter().any(|arm| matches!(arm.target, Target::Defer));
+                let defers = machine.arms.iter().any(Arm::defers);
                 kinds.extend(defers.then_some(SlotKind::Deferred));
             }
             if pausable.contains_key(&owner) {
@@ -132,24 +133,6 @@ fn slot_name(machine: &Machine, slot: Slot, taken: &mut Namer) -> Ident {
         SlotKind::Deferred => taken.fresh("deferred_events".to_owned()),
         SlotKind::Paused(interrupt) => taken.fresh(format!("paused_by_{}", snake(interrupt))),
     }
-}
-
-fn pausable_leaves(machine: &Machine) -> BTreeMap<StateId, BTreeSet<StateId>> {
-    let mut pausable: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
-    for arm in &machine.arms {
-        for branch in arm.target.branches() {
-            let Target::Push(route) = branch else { continue };
-            let interrupt = route.entry.state;
-            let source = machine.leaf_in(machine.region_of(interrupt), arm.state);
-            let can_pause = |&leaf: &StateId| {
-                let applies = arm.state != StateId::ROOT || !machine.ends_machine(leaf);
-                applies && !machine.contains(interrupt, leaf)
-            };
-            let leaves = machine.leaves(source).into_iter().filter(can_pause);
-            pausable.entry(interrupt).or_default().extend(leaves);
-        }
-    }
-    pausable
 }
 
 /// An interrupt, and the sibling interrupts that can be paused while it is active.

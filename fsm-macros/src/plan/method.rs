@@ -2,7 +2,7 @@
 
 use super::{Attempt, Condition, Plan, TransitionKind, recalled_states, sorted_set};
 use crate::gather::Gather;
-use crate::model::{Entry, EventId, StateId, Target, Trigger};
+use crate::model::{Entry, EventId, StateId, Trigger};
 
 pub struct Method {
     pub returns: Returns,
@@ -108,7 +108,7 @@ impl<'m> Plan<'m> {
         };
         let arm_can_fail = attempts.iter().any(|attempt| self.calls[attempt.id].can_fail);
         let can_fail = arm_can_fail || (sets_off && settling.can_fail);
-        let defers = attempts.iter().any(|attempt| matches!(attempt.arm.target, Target::Defer));
+        let defers = attempts.iter().any(Attempt::defers);
         let is_open_ended = returns == Returns::Dispatcher || consumes;
         Method {
             returns,

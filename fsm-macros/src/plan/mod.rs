@@ -31,7 +31,7 @@ pub use time::*;
 pub use transition::*;
 
 use crate::gather::Gather;
-use crate::model::{Arm, EventId, Machine, State, StateId, Target, Trigger};
+use crate::model::{Arm, EventId, Machine, State, StateId, Trigger};
 
 pub struct Plan<'m> {
     pub machine: &'m Machine,
@@ -57,8 +57,7 @@ impl<'m> Plan<'m> {
         let states_with_arm = |holds: fn(&Arm) -> bool| {
             states_where(&|state| state.arms.iter().any(|&arm| holds(&machine[arm])))
         };
-        let defers: Vec<&Arm> =
-            machine.arms.iter().filter(|arm| matches!(arm.target, Target::Defer)).gather();
+        let defers: Vec<&Arm> = machine.arms.iter().filter(|arm| arm.defers()).gather();
         let is_deferred = |&event: &EventId| defers.iter().any(|arm| arm.handles(event));
         Self {
             machine,

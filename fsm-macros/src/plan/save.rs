@@ -111,6 +111,7 @@ fn target_code(machine: &Machine, target: &Target, code: &mut TokenStream) {
             case.guard.to_tokens(code);
             target_code(machine, &case.target, code);
         }
+        return;
     }
     for (_, value) in target.routes().into_iter().flat_map(|route| &route.values) {
         match value {

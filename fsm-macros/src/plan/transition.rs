@@ -2,7 +2,7 @@
 
 use super::{Plan, Slot, sorted_set};
 use crate::gather::Gather;
-use crate::model::{ArmId, Entry, FieldId, Hook, Inside, Machine, Route, StateId, Target, Value};
+use crate::model::{ArmId, Entry, FieldId, Hook, Inside, Machine, Route, StateId, Target, moves};
 
 #[derive(Clone)]
 pub struct Transition<'m> {
@@ -86,15 +86,14 @@ impl<'m> Plan<'m> {
         target: &'m Target,
     ) -> Option<Transition<'m>> {
         let machine = self.machine;
-        let (domain, kind) = match target {
-            Target::Go(route) => (route.domain, TransitionKind::Go(route)),
-            Target::Push(route) => (route.domain, TransitionKind::Push(route)),
-            &Target::Pop { interrupt } => {
-                (machine.parent(interrupt), TransitionKind::Pop { interrupt })
-            }
-            Target::Move { to, otherwise } => (to.domain, TransitionKind::Move { to, otherwise }),
+        let kind = match target {
+            Target::Go(route) => TransitionKind::Go(route),
+            Target::Push(route) => TransitionKind::Push(route),
+            &Target::Pop { interrupt } => TransitionKind::Pop { interrupt },
+            Target::Move { to, otherwise } => TransitionKind::Move { to, otherwise },
             Target::Stay | Target::Defer | Target::Match { .. } => return None,
         };
+        let domain = machine.widest_domain(target)?;
         let region = machine.region_of(domain);
         Some(Transition { arm, site, domain, region, from: machine.leaf_in(region, site), kind })
     }
@@ -165,20 +164,15 @@ impl<'m> Plan<'m> {
 /// The fields that the expressions of a `move` get by value: those in scope that are left, except
 /// what the `else` state takes.
 pub fn consumed_fields(machine: &Machine, arm: ArmId, otherwise: &Route) -> Vec<FieldId> {
-    let is_moved = |field| {
-        let mut values = otherwise.values.iter();
-        values.any(|(_, value)| matches!(value, Value::Moved(moved, _) if *moved == field))
-    };
     let mut fields = machine.fields_in_scope(machine[arm].state);
     fields.retain(|&field| {
-        machine.encloses(otherwise.domain, machine[field].state) && !is_moved(field)
+        machine.encloses(otherwise.domain, machine[field].state) && !moves(&otherwise.values, field)
     });
     fields
 }
 
 pub(super) fn remembering_states(machine: &Machine) -> Vec<StateId> {
-    let branches = machine.arms.iter().flat_map(|arm| arm.target.branches());
-    let routes = branches.flat_map(Target::routes);
+    let routes = machine.arms.iter().flat_map(|arm| arm.target.routes());
     sorted_set(routes.flat_map(|route| recalled_states(&route.entry)).gather())
 }
 

@@ -67,7 +67,7 @@ fn write_inside(sketch: &Sketch, state: StateId, lines: &mut Lines) {
 
 fn write_node(sketch: &Sketch, node: Node, lines: &mut Lines) {
     let shape = match node {
-        Node::State(state) if sketch.is_final(state) => ", peripheries=2",
+        Node::State(state) if sketch.machine.is_final(state) => ", peripheries=2",
         Node::State(_) => "",
         Node::History { .. } => ", shape=ellipse, width=0.5",
         _ => ", style=\"rounded,dashed\"",

@@ -59,7 +59,7 @@ fn write_inside(sketch: &Sketch, state: StateId, lines: &mut Lines) {
             lines.add("--");
         }
         write_node(sketch, Node::State(child), lines);
-        if sketch.is_final(child) {
+        if sketch.machine.is_final(child) {
             lines.add(&format!("{} --> [*]", id(sketch, Node::State(child))));
         }
     }

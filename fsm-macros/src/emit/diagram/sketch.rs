@@ -2,7 +2,7 @@
 
 use super::outcome::{guard_text, heading, outcomes};
 use crate::gather::Gather;
-use crate::model::{Arm, Machine, Place, Raise, Route, StateId, StateKind, Target};
+use crate::model::{Arm, Machine, Place, Raise, Route, StateId, Target};
 use std::collections::HashMap;
 
 /// A state, or one of the helpers that are drawn for it.
@@ -121,10 +121,6 @@ impl<'m> Sketch<'m> {
         };
         let mut outwards = self.machine.outwards(state).skip(skipped);
         outwards.find(|&outer| self.machine.is_group(outer)).unwrap_or(StateId::ROOT)
-    }
-
-    pub fn is_final(&self, state: StateId) -> bool {
-        self.machine[state].kind == StateKind::Final
     }
 
     fn add_arm(&mut self, arm: &Arm) {

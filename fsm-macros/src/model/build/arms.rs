@@ -218,7 +218,7 @@ impl Builder<'_> {
 
     fn in_state(&mut self, name: &Ident, source: StateId) -> Option<StateId> {
         let state = self.state_named(name)?;
-        if self.can_be_active_together(state, source) {
+        if self.machine.can_be_active_together(state, source) {
             return Some(state);
         }
         let message = format!(
@@ -227,12 +227,6 @@ impl Builder<'_> {
             self.machine[source].name
         );
         self.reject(name.span(), message)
-    }
-
-    pub(super) fn can_be_active_together(&self, one: StateId, other: StateId) -> bool {
-        let machine = &self.machine;
-        let shared = machine.outwards(one).find(|&outer| machine.contains(outer, other));
-        shared.is_some_and(|shared| shared == one || shared == other || machine.is_parallel(shared))
     }
 
     fn time(&mut self, time: &syntax::Time, state: StateId) -> Time {
@@ -258,8 +252,8 @@ impl Builder<'_> {
         let Time::Field(field, span) = time else { return time };
         let region = self.machine.region_of(state);
         let mut others = self.countdowns.get(&field).into_iter().flatten();
-        let rival =
-            others.find(|other| other.0 != region && self.can_be_active_together(other.1, state));
+        let rival = others
+            .find(|other| other.0 != region && self.machine.can_be_active_together(other.1, state));
         let Some(&(_, _, other)) = rival else {
             self.countdowns.entry(field).or_default().push((region, state, span));
             return time;
@@ -317,14 +311,13 @@ impl Builder<'_> {
 
     /// The state, or the region in it, that has no way to finish.
     fn never_done(&self, state: StateId) -> Option<StateId> {
-        let is_final = |state: &StateId| self.machine[*state].kind == StateKind::Final;
         let mut children = self.machine[state].children.iter().copied();
         if self.machine.is_parallel(state) {
             return children
-                .filter(|child| !is_final(child))
+                .filter(|child| !self.machine.is_final(*child))
                 .find_map(|child| self.never_done(child));
         }
-        (!children.any(|child| is_final(&child))).then_some(state)
+        (!children.any(|child| self.machine.is_final(child))).then_some(state)
     }
 }
 
@@ -344,7 +337,7 @@ fn in_trial_order(arms: Vec<(Arm, bool)>) -> Vec<(Arm, bool)> {
         (Target::Defer, Trigger::On(deferred)) => {
             let names_it = |(other, _): &(Arm, bool)| {
                 matches!(other.trigger, Trigger::On(_))
-                    && !matches!(other.target, Target::Defer)
+                    && !other.defers()
                     && other.handles(deferred[0].event)
             };
             (arms.iter().rposition(names_it).unwrap_or(0).max(written), true)

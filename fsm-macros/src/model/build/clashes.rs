@@ -4,7 +4,7 @@ use super::Builder;
 use super::code::unused_name;
 use crate::errors::Errors;
 use crate::gather::Gather;
-use crate::model::{EventId, StateId, Target, Trigger, plain, snake_case};
+use crate::model::{Arm, EventId, StateId, Target, Trigger, plain, snake_case};
 use crate::parse::syntax::{self, Setting};
 use proc_macro2::{Ident, Span};
 use quote::format_ident;
@@ -46,7 +46,7 @@ impl Builder<'_> {
     pub(super) fn separate_names(&mut self, items: &mut ItemNames) {
         self.separate_states();
         self.separate_methods();
-        if self.machine.arms.iter().any(|arm| matches!(arm.target, Target::Defer)) {
+        if self.machine.arms.iter().any(Arm::defers) {
             let what = format!("the enum of `{}`'s deferred events", self.machine.name);
             items.0.insert(plain(&self.machine.deferred_enum()), (what, self.machine.name.span()));
         }

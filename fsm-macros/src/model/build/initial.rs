@@ -146,8 +146,7 @@ impl<'b> Builder<'b> {
     /// The outermost state that a `push` enters.
     pub(super) fn interrupt_of(&self, places: &[Place], source: StateId) -> StateId {
         let domain = self.machine.domain(source, places, false);
-        let mut outwards = self.machine.outwards(places[0].state);
-        outwards.find(|&state| self.machine[state].parent == Some(domain)).unwrap_or(domain)
+        self.machine.child_holding(domain, places[0].state)
     }
 
     fn check_default_entry(&mut self, group: StateId) {

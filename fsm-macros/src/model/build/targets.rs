@@ -194,7 +194,7 @@ impl Builder<'_> {
                 format!("`{one}` is named twice")
             } else if self.machine.contains(first.state, second.state) {
                 format!("`{other}` is inside `{one}`; `&` joins states of different regions")
-            } else if !self.can_be_active_together(first.state, second.state) {
+            } else if !self.machine.can_be_active_together(first.state, second.state) {
                 format!(
                     "`{one}` and `{other}` are never active together; `&` joins states of \
                      different regions of a parallel state"

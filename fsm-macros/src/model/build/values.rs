@@ -5,7 +5,7 @@ use super::arms::Scope;
 use super::lookup::listed;
 use super::patterns;
 use crate::gather::Gather;
-use crate::model::{Entry, FieldId, Machine, Place, Route, StateId, Value, plain};
+use crate::model::{Entry, FieldId, Machine, Place, Route, StateId, Value, moves, plain};
 use crate::parse::{Token, syntax};
 use crate::spelling::nearest;
 use proc_macro2::{Ident, Span};
@@ -31,7 +31,7 @@ impl Builder<'_> {
         route.entry.walk(&mut |entry, recalled| {
             if !recalled {
                 entered.push(entry.state);
-                required.extend(without_presets(&self.machine, entry));
+                required.extend(self.machine.without_presets(entry));
             }
         });
         let (mut values, mut given) = (Vec::new(), Vec::new());
@@ -92,7 +92,7 @@ impl Builder<'_> {
         let mut lacking = Vec::new();
         entry.walk(&mut |entry, recalled| {
             if recalled {
-                lacking.extend(without_presets(&self.machine, entry));
+                lacking.extend(self.machine.without_presets(entry));
             }
         });
         if lacking.is_empty() {
@@ -281,13 +281,4 @@ impl Builder<'_> {
         }
         Ok(())
     }
-}
-
-fn moves(values: &[(FieldId, Value)], field: FieldId) -> bool {
-    values.iter().any(|(_, value)| matches!(value, Value::Moved(moved, _) if *moved == field))
-}
-
-fn without_presets(machine: &Machine, entry: &Entry) -> Vec<FieldId> {
-    let fields = machine[entry.state].fields.iter().zip(&entry.presets);
-    fields.filter(|(_, preset)| preset.is_none()).map(|(&field, _)| field).gather()
 }

@@ -90,7 +90,7 @@ impl<'m> Formula<'m> {
             self.operands[event.0].push(one);
         }
         let conditions = self.add(Term::Sum, conditions);
-        for arm in machine.arms.iter().filter(|arm| matches!(arm.target, Target::Defer)) {
+        for arm in machine.arms.iter().filter(|arm| arm.defers()) {
             for event in machine.events_of(arm) {
                 self.operands[event.0].push(conditions);
             }

@@ -1,7 +1,7 @@
 //! Where in the tree each kind of step finds something to do, so that it can skip the rest.
 
 use crate::gather::Gather;
-use crate::model::{ArmId, EventId, Machine, StateId, Target, Trigger};
+use crate::model::{ArmId, EventId, Machine, StateId, Trigger};
 use std::collections::HashMap;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -39,7 +39,7 @@ impl Index {
             concerns: HashMap::new(),
             events: machine.event_ids().gather(),
             timers: Vec::new(),
-            pausable: machine.pausable(),
+            pausable: machine.pausable_siblings(),
             is_quiet: quiet_states(machine),
             has_regions: machine.state_ids().any(|state| machine.is_parallel(state)),
             replayable: replayable(machine),
@@ -98,7 +98,7 @@ impl Index {
 fn replayable(machine: &Machine) -> Vec<EventId> {
     let mut is_raised = vec![false; machine.events.len()];
     machine.raises().for_each(|raise| is_raised[raise.event.0] = true);
-    let defers = machine.arms.iter().filter(|arm| matches!(arm.target, Target::Defer));
+    let defers = machine.arms.iter().filter(|arm| arm.defers());
     let deferred = defers.flat_map(|arm| machine.events_of(arm));
     deferred.filter(|event| std::mem::take(&mut is_raised[event.0])).collect()
 }

@@ -89,7 +89,7 @@ impl<'m> Step<'_, 'm> {
         let mut selected = Vec::new();
         self.select(StateId::ROOT, event, &mut selected);
         let is_selected = !selected.is_empty();
-        selected.retain(|&arm| !matches!(self.machine[arm].target, Target::Defer));
+        selected.retain(|&arm| !self.machine[arm].defers());
         self.take(&selected);
         is_selected && selected.is_empty()
     }
@@ -125,7 +125,7 @@ impl<'m> Step<'_, 'm> {
                 continue;
             }
             selected.insert(position, id);
-            let may_give_way = matches!(arm.target, Target::Defer) && self.index.has_regions;
+            let may_give_way = arm.defers() && self.index.has_regions;
             if !may_give_way || self.choices.pick(2) == 0 {
                 return None;
             }
@@ -228,11 +228,7 @@ impl<'m> Step<'_, 'm> {
                 insert(&mut self.moment.popped, *interrupt);
             }
             _ => {
-                self.exit_child(
-                    arm,
-                    domain,
-                    branch.routes().first().map(|route| route.entry.state),
-                );
+                self.exit_child(arm, domain, branch.route().map(|route| route.entry.state));
                 self.moment.paused.retain(|&(pusher, _)| !machine.encloses(domain, pusher));
             }
         }
@@ -280,11 +276,7 @@ impl<'m> Step<'_, 'm> {
             inside =
                 cases.get(self.choices.pick(cases.len() + 1)).map_or(otherwise, |(_, case)| case);
         }
-        match inside {
-            Inside::Child(child) => self.enter(arm, child),
-            Inside::Regions(regions) => regions.iter().for_each(|region| self.enter(arm, region)),
-            _ => {}
-        }
+        inside.entries().iter().for_each(|child| self.enter(arm, child));
     }
 
     fn raise(&mut self, arm: Option<ArmId>, raiser: Raiser, raises: &'m [Raise]) {

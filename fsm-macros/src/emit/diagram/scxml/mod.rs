@@ -10,7 +10,7 @@ use super::Lines;
 use super::outcome::{Outcome, outcomes};
 use crate::gather::Gather;
 use crate::model::{
-    Arm, ArmId, Machine, Place, Raise, StateId, StateKind, Target, Time, Trigger, source_text,
+    Arm, ArmId, Machine, Place, Raise, StateId, Target, Time, Trigger, source_text,
 };
 use std::collections::BTreeMap;
 use targets::{initial, place_id, place_ids, resumed, without_history};
@@ -33,7 +33,7 @@ pub fn write(machine: &Machine) -> String {
         machine,
         lines: Lines { text: String::new(), depth: 1 },
         histories: vec![BTreeMap::new(); machine.states.len()],
-        pausable: machine.pausable(),
+        pausable: machine.pausable_siblings(),
         is_noted: vec![false; machine.states.len()],
         tables: Vec::new(),
     };
@@ -64,8 +64,7 @@ pub fn write(machine: &Machine) -> String {
 impl Document<'_> {
     fn find_histories(&mut self) {
         let machine = self.machine;
-        let routes =
-            machine.arms.iter().flat_map(|arm| arm.target.branches()).flat_map(Target::routes);
+        let routes = machine.arms.iter().flat_map(|arm| arm.target.routes());
         let initials = machine.states.iter().flat_map(|state| &state.initial);
         let mut places: Vec<_> =
             routes.flat_map(|route| &route.places).chain(initials).cloned().gather();
@@ -101,7 +100,7 @@ impl Document<'_> {
     fn state(&mut self, state: StateId) {
         let machine = self.machine;
         let name = machine.name_of(state);
-        let is_final = machine[state].kind == StateKind::Final;
+        let is_final = machine.is_final(state);
         // A region cannot itself be `<final>`.
         let is_wrapped = is_final && machine.is_region(state);
         if is_wrapped {
@@ -158,13 +157,10 @@ impl Document<'_> {
         }
         // `<final>` cannot have transitions, so its group has them for it.
         if machine.is_group(state) {
-            let finals = machine[state]
-                .children
-                .iter()
-                .filter(|&&child| machine[child].kind == StateKind::Final);
+            let finals = machine[state].children.iter().filter(|&&child| machine.is_final(child));
             finals.for_each(|&child| self.transitions(child));
         }
-        if machine[state].kind != StateKind::Final {
+        if !machine.is_final(state) {
             self.transitions(state);
         }
     }
@@ -174,7 +170,7 @@ impl Document<'_> {
         for &id in &machine[state].arms {
             let arm = &machine[id];
             let mut conditions = Vec::new();
-            let own = Some(state).filter(|_| machine[state].kind == StateKind::Final);
+            let own = Some(state).filter(|_| machine.is_final(state));
             conditions.extend(
                 own.into_iter()
                     .chain(arm.in_state)
@@ -293,7 +289,7 @@ impl Document<'_> {
             Target::Stay | Target::Match { .. } => targets.push((None, String::new())),
         }
         // Arms that were moved out of a final state must not leave the state that holds them.
-        let is_internal = stays || machine[arm.state].kind == StateKind::Final;
+        let is_internal = stays || machine.is_final(arm.state);
         for (condition, target) in targets {
             let kind = if is_internal { r#" type="internal""# } else { "" };
             let target =
