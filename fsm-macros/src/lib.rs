@@ -3,6 +3,7 @@
 //! A declaration passes one way through `parse`, `model`, `check`, `plan` and `emit`.
 
 mod check;
+
 mod emit;
 mod errors;
 mod gather;
@@ -14,6 +15,7 @@ mod robustness;
 #[cfg(all(test, not(feature = "doc-pictures")))]
 mod snapshots;
 mod spelling;
+mod user_code;
 
 use errors::Errors;
 use parse::Parsed;

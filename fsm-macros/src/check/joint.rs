@@ -1,7 +1,8 @@
 //! What an arm cannot do when it shares a step with the arms of other regions.
 
 use crate::errors::Errors;
-use crate::model::{Arm, Machine, StateId, Target, Trigger, binding_let};
+use crate::model::{Arm, Machine, StateId, Target, Trigger};
+use crate::user_code::binding_let;
 
 pub fn check(machine: &Machine, errors: &mut Errors) {
     for arm in &machine.arms {

@@ -6,10 +6,10 @@ use super::functions::{Definition, Function};
 use super::tokens::*;
 use crate::gather::Gather;
 use crate::model::{
-    Arm, ArmId, EventPattern, FieldId, Pattern, Route, Target, Trigger, Value, binding_let, plain,
-    snake_case,
+    Arm, ArmId, EventPattern, FieldId, Pattern, Route, Target, Trigger, Value, plain, snake_case,
 };
 use crate::plan::{Takes, consumed_fields};
+use crate::user_code::binding_let;
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 

@@ -1,7 +1,7 @@
 //! The user's blocks, as they stand among generated code.
 
 use crate::gather::Gather;
-use crate::parse::{Token, tokens};
+use crate::user_code::{Token, tokens};
 use proc_macro2::{Delimiter, Group, Span, TokenStream};
 use quote::{ToTokens, quote};
 

@@ -161,9 +161,7 @@ impl Emitter<'_> {
     pub fn lint_attributes(&self, state: StateId) -> TokenStream {
         let states =
             self.machine.path(state).into_iter().flat_map(|state| &self.machine[state].attrs);
-        let is_lint = |attribute: &&TokenStream| {
-            matches!(attribute_name(attribute).as_str(), "allow" | "warn" | "deny")
-        };
+        let is_lint = |attribute: &&TokenStream| is_named(attribute, "allow warn deny");
         self.machine.attrs.iter().chain(states).filter(is_lint).cloned().gather()
     }
 

@@ -2,6 +2,7 @@
 
 use crate::gather::Gather;
 use crate::model::{escaped, plain};
+use crate::user_code::{Token, flattened, is_among};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use std::collections::BTreeSet;
@@ -117,22 +118,14 @@ pub fn doc(text: &str) -> TokenStream {
     quote!(#[doc = #text])
 }
 
-/// The name that an attribute starts with, such as `doc`.
-pub fn attribute_name(attribute: &TokenStream) -> String {
-    let mut tokens = attribute.clone().into_iter();
-    loop {
-        match tokens.next() {
-            Some(TokenTree::Group(group)) => tokens = group.stream().into_iter(),
-            Some(TokenTree::Ident(name)) => return name.to_string(),
-            Some(_) => {}
-            None => return String::new(),
-        }
-    }
+/// Whether an attribute's first word is one of `names`, which are separated by spaces.
+pub fn is_named(attribute: &TokenStream, names: &str) -> bool {
+    flattened(attribute).iter().find_map(Token::word).is_some_and(|name| is_among(names, name))
 }
 
 /// The user's attributes, after `fallback` as the doc if they have none.
 pub fn documented(attributes: &[TokenStream], fallback: impl FnOnce() -> String) -> TokenStream {
-    let has_doc = attributes.iter().any(|attribute| attribute_name(attribute) == "doc");
+    let has_doc = attributes.iter().any(|attribute| is_named(attribute, "doc"));
     let fallback = (!has_doc).then(|| doc(&fallback()));
     quote!(#fallback #(#attributes)*)
 }

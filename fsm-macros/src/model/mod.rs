@@ -14,7 +14,6 @@ mod machine;
 mod names;
 mod raising;
 mod saves;
-mod source_text;
 mod tree;
 mod wording;
 
@@ -22,7 +21,6 @@ pub use arm::*;
 pub use build::build;
 #[cfg(feature = "alloc")]
 pub use build::crowd::*;
-pub use certainty::*;
 pub use depth_first::*;
 pub use entry::*;
 pub use generics::*;
@@ -30,5 +28,4 @@ pub use machine::*;
 pub use names::*;
 pub use raising::*;
 pub use saves::*;
-pub use source_text::*;
 pub use wording::*;

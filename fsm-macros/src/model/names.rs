@@ -2,6 +2,7 @@
 
 use super::{EventId, Machine, StateId};
 use crate::gather::Gather;
+use crate::user_code::is_among;
 use proc_macro2::{Ident, Span};
 use quote::format_ident;
 
@@ -36,7 +37,7 @@ pub fn escaped(text: &str, span: Span) -> Ident {
         where while yield";
     if matches!(text, "self" | "Self" | "super" | "crate" | "_") {
         Ident::new(&format!("{text}_"), span)
-    } else if text.starts_with(char::is_lowercase) && KEYWORDS.split(' ').any(|it| it == text) {
+    } else if text.starts_with(char::is_lowercase) && is_among(KEYWORDS, text) {
         Ident::new_raw(text, span)
     } else {
         Ident::new(text, span)

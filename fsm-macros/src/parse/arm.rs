@@ -1,8 +1,9 @@
 //! Arms: a trigger, then `in`, `if`, `do`, `raise` and `=>`.
 
+use super::Parser;
 use super::keywords::{is_next_line, starts_item};
 use super::syntax::{Arm, Attributes, Code, EventUse, Target, Trigger};
-use super::{Braces, Cursor, Parser, Token, stream};
+use crate::user_code::{Braces, Cursor, Token, stream};
 use proc_macro2::{Delimiter, Ident, Span};
 
 /// The parts of an arm, in the order in which they are written.

@@ -1,9 +1,9 @@
 //! Attributes: `cfg` and `cfg_attr` are applied, `fsm` is read, and the rest are kept.
 
 use super::syntax::{Attribute, Attributes, Setting};
-use super::{Cursor, MAX_LEVELS, Parser, Token, stream, tokens};
-use crate::gather::Gather;
+use super::{MAX_LEVELS, Parser};
 use crate::spelling::nearest;
+use crate::user_code::{Cursor, Token, opened, split, stream, tokens};
 use proc_macro2::{Delimiter, Group, Ident, TokenTree};
 use quote::quote;
 
@@ -30,12 +30,7 @@ impl Parser<'_> {
     }
 
     fn attribute(&mut self, hash: &Token, brackets: &Group, depth: usize, into: &mut Attributes) {
-        let mut inside = tokens(brackets.stream());
-        if let [only] = inside.as_slice()
-            && let Some(fragment) = only.group(Delimiter::None)
-        {
-            inside = tokens(fragment.stream());
-        }
+        let inside = opened(&brackets.stream());
         let input = &mut Cursor::new(&inside, brackets.span());
         input.eat_pair("::");
         let Some(mut name) = input.ident() else {
@@ -131,10 +126,4 @@ pub(super) fn literal(input: &Cursor) -> Option<syn::Lit> {
         TokenTree::Literal(literal) => Some(syn::Lit::new(literal.clone())),
         _ => None,
     }
-}
-
-/// The parts of a group between its commas.
-pub fn split(list: &Group) -> Vec<Vec<Token>> {
-    let inside = tokens(list.stream());
-    inside.split(|token| token.is(",")).filter(|part| !part.is_empty()).map(Vec::from).gather()
 }

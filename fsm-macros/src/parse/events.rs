@@ -1,7 +1,8 @@
 //! The items that only a machine's body can have: `events`, `type Error` and `require`.
 
+use super::Parser;
 use super::syntax::{Event, Param, Requirement};
-use super::{Cursor, Parser};
+use crate::user_code::Cursor;
 use proc_macro2::{Delimiter, Span};
 
 impl Parser<'_> {

@@ -1,9 +1,10 @@
 //! A machine up to its opening brace: visibility, name, generics and context.
 
+use super::Parser;
 use super::syntax::{Code, Machine, MachineParts, Param, State};
-use super::{Cursor, Parser, Token, stream, tokens};
 use crate::gather::Gather;
 use crate::model::{GenericKind, GenericParam, Generics, StateKind, escaped, plain};
+use crate::user_code::{Cursor, Token, stream, tokens};
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream};
 use quote::format_ident;
 

@@ -5,8 +5,9 @@ use super::keywords::{
     KEYWORDS, intended_keyword, is_field_without_colon, is_keyword_with_colon, starts_item,
 };
 use super::syntax::{Attributes, Field, Hook, Items, MachineParts, State};
-use super::{Braces, Cursor, MAX_LEVELS, Parser, Token, stream, tokens};
+use super::{MAX_LEVELS, Parser};
 use crate::model::StateKind;
+use crate::user_code::{Braces, Cursor, Token, stream, tokens};
 use proc_macro2::{Delimiter, Group, Span, TokenStream};
 use quote::{format_ident, quote};
 

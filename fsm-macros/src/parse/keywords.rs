@@ -1,7 +1,7 @@
 //! The words that start an item, and what an item that starts otherwise was meant to be.
 
-use super::{Braces, Cursor};
 use crate::spelling::nearest;
+use crate::user_code::{Braces, Cursor};
 use proc_macro2::Delimiter;
 
 pub const KEYWORDS: [&str; 20] = [

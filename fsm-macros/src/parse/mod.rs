@@ -6,23 +6,18 @@
 mod arm;
 mod attributes;
 mod cfg;
-mod cursor;
 mod events;
 mod header;
 mod item;
 mod keywords;
-mod opaque;
 pub mod syntax;
 mod target;
 mod time;
 
-pub use attributes::split;
-pub use cursor::{Cursor, Token, stream, tokens};
-
 use crate::errors::Errors;
 use crate::gather::Gather;
+use crate::user_code::{Cursor, tokens};
 use cfg::Conditions;
-use opaque::Braces;
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use std::fmt::Display;
 

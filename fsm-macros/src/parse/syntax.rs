@@ -1,7 +1,7 @@
 //! A declaration as it was written, less the items that `cfg` turns off.
 
-use super::Token;
 use crate::model::{Generics, StateKind};
+use crate::user_code::Token;
 use proc_macro2::{Group, Ident, Span, TokenStream};
 
 /// Ordinary Rust, never empty.

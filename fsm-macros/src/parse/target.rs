@@ -1,8 +1,9 @@
 //! What follows `=>`.
 
 use super::syntax::{Case, Code, History, Place, Target};
-use super::{Braces, Cursor, MAX_LEVELS, Parser, tokens};
+use super::{MAX_LEVELS, Parser};
 use crate::gather::Gather;
+use crate::user_code::{Braces, Cursor, tokens};
 use proc_macro2::{Delimiter, Group, Ident};
 
 pub(super) fn bare_place(state: Ident) -> Place {

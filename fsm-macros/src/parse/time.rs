@@ -1,9 +1,10 @@
 //! The time of `after` and `every`. A literal is read digit by digit, so `0.1s` is exact.
 
+use super::Parser;
 use super::attributes::literal;
 use super::keywords::is_next_line;
 use super::syntax::Time;
-use super::{Braces, Cursor, Parser};
+use crate::user_code::{Braces, Cursor};
 
 const SECOND: u128 = 1_000_000_000;
 

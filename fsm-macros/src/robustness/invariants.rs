@@ -4,7 +4,7 @@ use super::{call, models};
 use crate::model::{
     Entry, Machine, Pattern, Route, StateId, StateKind, Target, Time, Trigger, Value,
 };
-use crate::parse::{Token, tokens};
+use crate::user_code::{Token, tokens};
 use proc_macro2::TokenStream;
 use quote::quote;
 

@@ -10,6 +10,7 @@ mod reading;
 use crate::errors::Errors;
 use crate::model::{self, Machine};
 use crate::parse::{self, Parsed};
+use crate::user_code::{Token, tokens};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -33,9 +34,8 @@ fn models(declaration: &TokenStream) -> (Vec<Machine>, Errors) {
 
 /// The messages of the errors among the items of the whole expansion.
 fn messages(declaration: &TokenStream) -> Vec<String> {
-    let output = parse::tokens(crate::expand_machines(call(declaration)));
+    let output = tokens(crate::expand_machines(call(declaration)));
     let errors = output.windows(3).filter(|call| call[0].is("compile_error"));
-    let text =
-        |error: &[parse::Token]| syn::parse2::<syn::LitStr>(error[2].any_group().unwrap().stream());
+    let text = |error: &[Token]| syn::parse2::<syn::LitStr>(error[2].any_group().unwrap().stream());
     errors.map(|error| text(error).unwrap().value()).collect()
 }

@@ -1,6 +1,7 @@
 //! An arm as a list of outcomes, one for each branch of its target.
 
-use crate::model::{Arm, Machine, Target, Trigger, source_text};
+use crate::model::{Arm, Machine, Target, Trigger};
+use crate::user_code::source_text;
 
 pub struct Outcome<'m> {
     /// What selects the branch in each `match` around it: `key matches 'a'`.

@@ -5,7 +5,7 @@ use crate::emit::emitter::Emitter;
 use crate::emit::tokens::*;
 use crate::gather::Gather;
 use crate::model::{GenericKind, Saves, SerdeOption};
-use crate::parse::{Token, split, tokens};
+use crate::user_code::{Token, flattened, split, tokens};
 use proc_macro2::TokenStream;
 use quote::quote;
 use std::collections::BTreeMap;
@@ -95,14 +95,6 @@ fn inferred(
             .extend((is_read && needs_default).then(|| quote!(#subject: ::core::default::Default)));
     }
     bounds
-}
-
-fn flattened(ty: &TokenStream) -> Vec<Token> {
-    let open = |token: Token| match token.any_group() {
-        Some(group) => flattened(&group.stream()),
-        None => vec![token],
-    };
-    tokens(ty.clone()).into_iter().flat_map(open).gather()
 }
 
 fn is_phantom(ty: &[Token]) -> bool {

@@ -7,7 +7,7 @@ use crate::model::{
     Arm, ArmId, EventPattern, Pattern, StateId, StateKind, Target, Time, Trigger, plain,
 };
 use crate::parse::syntax::{self, EventUse};
-use crate::parse::{Token, stream};
+use crate::user_code::{Token, stream};
 use proc_macro2::{Ident, Span, TokenStream};
 
 /// What the code of an arm can name, besides fields and the context.

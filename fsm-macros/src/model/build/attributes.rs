@@ -4,8 +4,8 @@ use super::{Builder, code, types};
 use crate::gather::Gather;
 use crate::model::{EVENT_LIFETIME, Param, Waivers, plain};
 use crate::parse::syntax::{Attributes, Setting};
-use crate::parse::{split, stream};
 use crate::spelling::nearest;
+use crate::user_code::{split, stream};
 use proc_macro2::{Ident, TokenStream};
 
 const CHECKS: [&str; 4] = ["unreachable", "dead_end", "shadowed", "unused_event"];

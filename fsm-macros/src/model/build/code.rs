@@ -3,8 +3,8 @@
 use super::Builder;
 use crate::gather::Gather;
 use crate::model::plain;
-use crate::model::source_text::MISSING_NAME;
-use crate::parse::{Cursor, Token, tokens};
+use crate::user_code::MISSING_NAME;
+use crate::user_code::{Cursor, Token, inside, regroup, tokens};
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream};
 use quote::format_ident;
 
@@ -19,16 +19,6 @@ pub fn unused_name(name: &Ident, is_taken: impl Fn(&str) -> bool) -> Ident {
         count += 1;
     }
     format_ident!("{}_{count}", name)
-}
-
-pub fn inside(token: &Token) -> Vec<Token> {
-    token.any_group().map(|group| tokens(group.stream())).unwrap_or_default()
-}
-
-pub fn regroup(group: &Group, delimiter: Delimiter, inside: TokenStream) -> Group {
-    let mut new = Group::new(delimiter, inside);
-    new.set_span(group.span());
-    new
 }
 
 /// An expression, or the statements of a block, mended in two ways.

@@ -1,9 +1,8 @@
 //! The type that a crowd stores beside each machine, from that of the first context parameter.
 
-use super::code::{inside, regroup};
 use super::types::name_lifetimes;
 use crate::model::{GenericKind, GenericParam, Generics, Machine};
-use crate::parse::{Cursor, Token, stream, tokens};
+use crate::user_code::{Cursor, Token, inside, regroup, stream, tokens};
 use proc_macro2::{Delimiter, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 

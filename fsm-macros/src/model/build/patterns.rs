@@ -1,8 +1,7 @@
 //! The user's patterns: whether they can refuse, and what they bind.
 
-use super::code::inside;
 use crate::model::Pattern;
-use crate::parse::{Cursor, Token, stream};
+use crate::user_code::{Cursor, Token, inside, stream};
 use proc_macro2::{Delimiter, Ident, Span};
 
 pub fn pattern(code: &[Token]) -> Pattern {

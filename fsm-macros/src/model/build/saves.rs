@@ -5,7 +5,7 @@ use crate::errors::Errors;
 use crate::gather::Gather;
 use crate::model::{Saves, SerdeOption};
 use crate::parse::syntax::Attribute;
-use crate::parse::{Token, split, stream, tokens};
+use crate::user_code::{Token, is_among, opened, split, stream, tokens};
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream};
 
 const ON_MACHINE: &str = "rename rename_all rename_all_fields deny_unknown_fields bound crate";
@@ -105,15 +105,6 @@ fn options(list: &Group) -> impl Iterator<Item = SerdeOption> + use<> {
     })
 }
 
-/// The tokens, or those of the one `macro_rules!` fragment that they are.
-fn opened(stream: &TokenStream) -> Vec<Token> {
-    let outer = tokens(stream.clone());
-    match outer.first().and_then(|first| first.group(Delimiter::None)) {
-        Some(fragment) if outer.len() == 1 => tokens(fragment.stream()),
-        _ => outer,
-    }
-}
-
 fn take_options(attributes: &mut Vec<TokenStream>) -> Vec<SerdeOption> {
     let mut taken = Vec::new();
     attributes.retain(|it| serde_list(it).map(|list| taken.extend(options(&list))).is_none());
@@ -127,7 +118,7 @@ fn supported(
     errors: &mut Errors,
 ) -> Vec<SerdeOption> {
     options.retain(|SerdeOption { name, .. }| {
-        let is_known = known.split(' ').any(|known| name == known);
+        let is_known = is_among(known, &name.to_string());
         if !is_known {
             let known = known.replace(' ', "`, `");
             let message = format!(

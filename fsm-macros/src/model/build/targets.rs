@@ -6,7 +6,8 @@ use super::patterns;
 use super::values::Leaving;
 use crate::gather::Gather;
 use crate::model::{Case, History, Place, Route, StateId, Target};
-use crate::parse::{stream, syntax};
+use crate::parse::syntax;
+use crate::user_code::stream;
 use proc_macro2::Span;
 use std::slice;
 

@@ -1,19 +1,12 @@
 //! The little that the model needs to know about the user's types.
 
 use super::Builder;
-use super::code::{inside, regroup};
-use crate::parse::{Cursor, Token, stream};
+use crate::user_code::{Cursor, Token, inside, regroup, stream, top_level_tokens};
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 
 pub fn is_reference(ty: &TokenStream) -> bool {
-    match ty.clone().into_iter().next() {
-        Some(TokenTree::Punct(punct)) => punct.as_char() == '&',
-        Some(TokenTree::Group(group)) if group.delimiter() == Delimiter::None => {
-            is_reference(&group.stream())
-        }
-        _ => false,
-    }
+    matches!(top_level_tokens(ty).first(), Some(TokenTree::Punct(first)) if first.as_char() == '&')
 }
 
 /// The type with `lifetime` for each elided one, of which `elided` is told the first.

@@ -6,8 +6,9 @@ use super::lookup::listed;
 use super::patterns;
 use crate::gather::Gather;
 use crate::model::{Entry, FieldId, Machine, Place, Route, StateId, Value, moves, plain};
-use crate::parse::{Token, syntax};
+use crate::parse::syntax;
 use crate::spelling::nearest;
+use crate::user_code::Token;
 use proc_macro2::{Ident, Span};
 
 /// What becomes of the states that a route leaves.

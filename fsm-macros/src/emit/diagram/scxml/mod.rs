@@ -9,9 +9,8 @@ mod targets;
 use super::Lines;
 use super::outcome::{Outcome, outcomes};
 use crate::gather::Gather;
-use crate::model::{
-    Arm, ArmId, Machine, Place, Raise, StateId, Target, Time, Trigger, source_text,
-};
+use crate::model::{Arm, ArmId, Machine, Place, Raise, StateId, Target, Time, Trigger};
+use crate::user_code::source_text;
 use std::collections::BTreeMap;
 use targets::{initial, place_id, place_ids, resumed, without_history};
 

@@ -1,6 +1,6 @@
 //! User code as a person would write it: `me.hp`, where the tokens alone print as `me . hp`.
 
-use super::top_level_tokens;
+use super::{is_among, top_level_tokens};
 use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
 
 const OPERATORS: &str = ":: -> => == != <= >= && || += -= *= /= %= ^= &= |= << >> <<= >>= .. ..=";
@@ -72,10 +72,6 @@ fn printable(text: &str) -> String {
         }
     }
     printable
-}
-
-fn is_among(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
 }
 
 /// What a piece of text leaves for the next.
