@@ -73,7 +73,7 @@ fn advice(digits: &str, unit: &str) -> String {
 }
 
 fn nanoseconds(digits: &str, unit: &str) -> Result<u64, String> {
-    const TOO_LONG: &str = "this time is too long: a timer counts up to about 584 years";
+    const TOO_LONG: &str = "this time is too long: a timer counts up to about 544 years";
     const TOO_FINE: &str = "this time is not a whole number of nanoseconds; round it";
     let per_unit = match unit {
         "ns" => 1,
