@@ -189,8 +189,8 @@ impl Emitter<'_> {
     }
 
     fn event_pattern(&self, on: &EventPattern) -> TokenStream {
-        let (events, mut name) = (&self.event_enum, self.machine[on.event].name.clone());
-        name.set_span(on.span.resolved_at(Span::mixed_site()));
+        let events = &self.event_enum;
+        let name = mention_at(&self.machine[on.event].name, on.span);
         let payload = fields(on.payload.iter().map(|pattern| match pattern {
             Pattern::Ignored => quote!(_),
             Pattern::Name { name, mutable } => quote!(#mutable #name),

@@ -11,7 +11,7 @@ use crate::model::{
     ArmId, FieldId, Hook, Machine, PresetId, Raise, StateId, Time, plain, snake_case,
 };
 use crate::plan::{Leaving, Namer, Plan, Slot};
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -167,8 +167,8 @@ impl Emitter<'_> {
 
     pub fn raise(&self, raises: &[Raise]) -> TokenStream {
         let push = |raise: &Raise| {
-            let (events, mut name) = (&self.event_enum, self.machine[raise.event].name.clone());
-            name.set_span(raise.span.resolved_at(Span::mixed_site()));
+            let events = &self.event_enum;
+            let name = mention_at(&self.machine[raise.event].name, raise.span);
             let payload = fields(&raise.payload);
             quote!(raised.push(#events::#name #payload);)
         };

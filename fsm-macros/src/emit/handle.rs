@@ -121,7 +121,7 @@ impl Scope<'_> {
         if !self.machine.is_parallel(leaf) {
             return self.try_in_turn(&self.plan.event_attempts(leaf, event), event, replies);
         }
-        let step = self.plan.choosers(leaf, event);
+        let step = self.plan.joint_step(leaf, event);
         let [chooser] = &step.choosers[..] else {
             return self.joint_step(leaf, event, &step, replies);
         };

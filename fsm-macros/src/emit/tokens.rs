@@ -9,8 +9,13 @@ use std::collections::BTreeSet;
 
 /// Where the user wrote it, but the macro's own, so that lints pass it by.
 pub fn quiet(name: &Ident) -> Ident {
+    mention_at(name, name.span())
+}
+
+/// A mention of an item at the place where the user referred to it, so that an editor can follow it.
+pub fn mention_at(name: &Ident, span: Span) -> Ident {
     let mut name = name.clone();
-    name.set_span(name.span().resolved_at(Span::mixed_site()));
+    name.set_span(span.resolved_at(Span::mixed_site()));
     name
 }
 

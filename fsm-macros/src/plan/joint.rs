@@ -18,7 +18,7 @@ pub struct Chooser<'m> {
 
 impl<'m> Plan<'m> {
     /// The regions in and around a leaf of the machine that have arms for the event.
-    pub fn choosers(&self, leaf: StateId, event: EventId) -> JointStep<'m> {
+    pub fn joint_step(&self, leaf: StateId, event: EventId) -> JointStep<'m> {
         let machine = self.machine;
         let mut choosers: Vec<Chooser> = Vec::new();
         let regions = machine.subtree(leaf).skip(1).filter(|&state| machine.is_region(state));

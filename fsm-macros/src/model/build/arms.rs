@@ -1,6 +1,6 @@
 //! Arms, up to their targets.
 
-use super::code::{self, Site};
+use super::code::{self, Role};
 use super::{Builder, patterns};
 use crate::gather::Gather;
 use crate::model::{
@@ -150,8 +150,8 @@ impl Builder<'_> {
             arm.guard = Some(self.errors.stand_in());
         }
         let action = written.action.as_ref().filter(|_| !scope.is_blind);
-        arm.action = action.map(|block| self.block(block, Site::Step));
-        arm.raises = self.raises(&written.raises, Site::Step, scope.is_blind);
+        arm.action = action.map(|block| self.block(block, Role::Step));
+        arm.raises = self.raises(&written.raises, Role::Step, scope.is_blind);
         let Some(target) = self.target(&written.target, &scope) else {
             // An arm that now stays could seem to raise events without end.
             arm.raises.clear();
@@ -163,12 +163,12 @@ impl Builder<'_> {
 
     /// A condition. If it has to be replaced, its bindings are lost.
     pub(super) fn guard(&mut self, guard: &[Token], scope: &mut Scope) -> TokenStream {
-        scope.is_blind = scope.is_blind || !self.is_allowed(guard, Site::Step);
+        scope.is_blind = scope.is_blind || !self.is_allowed(guard, Role::Step);
         if scope.is_blind { self.errors.stand_in() } else { code::expression(guard) }
     }
 
     pub(super) fn arm_code(&mut self, code: &[Token], scope: &Scope) -> TokenStream {
-        if scope.is_blind { self.errors.stand_in() } else { self.code(code, Site::Step) }
+        if scope.is_blind { self.errors.stand_in() } else { self.code(code, Role::Step) }
     }
 
     fn alternatives(
@@ -241,7 +241,7 @@ impl Builder<'_> {
                 {
                     return Time::Field(field, name.span());
                 }
-                Time::Expr(self.code(code, Site::Setup("a timer's length")))
+                Time::Expr(self.code(code, Role::Setup("a timer's length")))
             }
         }
     }

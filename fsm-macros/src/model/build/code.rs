@@ -90,9 +90,9 @@ impl Effects {
     }
 }
 
-/// Where a piece of code runs, which decides whether it can wait and fail.
+/// What a piece of code is for, which decides whether it can wait and fail.
 #[derive(Clone, Copy)]
-pub enum Site {
+pub enum Role {
     /// An arm or an `update` hook.
     Step,
     /// Any other hook.
@@ -103,13 +103,13 @@ pub enum Site {
 
 impl Builder<'_> {
     /// The user's expression, or a stand-in if it waits or fails where it cannot.
-    pub(super) fn code(&mut self, code: &[Token], site: Site) -> TokenStream {
-        if self.is_allowed(code, site) { expression(code) } else { self.errors.stand_in() }
+    pub(super) fn code(&mut self, code: &[Token], role: Role) -> TokenStream {
+        if self.is_allowed(code, role) { expression(code) } else { self.errors.stand_in() }
     }
 
-    pub(super) fn block(&mut self, block: &Group, site: Site) -> Group {
+    pub(super) fn block(&mut self, block: &Group, role: Role) -> Group {
         let code = tokens(block.stream());
-        let inside = match self.is_allowed(&code, site) {
+        let inside = match self.is_allowed(&code, role) {
             true if (0..code.len()).any(|position| is_half_typed(&code, position)) => {
                 expression(&code)
             }
@@ -120,26 +120,26 @@ impl Builder<'_> {
         regroup(block, Delimiter::Brace, inside)
     }
 
-    pub(super) fn is_allowed(&mut self, code: &[Token], site: Site) -> bool {
+    pub(super) fn is_allowed(&mut self, code: &[Token], role: Role) -> bool {
         let mut effects = Effects::default();
         effects.find(code, false);
-        let (span, message) = match (effects.waits, effects.fails, site) {
-            (Some(span), _, Site::Setup(what)) => {
+        let (span, message) = match (effects.waits, effects.fails, role) {
+            (Some(span), _, Role::Setup(what)) => {
                 (span, format!("{what} cannot `.await`; use a field that a target gives"))
             }
-            (_, Some(span), Site::Setup(what)) => {
+            (_, Some(span), Role::Setup(what)) => {
                 (span, format!("{what} cannot fail with `?`; use a field that a target gives"))
             }
             (Some(span), _, _) if !self.machine.is_async => {
                 (span, format!("`.await` needs an async machine: {}", self.async_advice()))
             }
-            (_, Some(span), Site::Hook(keyword)) => (
+            (_, Some(span), Role::Hook(keyword)) => (
                 span,
                 format!(
                     "`{keyword}` cannot fail with `?`; do what can fail in an arm's `do` block"
                 ),
             ),
-            (_, Some(span), Site::Step) if self.machine.error.is_none() => {
+            (_, Some(span), Role::Step) if self.machine.error.is_none() => {
                 (span, "`?` needs an error type: add `type Error = ..;` to the machine".into())
             }
             _ => return true,

@@ -2,7 +2,7 @@
 
 use super::Builder;
 use super::attributes::whole;
-use super::code::{Site, unused_name};
+use super::code::{Role, unused_name};
 use super::patterns;
 use super::types::name_lifetimes;
 use crate::gather::Gather;
@@ -89,7 +89,7 @@ impl Builder<'_> {
     pub(super) fn raises(
         &mut self,
         written: &[EventUse],
-        site: Site,
+        role: Role,
         is_blind: bool,
     ) -> Vec<Raise> {
         let mut raises = Vec::new();
@@ -101,7 +101,7 @@ impl Builder<'_> {
                 self.wrong_length(used, event, "this gives", values.len());
             }
             let payload = match values.len() == length && !is_blind {
-                true => values.iter().map(|value| self.code(value, site)).gather(),
+                true => values.iter().map(|value| self.code(value, role)).gather(),
                 false => vec![self.errors.stand_in(); length],
             };
             raises.push(Raise { event, span: used.name.span(), payload });

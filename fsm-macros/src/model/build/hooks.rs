@@ -1,7 +1,7 @@
 //! Hooks and tasks.
 
 use super::Builder;
-use super::code::Site;
+use super::code::Role;
 use crate::model::{Hook, Hooks, StateId};
 
 fn slot<'h>(hooks: &'h mut Hooks, keyword: &str) -> &'h mut Option<Hook> {
@@ -37,12 +37,12 @@ impl Builder<'_> {
                 let message = format!("a `task` needs an async machine: {}", self.async_advice());
                 self.reject::<()>(span, message);
             } else {
-                let site = if keyword == "update" { Site::Step } else { Site::Hook(keyword) };
+                let role = if keyword == "update" { Role::Step } else { Role::Hook(keyword) };
                 *slot(&mut hooks, keyword) = Some(Hook {
                     keyword_span: span,
                     parameter: written.parameter.clone(),
-                    block: written.block.as_ref().map(|block| self.block(block, site)),
-                    raises: self.raises(&written.raises, site, false),
+                    block: written.block.as_ref().map(|block| self.block(block, role)),
+                    raises: self.raises(&written.raises, role, false),
                 });
             }
         }

@@ -1,7 +1,7 @@
 //! What decides how a state is entered by default: `initial`, and which states are interrupts.
 
 use super::Builder;
-use super::code::Site;
+use super::code::Role;
 use crate::gather::Gather;
 use crate::model::{Place, StateId};
 use crate::parse::syntax;
@@ -90,7 +90,7 @@ impl<'b> Builder<'b> {
                 let mut given = presets.iter().map(|&preset| self.machine[preset].field).gather();
                 for (name, code) in &written.values {
                     if let Some(field) = self.field_given(name, place, &entered, &mut given) {
-                        let expr = self.code(code, Site::Setup("a value of `initial`"));
+                        let expr = self.code(code, Role::Setup("a value of `initial`"));
                         let preset = self.preset(field, group, expr);
                         self.machine.states[group.0].initial_presets.push(preset);
                     }

@@ -2,7 +2,7 @@
 
 use super::Builder;
 use super::attributes::whole;
-use super::code::Site;
+use super::code::Role;
 use crate::model::{
     Field, FieldId, Hooks, Preset, PresetId, State, StateId, StateKind, Waivers, plain,
 };
@@ -167,7 +167,7 @@ impl<'b> Builder<'b> {
         }
         let ty = self.stored_type(&field.ty, "a field");
         let default = field.default.as_ref().map(|code| {
-            let expr = self.code(code, Site::Setup("a default"));
+            let expr = self.code(code, Role::Setup("a default"));
             self.preset(id, state, expr)
         });
         let (attrs, vis) = (whole(&field.attrs), field.vis.clone());
