@@ -5,7 +5,7 @@ use super::scope::{Order, Scope};
 use super::tokens::*;
 use crate::gather::Gather;
 use crate::model::{ArmId, Entry, EventId, StateId, Time, Trigger, plain};
-use crate::plan::{Slot, Transition, TransitionKind};
+use crate::plan::{Slot, Transition};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -40,13 +40,7 @@ impl Scope<'_> {
     }
 
     pub fn arrival(&self, transition: &Transition, event: Option<EventId>) -> Arrival {
-        let landings = match (transition.kind, transition.route()) {
-            (TransitionKind::Pop { interrupt }, _) => {
-                let paused = self.plan.layout.pausable[&interrupt].iter();
-                paused.flat_map(|&leaf| self.plan.sites(leaf)).gather()
-            }
-            (_, route) => route.map(|route| self.plan.landings(&route.entry)).unwrap_or_default(),
-        };
+        let landings = self.plan.arrives_in(transition);
         let cause = match (event, &self.machine[transition.arm].trigger) {
             (Some(event), _) => {
                 let name = plain(&self.machine[event].name);

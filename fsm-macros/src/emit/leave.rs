@@ -106,7 +106,7 @@ impl Emitter<'_> {
     /// parameters.
     fn in_slots(&self, state: StateId) -> Scope<'_> {
         let mut scope = self.in_dispatcher();
-        scope.local_levels = self.level(state) + 1;
+        scope.local_levels = self.plan.level(state) + 1;
         scope
     }
 

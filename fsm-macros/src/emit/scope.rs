@@ -80,15 +80,6 @@ impl Emitter<'_> {
         }
     }
 
-    /// How many parallel states lie around a state.
-    pub fn level(&self, state: StateId) -> usize {
-        self.machine
-            .outwards(state)
-            .skip(1)
-            .filter(|&outer| self.machine.is_parallel(outer))
-            .count()
-    }
-
     pub fn raised_scratch(&self) -> Scratch {
         let (runtime, event) = (&self.runtime, &self.event_type);
         let capacity = number(self.plan.raised_capacity);
@@ -160,7 +151,7 @@ impl Scope<'_> {
 
     /// The struct of the active leaf of the region that `state` is in.
     pub fn holder(&self, state: StateId) -> TokenStream {
-        match self.level(state) {
+        match self.plan.level(state) {
             0 => self.top.clone(),
             1 => quote!(inner),
             level => format_ident!("inner{level}").into_token_stream(),
@@ -169,7 +160,7 @@ impl Scope<'_> {
 
     pub fn place(&self, slot: Slot) -> TokenStream {
         let name = self.plan.layout.name(slot);
-        if self.level(slot.owner) < self.local_levels {
+        if self.plan.level(slot.owner) < self.local_levels {
             let name = local(name);
             return quote!(*#name);
         }
@@ -237,7 +228,7 @@ impl Scope<'_> {
         otherwise: &TokenStream,
     ) -> TokenStream {
         let mut code = self.match_leaves(region, cases, otherwise);
-        while self.level(region) > level {
+        while self.plan.level(region) > level {
             let parallel = self.machine.parent(region);
             region = self.machine.region_of(parallel);
             code = self.match_leaves(region, vec![(parallel, code)], otherwise);

@@ -7,18 +7,18 @@ use super::scope::Scope;
 use super::tokens::*;
 use crate::gather::Gather;
 use crate::model::{EventId, FieldId, Route, StateId, Target, Value};
-use crate::plan::{Slot, SlotKind, Transition, TransitionKind, consumed_fields};
+use crate::plan::{Handover, Slot, SlotKind, Transition, TransitionKind, consumed_fields};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
-/// A region's next value, from the parts of its old one.
+/// A region's next value, and the [`Handover`] of its old one as code.
 struct Rebuilt {
     /// Takes apart the old leaf's regions, as far in as a field is moved from.
     unpack: TokenStream,
     value: TokenStream,
-    /// The fields for a `move` to consume.
+
     consumed: Vec<TokenStream>,
-    /// The user's data that goes nowhere, inner states first.
+
     dropped: Vec<TokenStream>,
     uses_old: bool,
 }
@@ -34,7 +34,8 @@ impl Scope<'_> {
     ) -> TokenStream {
         let (prepare, leave) = (self.prepare(transition).code, self.leave(transition));
         // Leaving the regions borrows them anew, which ends the borrow of the site's struct.
-        let at_switch = self.at_from(self.level(transition.from) + 1, transition.site, at_switch);
+        let at_switch =
+            self.at_from(self.plan.level(transition.from) + 1, transition.site, at_switch);
         let switch = self.switch(transition);
         let arrive = match transition.kind {
             TransitionKind::Move { to, otherwise } => {
@@ -124,68 +125,41 @@ impl Scope<'_> {
         bare: bool,
     ) -> Rebuilt {
         let (machine, layout) = (self.machine, &self.plan.layout);
-        let outer_level = self.level(transition.from);
+        let Handover { kept, consumed, unpacked, dropped, uses_old } =
+            self.plan.handover(transition, route);
+        let outer_level = self.plan.level(transition.from);
         let holder = |level: usize| match level - outer_level {
             0 => old.clone(),
             depth => format_ident!("old{depth}").into_token_stream(),
         };
         let take = |slot: Slot, span: Span| {
-            let (holder, mut name) = (holder(self.level(slot.owner)), layout.name(slot).clone());
+            let (holder, mut name) =
+                (holder(self.plan.level(slot.owner)), layout.name(slot).clone());
             name.set_span(span);
             let holder = respanned(&holder, Span::call_site().located_at(span));
             quote!(#holder.#name)
         };
 
         let mut given = self.hand_over_paused(transition, route, old);
-        let mut taken: Vec<Slot> = Vec::new();
         for (field, value) in &route.values {
             if let &Value::Moved(source, span) = value {
-                let source = Slot::field(machine, source);
-                let span = span.resolved_at(Span::mixed_site());
-                given.push((Slot::field(machine, *field), take(source, span)));
-                taken.push(source);
+                let value =
+                    take(Slot::field(machine, source), span.resolved_at(Span::mixed_site()));
+                given.push((Slot::field(machine, *field), value));
             }
         }
-        let mut consumed = Vec::new();
-        if matches!(transition.kind, TransitionKind::Move { .. }) {
-            for field in consumed_fields(machine, transition.arm, route) {
-                consumed.push(take(Slot::field(machine, field), Span::call_site()));
-                taken.push(Slot::field(machine, field));
-            }
-        }
-        let mut uses_old = !taken.is_empty();
-
-        let (kept, mut left): (Vec<_>, Vec<_>) = self
-            .held_by(transition.from)
-            .into_iter()
-            .partition(|&slot| transition.keeps(machine, slot));
-        let deepest = taken.iter().map(|slot| self.level(slot.owner)).max().unwrap_or(outer_level);
         let mut unpack = TokenStream::new();
-        for leaf in
-            machine.path(transition.site).into_iter().filter(|&state| !machine.is_group(state))
-        {
-            if (outer_level + 1..=deepest).contains(&self.level(leaf)) {
-                let region = Slot::region(machine, machine.region_of(leaf));
-                let (variant, inner) = (self.variant(leaf), holder(self.level(leaf)));
-                let (value, unreachable) = (take(region, Span::call_site()), unreachable());
-                unpack.extend(quote!(let #variant(#inner) = #value else { #unreachable };));
-                taken.push(region);
-                left.extend(self.held_by(leaf));
-            }
+        for leaf in unpacked {
+            let (variant, inner) = (self.variant(leaf), holder(self.plan.level(leaf)));
+            let region = take(Slot::region(machine, machine.region_of(leaf)), Span::call_site());
+            let unreachable = unreachable();
+            unpack.extend(quote!(let #variant(#inner) = #region else { #unreachable };));
         }
-
-        let outermost = machine.child_holding(transition.domain, transition.from);
-        let hands_over =
-            machine[outermost].is_interrupt && !transition.abandons(machine, outermost);
-        let is_push = matches!(transition.kind, TransitionKind::Push(_));
-        uses_old |= hands_over || !kept.is_empty() || (is_push && !left.is_empty());
-        left.retain(|&slot| {
-            let is_handed_over = hands_over && slot.is_paused_in(machine, transition.domain);
-            slot.holds_user_data() && !is_push && !is_handed_over && !taken.contains(&slot)
-        });
-        // An assignment would drop them too, but outer states first.
-        uses_old |= left.len() > 1;
-        let dropped = left.into_iter().rev().map(|slot| take(slot, Span::call_site())).gather();
+        let consumed = consumed
+            .iter()
+            .map(|&field| take(Slot::field(machine, field), Span::call_site()))
+            .gather();
+        let dropped = dropped.iter().map(|&slot| take(slot, Span::call_site())).gather();
         let value = self.builder(route).build(&route.entry, &self.copied(&kept, old), &given, bare);
         Rebuilt { unpack, value, consumed, dropped, uses_old }
     }
@@ -224,11 +198,7 @@ impl Scope<'_> {
     fn resume(&self, transition: &Transition) -> TokenStream {
         let (machine, layout, domain) = (self.machine, &self.plan.layout, transition.domain);
         let interrupt = machine.child_holding(domain, transition.from);
-        let left = self.held_by(transition.from).into_iter().rev().filter(|&slot| {
-            slot.holds_user_data()
-                && !transition.keeps(machine, slot)
-                && !slot.is_paused_in(machine, domain)
-        });
+        let left = self.plan.dropped_by_pop(transition).into_iter();
         let dropped = tuple(left.map(|slot| layout.name(slot)).map(|name| quote!(old.#name)));
         let cases = layout.pausable[&interrupt].iter().map(|&leaf| {
             let values = self.held_by(leaf).into_iter().map(|slot| {

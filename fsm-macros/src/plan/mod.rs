@@ -9,6 +9,7 @@ mod calls;
 mod condition;
 #[cfg(feature = "alloc")]
 mod crowd;
+mod handover;
 mod joint;
 mod layout;
 mod method;
@@ -21,6 +22,7 @@ mod transition;
 pub use attempt::*;
 pub use calls::*;
 pub use condition::*;
+pub use handover::*;
 pub use joint::*;
 pub use layout::*;
 pub use method::*;
@@ -119,6 +121,15 @@ impl<'m> Plan<'m> {
     /// Whether `run` must hear of states left and entered, for their tasks and timers.
     pub fn notifies_run(&self) -> bool {
         self.machine.is_async && (self.has_timers() || !self.task_states.is_empty())
+    }
+
+    /// How many parallel states lie around a state.
+    pub fn level(&self, state: StateId) -> usize {
+        self.machine
+            .outwards(state)
+            .skip(1)
+            .filter(|&outer| self.machine.is_parallel(outer))
+            .count()
     }
 
     /// The states whose arms and `update` hooks apply at a site, from the inside out.

@@ -2,7 +2,7 @@
 
 use super::{Plan, Slot, sorted_set};
 use crate::gather::Gather;
-use crate::model::{ArmId, Entry, FieldId, Hook, Inside, Machine, Route, StateId, Target, moves};
+use crate::model::{ArmId, Entry, Hook, Inside, Machine, Route, StateId, Target};
 
 #[derive(Clone)]
 pub struct Transition<'m> {
@@ -107,6 +107,18 @@ impl<'m> Plan<'m> {
         sorted_set(leaves)
     }
 
+    /// The leaves of every region that can be active after the first switch, in document order.
+    pub fn arrives_in(&self, transition: &Transition) -> Vec<StateId> {
+        match transition.kind {
+            TransitionKind::Go(route)
+            | TransitionKind::Push(route)
+            | TransitionKind::Move { otherwise: route, .. } => self.landings(&route.entry),
+            TransitionKind::Pop { interrupt } => {
+                self.layout.pausable[&interrupt].iter().flat_map(|&leaf| self.sites(leaf)).gather()
+            }
+        }
+    }
+
     /// The one leaf of its own region that an entry without history leads to.
     pub fn landing(&self, mut entry: &Entry) -> StateId {
         while let Inside::Child(child) = &entry.inside {
@@ -159,16 +171,6 @@ impl<'m> Plan<'m> {
         });
         raises
     }
-}
-
-/// The fields that the expressions of a `move` get by value: those in scope that are left, except
-/// what the `else` state takes.
-pub fn consumed_fields(machine: &Machine, arm: ArmId, otherwise: &Route) -> Vec<FieldId> {
-    let mut fields = machine.fields_in_scope(machine[arm].state);
-    fields.retain(|&field| {
-        machine.encloses(otherwise.domain, machine[field].state) && !moves(&otherwise.values, field)
-    });
-    fields
 }
 
 pub(super) fn remembering_states(machine: &Machine) -> Vec<StateId> {
