@@ -1,6 +1,5 @@
 //! The private function of each arm: its patterns, guard, block and the expressions of its target.
 
-use super::blocks::{quiet_block, statement};
 use super::emitter::Emitter;
 use super::functions::{Definition, Function};
 use super::tokens::*;
@@ -8,9 +7,9 @@ use crate::gather::Gather;
 use crate::model::{
     Arm, ArmId, EventPattern, FieldId, Pattern, Route, Target, Trigger, Value, plain, snake_case,
 };
-use crate::plan::{Takes, consumed_fields};
+use crate::plan::{Call, Takes};
 use crate::user_code::binding_let;
-use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 
 /// One of the values that an arm hands to its transition.
@@ -75,68 +74,27 @@ impl Emitter<'_> {
 
     fn arm_function(&self, id: ArmId) -> TokenStream {
         let (arm, call, runtime) = (&self.machine[id], &self.plan.calls[id], &self.runtime);
-        let intake = self.intake(arm, call.takes);
-        let branches = arm.target.branches();
-        let count = branches.len() + call.skippable.len();
-        let outputs: Vec<_> = branches.iter().map(|branch| self.outputs(id, branch)).gather();
-        let mut types: Vec<_> =
-            outputs.iter().map(|all| tuple(all.iter().map(|it| &it.ty))).gather();
-        types.resize(count, quote!(()));
-        let succeed = |value| if call.can_fail { ok(value) } else { value };
-
-        let mut output = Some(self.either_type(&types));
-        let mut taken = self.effects(id, &|index, values| {
-            let mut values = self.either(index, count, values);
-            if let Ok(position) = call.skippable.binary_search(&index) {
-                let skipped = self.either(branches.len() + position, count, quote!(()));
-                values = if_else(skips(index).into_token_stream(), skipped, values);
-            }
-            succeed(if call.can_pass { quote!(#runtime::Arm::Taken(#values)) } else { values })
-        });
-        if call.can_pass {
-            let payload = tuple(intake.payload.iter().map(|(_, ty)| ty));
-            output = Some(quote!(#runtime::Arm<#output, #payload>));
-        }
-        if call.can_fail {
-            output = self.or_error(output);
-        } else if !call.can_pass
-            && !matches!(arm.target, Target::Match { .. })
-            && outputs[0].is_empty()
-        {
-            output = None;
-            taken = match &arm.action {
-                Some(block) if arm.raises.is_empty() => quiet_block(block).into_token_stream(),
-                _ => self.actions(arm),
-            };
-        }
-
-        let payload = tuple(intake.payload.iter().map(|(name, _)| name));
+        let Intake { params, bound, test, payload } = self.intake(arm, call.takes);
+        let (output, mut taken) = self.when_taken(id, tuple(payload.iter().map(|(_, ty)| ty)));
+        let payload = tuple(payload.iter().map(|(name, _)| name));
         let passed = match call.can_pass {
-            true => succeed(quote!(#runtime::Arm::Passed(#payload))),
+            true => succeed(call, quote!(#runtime::Arm::Passed(#payload))),
             false => unreachable(),
         };
-        let mut guard = arm.guard.clone();
-        let mut leading = intake.params;
+
         let flags = call.skippable.iter().map(|&index| skips(index));
-        leading.extend(quote!(#(#flags: bool,)*));
-        if call.is_phased {
-            leading.extend(quote!(phase: &mut #runtime::Phase,));
-            if matches!(arm.trigger, Trigger::On(_) | Trigger::AnyEvent) {
-                let holds = guard.unwrap_or_else(|| quote!(true));
-                // The checker has refused a `let` here. Keeping it valid spares a second error.
-                guard = Some(match binding_let(&holds) {
-                    Some(_) => holds,
-                    None => quote!(phase.skips_guard() || phase.admits(#holds)),
-                });
-            } else {
-                // The guard of a `when` may bind with `let`, so it stays a condition of its own.
-                taken = if_else(quote!(phase.admits(true)), taken, passed.clone());
-            }
+        let phase = call.is_phased.then(|| quote!(phase: &mut #runtime::Phase,));
+        let raised = (!arm.raises.is_empty()).then(|| self.raised_scratch().param());
+        let leading = quote!(#params #(#flags: bool,)* #phase #raised);
+
+        let mut guard = arm.guard.clone();
+        if call.is_phased && matches!(arm.trigger, Trigger::On(_) | Trigger::AnyEvent) {
+            guard = Some(phased_guard(guard));
+        } else if call.is_phased {
+            // The guard of a `when` may bind with `let`, so it stays a condition of its own.
+            taken = if_else(quote!(phase.admits(true)), taken, passed.clone());
         }
-        if !arm.raises.is_empty() {
-            leading.extend(self.raised_scratch().param());
-        }
-        let body = match (intake.test, guard) {
+        let body = match (test, guard) {
             (Some((value, pattern)), guard) => {
                 let guard = guard.into_iter();
                 quote!(match #value { #pattern #(if #guard)* => { #taken } #value => #passed })
@@ -144,9 +102,45 @@ impl Emitter<'_> {
             (None, Some(guard)) => if_else(guard, taken, passed),
             (None, None) => taken,
         };
-        let (function, state, bound) = (Function::Arm(id), arm.state, intake.bound);
+        let (function, state) = (Function::Arm(id), arm.state);
         let fields = &self.machine.fields_in_scope(state);
         self.define(Definition { function, state, leading, bound, fields, output, body })
+    }
+
+    /// The type that an arm's function returns, and its code once the guard has held.
+    fn when_taken(
+        &self,
+        id: ArmId,
+        payload_type: TokenStream,
+    ) -> (Option<TokenStream>, TokenStream) {
+        let (arm, call, runtime) = (&self.machine[id], &self.plan.calls[id], &self.runtime);
+        let is_match = matches!(arm.target, Target::Match { .. });
+        if !call.can_fail && !call.can_pass && !is_match && self.outputs(id, &arm.target).is_empty()
+        {
+            return (None, self.only_actions(arm.action.as_ref(), &arm.raises));
+        }
+
+        let branches = arm.target.branches();
+        let count = branches.len() + call.skippable.len();
+        let mut types: Vec<_> = branches.iter().map(|branch| self.output_type(id, branch)).gather();
+        types.resize(count, quote!(()));
+        let mut ty = self.either_type(&types);
+        if call.can_pass {
+            ty = quote!(#runtime::Arm<#ty, #payload_type>);
+        }
+
+        let code = self.effects(id, &|index, values| {
+            let mut values = self.either(index, count, values);
+            if let Ok(position) = call.skippable.binary_search(&index) {
+                let skipped = self.either(branches.len() + position, count, quote!(()));
+                values = if_else(skips(index).into_token_stream(), skipped, values);
+            }
+            succeed(
+                call,
+                if call.can_pass { quote!(#runtime::Arm::Taken(#values)) } else { values },
+            )
+        });
+        (if call.can_fail { self.or_error(Some(ty)) } else { Some(ty) }, code)
     }
 
     fn intake(&self, arm: &Arm, takes: Takes) -> Intake {
@@ -199,11 +193,6 @@ impl Emitter<'_> {
         quote!(#events::#name #payload)
     }
 
-    fn actions(&self, arm: &Arm) -> TokenStream {
-        let (block, raises) = (arm.action.as_ref().map(statement), self.raise(&arm.raises));
-        quote!(#block #raises)
-    }
-
     /// Runs the block and the raises, then `answer`s with the branch chosen and its outputs.
     pub fn effects(
         &self,
@@ -211,7 +200,8 @@ impl Emitter<'_> {
         answer: &dyn Fn(usize, TokenStream) -> TokenStream,
     ) -> TokenStream {
         let arm = &self.machine[id];
-        let (actions, target) = (self.actions(arm), self.choose(id, &arm.target, &mut 0, answer));
+        let actions = self.actions(arm.action.as_ref(), &arm.raises);
+        let target = self.choose(id, &arm.target, &mut 0, answer);
         // A block that ends in `()` draws a lint.
         if is_unit(&target) { actions } else { quote!(#actions #target) }
     }
@@ -250,6 +240,10 @@ impl Emitter<'_> {
         }
     }
 
+    pub fn output_type(&self, arm: ArmId, branch: &Target) -> TokenStream {
+        tuple(self.outputs(arm, branch).iter().map(|output| &output.ty))
+    }
+
     pub fn route_outputs(&self, route: &Route) -> Vec<Output> {
         let output = |(field, value): &(FieldId, Value)| {
             let expr = match value {
@@ -265,57 +259,19 @@ impl Emitter<'_> {
         };
         route.values.iter().filter_map(output).gather()
     }
+}
 
-    /// The payload's names that the expressions of a `move` use, after the arm has returned.
-    pub fn carried(&self, arm: ArmId, to: &Route) -> Vec<Output> {
-        let Trigger::On(alternatives) = &self.machine[arm].trigger else { return Vec::new() };
-        let words = words(&self.route_outputs(to).into_iter().map(|output| output.expr).gather());
-        let on = &alternatives[0];
-        let carry = |(pattern, param): (&Pattern, &crate::model::Param)| match pattern {
-            Pattern::Name { name, .. } if words.contains(&plain(name)) => Some(Output {
-                local: format_ident!("carried_{}", name, span = Span::call_site()),
-                ty: param.ty.clone(),
-                expr: name.to_token_stream(),
-            }),
-            _ => None,
-        };
-        on.payload.iter().zip(&self.machine[on.event].payload).filter_map(carry).gather()
-    }
+fn succeed(call: &Call, value: TokenStream) -> TokenStream {
+    if call.can_fail { ok(value) } else { value }
+}
 
-    fn consume_function(
-        &self,
-        id: ArmId,
-        index: usize,
-        to: &Route,
-        otherwise: &Route,
-    ) -> TokenStream {
-        let machine = self.machine;
-        let carried = self.carried(id, to);
-        let bound: Vec<String> = carried.iter().flat_map(|output| words(&output.expr)).gather();
-        let mut leading: TokenStream =
-            carried.iter().map(|Output { expr, ty, .. }| quote!(mut #expr: #ty,)).gather();
-        let mut used = TokenStream::new();
-        for field in consumed_fields(machine, id, otherwise) {
-            let (name, ty) = (&machine[field].name, &machine[field].ty);
-            if bound.contains(&plain(name)) {
-                leading.extend(quote!(_: #ty,));
-            } else {
-                leading.extend(quote!(mut #name: #ty,));
-                used.extend(quote!(let _ = &mut #name;));
-            }
-        }
-        let outputs = self.route_outputs(to);
-        let has_outputs = !outputs.is_empty();
-        let values = self.success(has_outputs.then(|| tuple(outputs.iter().map(|it| &it.expr))));
-        self.define(Definition {
-            function: Function::Consume(id, index),
-            state: machine[id].state,
-            leading,
-            bound,
-            fields: &machine.fields_in_scope(to.domain),
-            output: self.or_error(has_outputs.then(|| tuple(outputs.iter().map(|it| &it.ty)))),
-            body: quote!(#used #values),
-        })
+/// The guard of an `on` arm that can be asked alone, or passed by.
+fn phased_guard(guard: Option<TokenStream>) -> TokenStream {
+    let holds = guard.unwrap_or_else(|| quote!(true));
+    match binding_let(&holds) {
+        // The checker has refused it. Keeping it valid spares a second error.
+        Some(_) => holds,
+        None => quote!(phase.skips_guard() || phase.admits(#holds)),
     }
 }
 

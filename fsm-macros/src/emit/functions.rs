@@ -1,4 +1,4 @@
-//! The private functions that hold hooks, defaults and timers' lengths, and the calls of them.
+//! How the private functions that hold user code are named, defined and called.
 //!
 //! Each piece of user code is in one function, whose parameters are the names that it can see.
 
@@ -7,11 +7,9 @@ use super::emitter::{Emitter, lent_type};
 use super::scope::Scope;
 use super::tokens::*;
 use crate::gather::Gather;
-use crate::model::{
-    ArmId, FieldId, Hook, Machine, PresetId, Raise, StateId, Time, plain, snake_case,
-};
+use crate::model::{ArmId, FieldId, Hook, Machine, PresetId, Raise, StateId, plain, snake_case};
 use crate::plan::{Leaving, Namer, Plan, Slot};
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Group, Ident, TokenStream};
 use quote::{ToTokens, quote};
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -66,7 +64,7 @@ impl Functions {
 }
 
 impl HookKind {
-    const ALL: [Self; 6] =
+    pub const ALL: [Self; 6] =
         [Self::Enter, Self::Exit, Self::Pause, Self::Resume, Self::Update, Self::Changed];
 
     fn keyword(self) -> &'static str {
@@ -119,7 +117,8 @@ impl Emitter<'_> {
         let code = match function {
             Function::Arm(arm) | Function::Consume(arm, _) => self.arm_code(arm),
             Function::Hook(state, kind) => {
-                kind.of(self.machine, state).map(|hook| self.hook_body(hook)).unwrap_or_default()
+                let Some(hook) = kind.of(self.machine, state) else { return false };
+                self.actions(hook.block.as_ref(), &hook.raises)
             }
             Function::Preset(_) | Function::Time(_) => return false,
             Function::LeaveRegions(..) | Function::Abandon(_) => return true,
@@ -165,102 +164,26 @@ impl Emitter<'_> {
         self.machine.attrs.iter().chain(states).filter(is_lint).cloned().gather()
     }
 
-    pub fn raise(&self, raises: &[Raise]) -> TokenStream {
-        let push = |raise: &Raise| {
-            let events = &self.event_enum;
-            let name = mention_at(&self.machine[raise.event].name, raise.span);
-            let payload = fields(&raise.payload);
-            quote!(raised.push(#events::#name #payload);)
-        };
-        raises.iter().map(push).gather()
+    /// The block of an arm or a hook, and then its raises.
+    pub fn actions(&self, block: Option<&Group>, raises: &[Raise]) -> TokenStream {
+        let block = block.map(statement);
+        let raises = raises.iter().map(|raise| self.raise(raise));
+        quote!(#block #(#raises)*)
     }
 
-    fn hook_body(&self, hook: &Hook) -> TokenStream {
-        let (block, raises) = (hook.block.as_ref().map(statement), self.raise(&hook.raises));
-        quote!(#block #raises)
+    /// [`Self::actions`] as the whole body of a function.
+    pub fn only_actions(&self, block: Option<&Group>, raises: &[Raise]) -> TokenStream {
+        match block {
+            Some(block) if raises.is_empty() => quiet_block(block).into_token_stream(),
+            _ => self.actions(block, raises),
+        }
     }
 
-    /// The functions of hooks, defaults and timers' lengths.
-    pub fn state_functions(&self) -> TokenStream {
-        let machine = self.machine;
-        let mut functions = TokenStream::new();
-        let mut define_value = |function, state, fields: &[FieldId], ty, body: &TokenStream| {
-            let (leading, bound, output, body) = (quote!(), Vec::new(), Some(ty), body.clone());
-            functions.extend(self.define(Definition {
-                function,
-                state,
-                leading,
-                bound,
-                fields,
-                output,
-                body,
-            }));
-        };
-        for (id, preset) in machine.presets.iter().enumerate() {
-            let (id, ty) = (PresetId(id), machine[preset.field].ty.clone());
-            define_value(
-                Function::Preset(id),
-                preset.scope,
-                &preset_inputs(machine, id),
-                ty,
-                &preset.expr,
-            );
-        }
-        for arm in machine.arm_ids() {
-            if let Some(Time::Expr(length)) = machine[arm].time() {
-                let state = machine[arm].state;
-                define_value(
-                    Function::Time(arm),
-                    state,
-                    &machine.fields_in_scope(state),
-                    duration(),
-                    length,
-                );
-            }
-        }
-        for state in machine.state_ids() {
-            functions.extend(
-                HookKind::ALL.into_iter().filter_map(|kind| self.hook_function(state, kind)),
-            );
-        }
-        functions
-    }
-
-    fn hook_function(&self, state: StateId, kind: HookKind) -> Option<TokenStream> {
-        let Self { machine, krate, state_enum, .. } = self;
-        let hook = kind.of(machine, state)?;
-        let mut body = match &hook.block {
-            Some(block) if hook.raises.is_empty() => quiet_block(block).into_token_stream(),
-            _ => self.hook_body(hook),
-        };
-        let mut leading = TokenStream::new();
-        let mut output = None;
-        if !hook.raises.is_empty() {
-            leading = self.raised_scratch().param();
-        }
-        if kind == HookKind::Update && machine.error.is_some() {
-            let (block, success) = (self.hook_body(hook), self.success(None));
-            (body, output) = (quote!(#block #success), self.or_error(None));
-        }
-        if let Some(pattern) = &hook.parameter {
-            let ty = if kind == HookKind::Update {
-                duration()
-            } else {
-                quote!(#krate::Change<#state_enum>)
-            };
-            // A `let`, unlike a parameter, may shadow a field.
-            (leading, body) = (quote!(argument: #ty,), quote!(let #pattern = argument; #body));
-        }
-        let (function, fields) = (Function::Hook(state, kind), &machine.fields_in_scope(state));
-        Some(self.define(Definition {
-            function,
-            state,
-            leading,
-            bound: Vec::new(),
-            fields,
-            output,
-            body,
-        }))
+    fn raise(&self, raise: &Raise) -> TokenStream {
+        let events = &self.event_enum;
+        let name = mention_at(&self.machine[raise.event].name, raise.span);
+        let payload = fields(&raise.payload);
+        quote!(raised.push(#events::#name #payload);)
     }
 }
 

@@ -30,11 +30,14 @@ mod update;
 mod arm_functions;
 mod blocks;
 mod functions;
+mod state_functions;
+mod tasks;
 
 // The parts of a step.
 mod arrive;
 mod attempt;
 mod build;
+mod consume;
 mod joint;
 mod leave;
 mod switch;

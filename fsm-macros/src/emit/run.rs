@@ -1,18 +1,12 @@
 //! `run`: an async machine driven by a stream of events, a clock and its tasks.
-//!
-//! The type of a task's future has no name, so `task` blocks and their `done` arms are written
-//! here, not in functions of their own.
 
-use super::blocks::quiet_block;
 use super::emitter::Emitter;
-use super::functions::mark_used;
 use super::scope::{Scope, Scratch};
+use super::tasks::{output, task};
 use super::tokens::*;
 use crate::gather::Gather;
-use crate::model::{ArmId, StateId, Trigger};
-use crate::plan::Slot;
-use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use proc_macro2::TokenStream;
+use quote::quote;
 
 impl Emitter<'_> {
     pub fn run(&self) -> TokenStream {
@@ -91,14 +85,6 @@ impl Emitter<'_> {
     }
 }
 
-fn task(state: StateId) -> Ident {
-    format_ident!("task_{}", state.0)
-}
-
-fn output(state: StateId) -> Ident {
-    format_ident!("output_{}", state.0)
-}
-
 impl Scope<'_> {
     fn advance(&self, refuse_unhandled: &TokenStream) -> Option<TokenStream> {
         let (plan, runtime, context) = (self.plan, &self.runtime, &self.context_args);
@@ -153,129 +139,5 @@ impl Scope<'_> {
             quote!(let mut delays = [#duration::ZERO; #count];)
         });
         (delays, notify, postpone)
-    }
-
-    /// Runs `code` for the active site of `state`, or `otherwise` if the state is not active.
-    fn at_any_site(
-        &self,
-        state: StateId,
-        code: &dyn Fn(StateId) -> TokenStream,
-        otherwise: &TokenStream,
-    ) -> TokenStream {
-        let cases = self.machine.leaves(state).into_iter().map(|site| (site, code(site))).gather();
-        self.match_nested(0, self.machine.region_of(state), cases, otherwise)
-    }
-
-    /// Runs `code` with the names that user code in `state` can see, if the state is active.
-    /// `extra` gives more locals, with their values at each site.
-    fn with_names(
-        &self,
-        state: StateId,
-        extra: &[(Ident, &dyn Fn(StateId) -> TokenStream)],
-        code: TokenStream,
-        otherwise: TokenStream,
-    ) -> TokenStream {
-        let machine = self.machine;
-        let fields = machine.fields_in_scope(state);
-        let borrow = |site| {
-            let fields = fields.iter().map(|&field| self.borrow(Slot::field(machine, field)));
-            some(tuple(extra.iter().map(|(_, value)| value(site)).chain(fields)))
-        };
-        let names: Vec<_> = fields.iter().map(|&field| &machine[field].name).gather();
-        let pattern = some(tuple(extra.iter().map(|(name, _)| name).chain(names.iter().copied())));
-        let context = machine.context.iter().map(|param| {
-            let (name, own, ty) = (&param.name, local(&param.name), &param.ty);
-            let is_unique = ty.clone().into_iter().take(4).any(|token| token.to_string() == "mut");
-            if is_unique { quote!(let #name = &mut *#own;) } else { quote!(let #name = #own;) }
-        });
-        let visible: Vec<_> =
-            names.iter().copied().chain(machine.context.iter().map(|it| &it.name)).gather();
-        let (found, used) = (self.at_any_site(state, &borrow, &none()), mark_used(&visible));
-        if_else(quote!(let #pattern = (#found)), quote!(#(#context)* #used #code), otherwise)
-    }
-
-    fn start_task(&self, state: StateId) -> TokenStream {
-        let hook = self.machine[state].hooks.task.as_ref();
-        let (task, block) =
-            (task(state), hook.and_then(|hook| hook.block.as_ref()).map(quiet_block));
-        let start = self.with_names(state, &[], quote!(#task.start(#block);), quote!());
-        quote!(if !#task.is_started() { #start })
-    }
-
-    /// Gives a task's output to the `done` arms, and follows the one that takes it.
-    fn finish_task(&self, state: StateId) -> TokenStream {
-        let machine = self.machine;
-        let arms = machine[state].arms.iter().copied();
-        let arms: Vec<ArmId> =
-            arms.filter(|&arm| matches!(machine[arm].trigger, Trigger::TaskDone(_))).gather();
-        let branches: Vec<_> = arms
-            .iter()
-            .flat_map(|&arm| machine[arm].target.branches().into_iter().map(move |it| (arm, it)))
-            .gather();
-        let (ready, output, settle) =
-            (some(quote!(output)), output(state), self.settle_statement());
-        if arms.is_empty() {
-            let unit = respanned(
-                &quote!(()),
-                machine[state]
-                    .hooks
-                    .task
-                    .as_ref()
-                    .map_or(machine[state].body_span, |it| it.keyword_span),
-            );
-            return quote!(if let #ready = #output { let #unit = output; #settle });
-        }
-
-        let in_name = |arm: ArmId| format_ident!("is_in_{}", arm.0);
-        let in_tests = arms.iter().filter_map(|&arm| {
-            let other = machine[arm].in_state?;
-            Some((in_name(arm), move |site| self.test(&self.plan.is_active(site, other))))
-        });
-        let in_tests: Vec<_> = in_tests.gather();
-        let extra: Vec<(Ident, &dyn Fn(StateId) -> TokenStream)> =
-            in_tests.iter().map(|(name, test)| (name.clone(), test as _)).gather();
-        let cases = arms.iter().map(|&id| {
-            let Trigger::TaskDone(pattern) = &machine[id].trigger else {
-                return TokenStream::new();
-            };
-            let pattern = pattern.clone().unwrap_or_else(|| quote!(_));
-            let guard = match (machine[id].in_state.map(|_| in_name(id)), &machine[id].guard) {
-                (Some(is_in), Some(guard)) if words(guard).contains("let") => {
-                    quote!(if #is_in && #guard)
-                }
-                (Some(is_in), Some(guard)) => quote!(if #is_in && (#guard)),
-                (Some(is_in), None) => quote!(if #is_in),
-                (None, guard) => guard.iter().map(|guard| quote!(if #guard)).gather(),
-            };
-            let first = branches.iter().position(|(arm, _)| *arm == id).unwrap_or(0);
-            let effects = self
-                .effects(id, &|index, values| self.either(first + index, branches.len(), values));
-            quote!(#pattern #guard => { #effects })
-        });
-        // The error for a missing case then lies on the first `done`.
-        let scrutinee =
-            Ident::new("output", proc_macro2::Span::call_site().located_at(machine[arms[0]].span));
-        let choose =
-            self.with_names(state, &extra, quote!(match #scrutinee { #(#cases)* }), unreachable());
-
-        let types: Vec<_> = branches
-            .iter()
-            .map(|&(arm, it)| tuple(self.outputs(arm, it).iter().map(|it| &it.ty)))
-            .gather();
-        let follows = branches.iter().enumerate().map(|(index, &(arm, target))| {
-            let pattern = self.either(index, branches.len(), self.branch_pattern(arm, target));
-            let follow =
-                |site| self.follow(&self.plan.branch(site, arm, target), None, quote!(), quote!());
-            let transition = self.at_any_site(state, &follow, &quote!());
-            quote!(#pattern => { #transition })
-        });
-        let ty = self.either_type(&types);
-        quote! {
-            if let #ready = #output {
-                let choice: #ty = #choose;
-                match choice { #(#follows)* }
-                #settle
-            }
-        }
     }
 }

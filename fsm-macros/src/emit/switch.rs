@@ -2,13 +2,12 @@
 
 use super::arrive::Stage;
 use super::build::{Builder, Prepared};
-use super::functions::Function;
 use super::scope::Scope;
 use super::tokens::*;
 use crate::gather::Gather;
-use crate::model::{EventId, FieldId, Route, StateId, Target, Value};
-use crate::plan::{Handover, Slot, SlotKind, Transition, TransitionKind, consumed_fields};
-use proc_macro2::{Ident, Span, TokenStream};
+use crate::model::{EventId, Route, StateId, Value};
+use crate::plan::{Handover, Slot, SlotKind, Transition, TransitionKind};
+use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
 /// A region's next value, and the [`Handover`] of its old one as code.
@@ -225,56 +224,5 @@ impl Scope<'_> {
         let paused = layout.name(Slot { owner: interrupt, kind: SlotKind::Paused(interrupt) });
         let (none, unreachable) = (none(), unreachable());
         quote!(match old.#paused { #(#cases)* #none => #unreachable })
-    }
-
-    fn consumed_locals(&self, transition: &Transition, otherwise: &Route) -> Vec<Ident> {
-        let fields = consumed_fields(self.machine, transition.arm, otherwise).into_iter();
-        let name = |field: FieldId| {
-            format_ident!("consumed_{}", self.machine[field].name, span = Span::call_site())
-        };
-        fields.map(name).gather()
-    }
-
-    /// The rest of a `move`, once the machine rests in its `else` state.
-    fn finish_move(
-        &self,
-        first: &Transition,
-        event: Option<EventId>,
-        to: &Route,
-        otherwise: &Route,
-    ) -> TokenStream {
-        let machine = self.machine;
-        let fallback = self.arrival(first, event);
-        // A panic or a cancellation leaves the machine here, so the state must be complete.
-        let rest_here = self.arrive(&fallback, &[Stage::Record, Stage::ArmTimers]);
-
-        let is_this = |branch: &&Target| matches!(branch, Target::Move { to: own, .. } if std::ptr::eq(own, to));
-        let index = machine[first.arm].target.branches().iter().position(is_this).unwrap_or(0);
-        let carried = self.carried(first.arm, to).into_iter().map(|output| output.local);
-        let inputs = carried.chain(self.consumed_locals(first, otherwise));
-        let call = self.call(Function::Consume(first.arm, index), quote!(#(#inputs,)*), to.domain);
-
-        let values = self.output_pattern(&self.route_outputs(to), to);
-        let consume = match machine.error {
-            None => quote!(let #values = #call;),
-            Some(_) => {
-                let enter = self.arrive(&fallback, &[Stage::Enter, Stage::Changed]);
-                let (done, failed) = (ok(quote!(values)), err(quote!(error)));
-                quote!(let #values = match #call { #done => values, #failed => { #enter return #failed; } };)
-            }
-        };
-        let second = Transition { kind: TransitionKind::Go(to), ..first.clone() };
-        let arrive = self.arrive(&self.arrival(&second, event), &Stage::ALL);
-        let go_on = |resting| {
-            let second = Transition { site: resting, from: resting, ..second.clone() };
-            let (prepare, switch) = (self.prepare(&second).code, self.switch(&second));
-            (resting, quote!(#consume #prepare #switch #arrive))
-        };
-        // There are several if the `else` state starts in its history.
-        let mut restings = self.plan.landings(&otherwise.entry);
-        restings.retain(|&leaf| machine.region_of(leaf) == first.region);
-        let cases = restings.into_iter().map(go_on).gather();
-        let rest = self.match_leaves(first.region, cases, &unreachable());
-        quote!(#rest_here #rest)
     }
 }
