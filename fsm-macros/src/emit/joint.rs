@@ -4,15 +4,15 @@
 //! that this led to. Zero is none.
 
 use super::arrive::Stage;
+use super::build::Prepared;
 use super::handle::Replies;
 use super::scope::Scope;
 use super::tokens::*;
 use crate::gather::Gather;
-use crate::model::{EventId, StateId};
-use crate::plan::{Attempt, Chooser, Condition, JointStep, Takes, Transition, sorted_set};
+use crate::model::{EventId, StateId, Target};
+use crate::plan::{Attempt, Branch, Condition, JointStep, Takes, Transition, sorted_set};
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
-use std::cell::RefCell;
 
 struct Joint<'a> {
     scope: &'a Scope<'a>,
@@ -21,10 +21,17 @@ struct Joint<'a> {
     order_varies: bool,
 }
 
-/// A transition that a region may take, with the locals that it needs at the switch.
+/// The transitions that a region may take.
+struct Candidates<'a> {
+    region: StateId,
+    list: Vec<Candidate<'a>>,
+}
+
 struct Candidate<'a> {
     transition: Transition<'a>,
+    /// The values that it needs at the switch, and the local in which they wait until then.
     locals: Vec<Ident>,
+    stash: Ident,
 }
 
 impl Scope<'_> {
@@ -105,9 +112,12 @@ impl<'a> Joint<'a> {
         quote!(match #open { #passed => #(#choices)* { #passed }, #none => #none })
     }
 
+    fn attempts(&self) -> impl Iterator<Item = &Attempt<'a>> {
+        self.step.choosers.iter().flat_map(|chooser| &chooser.attempts)
+    }
+
     fn has_arms(&self, site: StateId) -> bool {
-        let mut attempts = self.step.choosers.iter().flat_map(|chooser| &chooser.attempts);
-        attempts.any(|attempt| self.scope.machine.contains(site, attempt.site))
+        self.attempts().any(|attempt| self.scope.machine.contains(site, attempt.site))
     }
 
     /// Whether the arm applies, found without running its block.
@@ -129,7 +139,7 @@ impl<'a> Joint<'a> {
 
     /// Defers the event if every arm selected says so.
     fn defer(&self, replies: &Replies) -> Option<TokenStream> {
-        self.step.choosers.iter().flat_map(|chooser| &chooser.attempts).find(|it| it.defers())?;
+        self.attempts().find(|it| it.defers())?;
         let tests = self.step.choosers.iter().map(|chooser| {
             let defers =
                 numbered(&chooser.attempts).filter(|(_, it)| it.defers()).map(|(id, _)| id);
@@ -159,53 +169,50 @@ impl<'a> Joint<'a> {
     }
 
     fn perform(&self, leaf: StateId) -> TokenStream {
-        let (scope, machine) = (self.scope, self.scope.machine);
-        let mut code = TokenStream::new();
-        let mut attempts = self.step.choosers.iter().flat_map(|chooser| &chooser.attempts);
-        if attempts.any(|attempt| scope.plan.calls[attempt.id].takes != Takes::Nothing) {
-            let payload = some(tuple(scope.payload(self.event)));
-            code.extend(quote!(let mut payload = #payload;));
+        let mut locals = TokenStream::new();
+        if self.attempts().any(|attempt| self.scope.plan.calls[attempt.id].takes != Takes::Nothing)
+        {
+            let payload = some(tuple(self.scope.payload(self.event)));
+            locals.extend(quote!(let mut payload = #payload;));
         }
-        let (acts, candidates): (Vec<_>, Vec<_>) = self
-            .step
-            .choosers
-            .iter()
-            .enumerate()
-            .map(|(position, it)| self.act(position, it))
-            .unzip();
-        let regions: Vec<_> =
-            self.step.choosers.iter().map(|chooser| chooser.region).zip(&candidates).gather();
-        for &(region, candidates) in &regions {
-            let (taken, none) = (variable("taken", region), none());
-            let stashes = numbered(candidates)
-                .filter(|(_, it)| !it.locals.is_empty())
-                .map(|(id, _)| stash(region, &id));
-            code.extend(quote!(let mut #taken = 0; #(let mut #stashes = #none;)*));
+        let (mut acts, mut regions) = (Vec::new(), Vec::new());
+        for (position, chooser) in self.step.choosers.iter().enumerate() {
+            let mut candidates = Candidates { region: chooser.region, list: Vec::new() };
+            acts.push(self.act(position, &mut candidates));
+            locals.extend(candidates.declarations());
+            regions.push(candidates);
         }
-        if self.order_varies {
-            let turns = machine
-                .subtree(leaf)
-                .filter(|&state| machine.is_region(state))
-                .map(|it| number(it.0));
-            let own = self.step.choosers.iter().map(|chooser| variable("turn", chooser.region));
-            code.extend(quote!(for turn in [#(#turns),*] { #(if #own == turn { #acts })* }));
-        } else {
-            code.extend(acts);
-        }
+        let (acts, transitions) = (self.in_turn(leaf, &acts), self.transitions(&regions));
+        quote!(#locals #acts #transitions)
+    }
 
+    fn in_turn(&self, leaf: StateId, acts: &[TokenStream]) -> TokenStream {
+        if !self.order_varies {
+            return quote!(#(#acts)*);
+        }
+        let machine = self.scope.machine;
+        let regions = machine.subtree(leaf).filter(|&state| machine.is_region(state));
+        let turns = regions.map(|region| number(region.0));
+        let own = self.step.choosers.iter().map(|chooser| variable("turn", chooser.region));
+        quote!(for turn in [#(#turns),*] { #(if #own == turn { #acts })* })
+    }
+
+    /// The exits of the transitions that were taken, then their switches, then their arrivals.
+    fn transitions(&self, regions: &[Candidates]) -> TokenStream {
+        let scope = self.scope;
         let around = |transition: &Transition, code| match transition.region {
             StateId::ROOT => code,
-            region => scope.at(machine.parent(region), code),
+            region => scope.at(scope.machine.parent(region), code),
         };
-        for &(region, candidates) in regions.iter().rev() {
-            code.extend(for_taken(region, candidates, |_, it| {
-                scope.at(it.transition.from, scope.leave(&it.transition))
+        let mut code = TokenStream::new();
+        for candidates in regions.iter().rev() {
+            code.extend(candidates.for_taken(&|Candidate { transition, .. }| {
+                scope.at(transition.from, scope.leave(transition))
             }));
         }
-        for &(region, candidates) in &regions {
-            code.extend(for_taken(region, candidates, |id, Candidate { transition, locals }| {
-                let (values, stash, unreachable) =
-                    (some(tuple(locals)), stash(region, id), unreachable());
+        for candidates in regions {
+            code.extend(candidates.for_taken(&|Candidate { transition, locals, stash }| {
+                let (values, unreachable) = (some(tuple(locals)), unreachable());
                 let unstash = (!locals.is_empty())
                     .then(|| quote!(let #values = #stash else { #unreachable };));
                 let switch = around(transition, scope.switch(transition));
@@ -213,12 +220,10 @@ impl<'a> Joint<'a> {
             }));
         }
         for stage in Stage::ALL {
-            for &(region, candidates) in &regions {
-                code.extend(for_taken(region, candidates, |_, Candidate { transition, .. }| {
-                    around(
-                        transition,
-                        scope.arrive(&scope.arrival(transition, Some(self.event)), &[stage]),
-                    )
+            for candidates in regions {
+                code.extend(candidates.for_taken(&|Candidate { transition, .. }| {
+                    let arrival = scope.arrival(transition, Some(self.event));
+                    around(transition, scope.arrive(&arrival, &[stage]))
                 }));
             }
         }
@@ -226,44 +231,64 @@ impl<'a> Joint<'a> {
     }
 
     /// Runs the block and the target of the arm that a region selected.
-    fn act(&self, position: usize, chooser: &'a Chooser<'a>) -> (TokenStream, Vec<Candidate<'a>>) {
-        let (scope, region) = (self.scope, chooser.region);
-        let candidates = RefCell::new(Vec::new());
-        let cases = numbered(&chooser.attempts).map(|(id, attempt)| {
-            let targets = attempt.arm.target.branches();
-            let bodies = attempt.branches.iter().zip(targets).map(|(branch, target)| {
-                let Some(transition) = branch.transition.clone() else { return TokenStream::new() };
-                let prepared = scope.prepare(&transition);
-                let outputs =
-                    scope.outputs(attempt.id, target).into_iter().map(|output| output.local);
-                let locals: Vec<_> = outputs.chain(prepared.locals).gather();
-                let (id, taken) =
-                    (number(candidates.borrow().len() + 1), variable("taken", region));
-                let (prepare, stash, values) =
-                    (prepared.code, stash(region, &id), some(tuple(&locals)));
-                let keep = (!locals.is_empty()).then(|| quote!(#stash = #values;));
-                candidates.borrow_mut().push(Candidate { transition, locals });
-                scope.branch_on(&branch.allowed, quote!(#prepare #keep #taken = #id;), quote!())
-            });
-            let (call, runtime) = (&scope.plan.calls[attempt.id], &scope.runtime);
-            let mut code: Vec<TokenStream> = bodies.gather();
-            code.extend(call.skippable.iter().map(|_| TokenStream::new()));
-            if call.exists {
-                let payload =
-                    (call.takes != Takes::Nothing).then(|| self.share_payload(position, attempt));
-                let answer =
-                    scope.call_arm(attempt, Some(self.event), quote!(#runtime::Phase::Act));
-                let patterns = scope.branch_patterns(attempt.id).into_iter();
-                let patterns = patterns
-                    .map(|it| if call.can_pass { quote!(#runtime::Arm::Taken(#it)) } else { it });
-                let rest = call.can_pass.then(|| quote!(_ => {}));
-                code = vec![quote!(#payload match #answer { #(#patterns => { #code })* #rest })];
-            }
-            let code = scope.at(attempt.site, code.into_iter().gather());
-            quote!(#id => { #code })
-        });
-        let (chosen, cases): (_, TokenStream) = (variable("chosen", region), cases.gather());
-        (quote!(match #chosen { #cases _ => {} }), candidates.into_inner())
+    fn act(&self, position: usize, candidates: &mut Candidates<'a>) -> TokenStream {
+        let chooser = &self.step.choosers[position];
+        let mut cases = TokenStream::new();
+        for (id, attempt) in numbered(&chooser.attempts) {
+            let branches = attempt.branches.iter().zip(attempt.arm.target.branches());
+            let bodies = branches.map(|(branch, target)| self.propose(branch, target, candidates));
+            let code = self.scope.at(attempt.site, self.call(position, attempt, bodies.gather()));
+            cases.extend(quote!(#id => { #code }));
+        }
+        let chosen = variable("chosen", chooser.region);
+        quote!(match #chosen { #cases _ => {} })
+    }
+
+    /// Makes a branch's transition a candidate. The code prepares it and marks it as taken.
+    fn propose(
+        &self,
+        branch: &Branch<'a>,
+        target: &Target,
+        candidates: &mut Candidates<'a>,
+    ) -> TokenStream {
+        let scope = self.scope;
+        let Some(transition) = branch.transition.clone() else { return TokenStream::new() };
+        let Prepared { code: prepare, locals: defaults } = scope.prepare(&transition);
+        let outputs = scope.outputs(transition.arm, target).into_iter().map(|output| output.local);
+        let locals: Vec<_> = outputs.chain(defaults).gather();
+
+        let id = candidates.list.len() + 1;
+        let stash = format_ident!("values_{}_{id}", candidates.region.0);
+        let values = some(tuple(&locals));
+        let keep = (!locals.is_empty()).then(|| quote!(#stash = #values;));
+        candidates.list.push(Candidate { transition, locals, stash });
+        let (taken, id) = (variable("taken", candidates.region), number(id));
+        scope.branch_on(&branch.allowed, quote!(#prepare #keep #taken = #id;), quote!())
+    }
+
+    /// Calls the arm's function, if it has one, and runs the body of the branch that it chose.
+    fn call(
+        &self,
+        position: usize,
+        attempt: &Attempt,
+        mut bodies: Vec<TokenStream>,
+    ) -> TokenStream {
+        let (scope, runtime) = (self.scope, &self.scope.runtime);
+        let call = &scope.plan.calls[attempt.id];
+        if !call.exists {
+            return quote!(#(#bodies)*);
+        }
+        let payload = (call.takes != Takes::Nothing).then(|| self.share_payload(position, attempt));
+        let answer = scope.call_arm(attempt, Some(self.event), quote!(#runtime::Phase::Act));
+        let patterns = scope.branch_patterns(attempt.id);
+        bodies.resize(patterns.len(), TokenStream::new());
+        match call.can_pass {
+            true => quote! {
+                #payload
+                match #answer { #(#runtime::Arm::Taken(#patterns) => { #bodies })* _ => {} }
+            },
+            false => quote!(#payload match #answer { #(#patterns => { #bodies })* }),
+        }
     }
 
     /// Puts the payload in its locals: a clone, if another region may need it afterwards.
@@ -282,19 +307,21 @@ impl<'a> Joint<'a> {
     }
 }
 
-fn stash(region: StateId, id: &Literal) -> Ident {
-    format_ident!("values_{}_{}", region.0, id.to_string())
-}
+impl Candidates<'_> {
+    fn declarations(&self) -> TokenStream {
+        let (taken, none) = (variable("taken", self.region), none());
+        let stashes = self.list.iter().filter(|it| !it.locals.is_empty()).map(|it| &it.stash);
+        quote!(let mut #taken = 0; #(let mut #stashes = #none;)*)
+    }
 
-/// Runs `code` for the transition that a region has taken.
-fn for_taken(
-    region: StateId,
-    candidates: &[Candidate],
-    code: impl Fn(&Literal, &Candidate) -> TokenStream,
-) -> TokenStream {
-    let cases = numbered(candidates).map(|(id, candidate)| (code(&id, candidate), id));
-    let cases =
-        cases.filter(|(code, _)| !code.is_empty()).map(|(code, id)| quote!(#id => { #code }));
-    let (taken, cases): (_, TokenStream) = (variable("taken", region), cases.gather());
-    if cases.is_empty() { cases } else { quote!(match #taken { #cases _ => {} }) }
+    /// Runs `code` for the one that the region has taken.
+    fn for_taken(&self, code: &dyn Fn(&Candidate) -> TokenStream) -> TokenStream {
+        let mut cases = TokenStream::new();
+        for (id, candidate) in numbered(&self.list) {
+            let code = code(candidate);
+            cases.extend((!code.is_empty()).then(|| quote!(#id => { #code })));
+        }
+        let taken = variable("taken", self.region);
+        if cases.is_empty() { cases } else { quote!(match #taken { #cases _ => {} }) }
+    }
 }
