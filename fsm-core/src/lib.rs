@@ -23,6 +23,7 @@ mod change;
 pub mod crowd;
 mod failure;
 mod flags;
+mod mention;
 mod name;
 mod queue;
 mod run;
@@ -56,6 +57,7 @@ pub mod __private {
     #[cfg(feature = "alloc")]
     pub use crate::crowd::{member::Member, update::Update};
     pub use crate::flags::Flags;
+    pub use crate::mention::Mentioning;
     pub use crate::name::parse_state;
     pub use crate::queue::{Deferred, Raised};
     pub use crate::run::{Driver, Stream, Task, TaskStatus, Wake};

@@ -101,3 +101,25 @@ fn the_macros_own_names_beside_the_callers() {
     let high: StairsHigh = Stairs::start(total).next(2, total).next(3, total);
     assert_eq!((high.steps, *total), (2, 5));
 }
+
+#[test]
+fn a_task_beside_a_context_whose_type_is_a_fragment() {
+    macro_rules! job {
+        ($ty:ty) => {
+            fsm_core::state_machine! {
+                async machine Job(count: $ty) {
+                    state Running { task { async { 2 } } done more do { *count += more } => Ended }
+                    final state Ended
+                }
+            }
+        };
+    }
+    job!(&mut u8);
+
+    let mut count = 1;
+    tokio::runtime::Builder::new_current_thread().build().unwrap().block_on(async {
+        let (events, clock) = (futures_util::stream::empty(), fsm_core::TokioClock::new());
+        Job::new(&mut count).await.run(events, clock, |_| {}, &mut count).await;
+    });
+    assert_eq!(count, 3);
+}

@@ -84,3 +84,66 @@ fn associated_types_and_parameters_named_like_the_generated_ones() {
     let holding = Pull::<_, (), (), ()>::start(source).next((), source).ok().unwrap();
     assert_eq!(holding.item, 5);
 }
+
+#[test]
+fn derives_reach_associated_types() {
+    state_machine! {
+        #[derive(Debug, Clone, PartialEq)]
+        machine Reader<I: Iterator> {
+            events { Read(item: I::Item), Hold }
+            state Empty { on Read(item) => Full { item } }
+            parallel state Full {
+                item: I::Item,
+                defer Read,
+                on Hold => push Held,
+                state Ahead { state Peeking { next: Option<I::Item> = None } }
+                state Behind
+            }
+            state Held { on Hold => pop }
+        }
+    }
+
+    let mut reader = Reader::<core::ops::Range<u8>>::new();
+    for event in [ReaderEvent::Read(1), ReaderEvent::Read(2), ReaderEvent::Hold] {
+        reader.handle(event).unwrap();
+    }
+    assert_eq!(reader.clone(), reader);
+    assert_ne!(reader, Reader::new());
+}
+
+#[test]
+fn a_payload_needs_a_bound_that_names_another_parameter() {
+    state_machine! {
+        machine Sum<N, I: IntoIterator<Item = N>>(total: &mut N) where N: core::iter::Sum {
+            events { Add(numbers: I::IntoIter) }
+            state Open { on Add(numbers) do { *total = numbers.sum() } }
+        }
+
+        machine Measure<U, S: ?Sized + AsRef<[U]>>(length: &mut usize) {
+            events { Take(slice: &S) }
+            state Open { on Take(slice) do { *length = slice.as_ref().len() } }
+        }
+    }
+
+    let mut total = 0;
+    let event: SumEvent<u8, [u8; 2]> = SumEvent::Add([1, 2].into_iter());
+    Sum::new(&mut total).handle(event, &mut total).unwrap();
+    let mut length = 0;
+    let event: MeasureEvent<'_, str> = MeasureEvent::Take("four");
+    Measure::<u8, str>::new(&mut length).handle(event, &mut length).unwrap();
+    assert_eq!((total, length), (3, 4));
+}
+
+#[test]
+fn lifetimes_of_a_unique_context_and_of_a_closure() {
+    state_machine! {
+        machine Adder<'total>(total: &'total mut u8) {
+            events { Add(amount: Box<dyn Fn() -> u8 + '_>) }
+            state Open { exit { *total *= 2 } on Add(amount) do { *total += amount() } => Open }
+        }
+    }
+
+    let (mut total, amount) = (0, 3);
+    let _ = Adder::start(&mut total).add(Box::new(|| amount), &mut total);
+    assert_eq!(total, 6);
+}

@@ -2,9 +2,11 @@
 //!
 //! What needs a crate of its own is in `tests/consumers`.
 
+mod attributes;
 mod conditional;
 mod fragments;
 mod generics;
 mod names;
 mod scope;
 mod shadowing;
+mod spellings;

@@ -1,9 +1,10 @@
 //! The types that hold a machine's data: a struct for each leaf, and the enums in those.
 
 use super::emitter::Emitter;
+use super::generics::phantom;
 use super::tokens::*;
 use crate::gather::Gather;
-use crate::model::{EventId, GenericKind, StateId, Time, Trigger, plain};
+use crate::model::{EventId, StateId, Time, Trigger, plain};
 use crate::plan::{Slot, SlotKind};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
@@ -71,14 +72,8 @@ impl Emitter<'_> {
             // With a plain `()`, clippy takes the field for a hand-made `#[non_exhaustive]`.
             return quote!(::core::marker::PhantomData<()>);
         }
-        let uses = self.machine.generics.params.iter().filter_map(|param| {
-            let name = &param.name;
-            match param.kind {
-                GenericKind::Lifetime => Some(quote!(&#name ())),
-                GenericKind::Type => Some(quote!(::core::marker::PhantomData<#name>)),
-                GenericKind::Const => None,
-            }
-        });
+        let mut uses: Vec<_> = self.machine.generics.params.iter().filter_map(phantom).gather();
+        uses.extend_from_slice(&self.associated_types);
         // The dispatcher brings the outlives bounds of every state's fields; `fn` leaves `Send`
         // and `Sync` to the data.
         let dispatcher = &self.dispatcher_type;
@@ -168,7 +163,7 @@ impl Emitter<'_> {
     pub fn leaf_variant(&self, leaf: StateId) -> TokenStream {
         let summary = || format!("In the state `{}`.", plain(&self.machine[leaf].name));
         let (docs, name) = (self.variant_doc(&[], summary), self.state_name(leaf));
-        let ty = self.struct_type(leaf);
+        let ty = self.mentioning(self.struct_type(leaf), &self.associated_types);
         quote!(#docs #name(#ty))
     }
 

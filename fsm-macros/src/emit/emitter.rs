@@ -1,12 +1,14 @@
 //! The names, generics and signatures that the generated items of one machine share.
 
 use super::functions::{Functions, mark_used, preset_inputs};
+use super::generics;
 use super::tokens::*;
 use crate::gather::Gather;
-use crate::model::{EventId, FieldId, Generics, Machine, Param, PresetId, StateId, plain};
+use crate::model::{EventId, FieldId, Generics, Machine, Param, PresetId, StateId, escaped, plain};
 use crate::plan::{Plan, Settling, Table};
+use crate::user_code::{stream, tokens};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
-use quote::{ToTokens, format_ident, quote};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 
 pub struct Emitter<'p> {
     pub plan: &'p Plan<'p>,
@@ -21,6 +23,8 @@ pub struct Emitter<'p> {
     pub derive: TokenStream,
     pub generics: SplitGenerics,
     pub event_generics: SplitGenerics,
+    /// See [`generics::associated_types`].
+    pub associated_types: Vec<TokenStream>,
     /// `<'event>`, for functions, if a payload borrows.
     pub event_lifetime: TokenStream,
     pub dispatcher: Ident,
@@ -72,10 +76,12 @@ impl<'p> Emitter<'p> {
         let machine = plan.machine;
         let (krate, derives) = (&machine.krate, &machine.derives);
         let generics = SplitGenerics::new(&machine.generics);
-        let event_generics = SplitGenerics::new(&super::event_enum::generics(machine));
+        let event_generics = SplitGenerics::new(&generics::of_events(machine).0);
         let (dispatcher, event_enum) = (mention(&machine.name), mention(&machine.event_enum()));
         let (args, event_args) = (&generics.args, &event_generics.args);
-        let names: Vec<_> = machine.context.iter().map(|param| local(&param.name)).gather();
+        // If a parameter is not `Copy`, the compiler's error then lies on it.
+        let lent = |param: &Param| escaped(&plain(&param.name), quiet(&param.name).span());
+        let names: Vec<_> = machine.context.iter().map(lent).gather();
         let types = machine.context.iter().map(lent_type);
         let borrows = machine.events.iter().any(|event| event.borrows);
         let leaf_count =
@@ -87,6 +93,7 @@ impl<'p> Emitter<'p> {
         }
         Self {
             is_read_by_default,
+            associated_types: generics::associated_types(plan),
             plan,
             machine,
             settling: plan.settling(),
@@ -280,10 +287,26 @@ fn has_long_signatures(machine: &Machine) -> bool {
 /// context on, or has no use for it, is no reason for a lint on the user's signature.
 pub fn lent_type(param: &Param) -> TokenStream {
     let mut tokens: Vec<TokenTree> = param.ty.clone().into_iter().gather();
+    if let Some(referent) = unique_referent(param) {
+        // With its lifetime named, the first block to get it would keep it.
+        tokens = quote_spanned!(tokens[0].span()=> &mut #referent).into_iter().gather();
+    }
     if let Some(TokenTree::Punct(first)) = tokens.first_mut() {
         first.set_span(first.span().resolved_at(Span::mixed_site()));
     }
     tokens.into_iter().gather()
+}
+
+/// The `T` of a context parameter that is `&mut T`.
+pub fn unique_referent(param: &Param) -> Option<TokenStream> {
+    let ty = tokens(param.ty.clone());
+    match ty.as_slice() {
+        [first, second, rest @ ..] if first.is("&") && second.is("mut") => Some(stream(rest)),
+        [first, _, _, last, rest @ ..] if first.is("&") && ty[1].is("'") && last.is("mut") => {
+            Some(stream(rest))
+        }
+        _ => None,
+    }
 }
 
 /// Clippy asks for a slice wherever a function ignores a `&mut Vec` or its like, whoever wrote it.

@@ -2,8 +2,7 @@
 
 use super::emitter::{Emitter, SplitGenerics};
 use super::tokens::*;
-use crate::gather::Gather;
-use crate::model::{EventId, GenericKind, GenericParam, Generics, Machine, plain};
+use crate::model::{EventId, plain};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
@@ -13,10 +12,15 @@ impl Emitter<'_> {
         let SplitGenerics { defined, declared, where_clause, .. } = &self.event_generics;
         let summary = || format!("The events of [`{}`].", plain(&machine.name));
         let attributes = documented(&machine.event_attrs, summary);
+        let only_in_bounds = super::generics::of_events(machine).1;
         let variants = machine.events.iter().map(|event| {
             let summary = || format!("What the method `{}` sends.", plain(&event.method));
             let (attributes, name) = (self.variant_doc(&event.attrs, summary), quiet(&event.name));
-            let payload = fields(event.payload.iter().map(|param| &param.ty));
+            let payload = fields(event.payload.iter().map(|param| {
+                let (attributes, ty) =
+                    (&param.attrs, self.mentioning(param.ty.clone(), &only_in_bounds));
+                quote!(#(#attributes)* #ty)
+            }));
             quote!(#attributes #name #payload)
         });
         // Binding the payload counts as reading it, for a machine used only through its structs.
@@ -54,28 +58,4 @@ impl Emitter<'_> {
             (mention(&event.name), fields(event.payload.first().map(|_| quote!(..))));
         quote!(#events::#name #rest)
     }
-}
-
-/// The generics that the payloads use, since an enum can have no others, and the bounds on those.
-pub fn generics(machine: &Machine) -> Generics {
-    let mut generics = Generics::default();
-    if machine.events.iter().any(|event| event.borrows) {
-        let (kind, name) = (GenericKind::Lifetime, quote!('event));
-        generics.params.push(GenericParam { kind, declaration: name.clone(), name, default: None });
-    }
-    if machine.generics.params.is_empty() {
-        return generics;
-    }
-    let payloads = machine.events.iter().flat_map(|event| &event.payload);
-    let mentioned = words(&payloads.map(|param| param.ty.clone()).gather());
-    let (used, unused): (Vec<_>, Vec<_>) =
-        machine.generics.params.iter().partition(|param| words(&param.name).is_subset(&mentioned));
-    let unused = words(&unused.into_iter().map(|param| param.name.clone()).gather());
-    let fits = |bound: &&TokenStream| words(bound).is_disjoint(&unused);
-    for param in used {
-        let declaration = Some(&param.declaration).filter(fits).unwrap_or(&param.name).clone();
-        generics.params.push(GenericParam { declaration, default: None, ..param.clone() });
-    }
-    generics.predicates = machine.generics.predicates.iter().filter(fits).cloned().gather();
-    generics
 }

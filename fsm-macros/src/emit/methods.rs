@@ -91,8 +91,10 @@ impl Typestate<'_> {
             let params = quote!(self, #(_: #types,)* #context_params);
             return quote!(#vis #asyncness fn #name #lifetime(#params) -> #unknown { loop {} });
         }
+        let deprecation = event.attrs.iter().find(|it| is_named(it, "deprecated"));
         quote! {
             #docs
+            #deprecation
             #[inline]
             #vis #asyncness fn #name #lifetime(#receiver, #(#names: #types,)* #context_params) #output {
                 #context_used

@@ -43,7 +43,9 @@ mod leave;
 mod switch;
 
 // What all of them are written with.
+mod deprecation;
 mod emitter;
+mod generics;
 mod scope;
 mod tokens;
 
@@ -82,5 +84,6 @@ pub fn emit(plan: &Plan) -> TokenStream {
     let crowd = emitter.crowd();
     #[cfg(not(feature = "alloc"))]
     let crowd = TokenStream::new();
-    quote!(#dispatcher #events #data #methods #dispatcher_impl #states #conversions #saves #crowd)
+    let items = quote!(#dispatcher #events #data #methods #dispatcher_impl #states #conversions #saves #crowd);
+    deprecation::allowed(plan.machine, items)
 }

@@ -16,7 +16,8 @@ impl Emitter<'_> {
             return TokenStream::new();
         }
         let scope = self.in_dispatcher();
-        let tasks: Vec<_> = plan.task_states.iter().map(|&state| task(state)).gather();
+        let tasks: Vec<_> =
+            plan.task_states.iter().map(|&state| task(self.machine, state)).gather();
         let outputs = plan.task_states.iter().map(|&state| output(state));
         let wanted = (!tasks.is_empty())
             .then(|| quote!(let mut wanted = ::core::matches!(wake, #runtime::Wake::Task);));
@@ -110,7 +111,7 @@ impl Scope<'_> {
         let (plan, krate, runtime, duration) = (self.plan, &self.krate, &self.runtime, duration());
         let position = |state| plan.timed_states.binary_search(&state).ok().map(number);
         let cases = self.machine.state_ids().skip(1).filter_map(|state| {
-            let cancel = self.machine[state].hooks.task.as_ref().map(|_| task(state)).into_iter();
+            let cancel = self.machine[state].hooks.task.as_ref().map(|_| task(self.machine, state)).into_iter();
             let delay = position(state).into_iter();
             let code = quote!(#(#cancel.cancel();)* #(delays[#delay] = #krate::Clock::now(&clock).saturating_sub(step_began);)*);
             let id = self.state_id(state);

@@ -4,19 +4,24 @@
 //! their own.
 
 use super::blocks::quiet_block;
+use super::emitter::unique_referent;
 use super::functions::mark_used;
 use super::scope::Scope;
 use super::tokens::*;
 use crate::gather::Gather;
-use crate::model::{ArmId, StateId, Trigger};
+use crate::model::{ArmId, Machine, StateId, Trigger};
 use crate::plan::Slot;
 use proc_macro2::Span;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 /// The local in `run` that holds a state's task.
-pub fn task(state: StateId) -> Ident {
-    format_ident!("task_{}", state.0)
+///
+/// It lies on the `task` keyword, so that an error about what the future borrows points there.
+pub fn task(machine: &Machine, state: StateId) -> Ident {
+    let keyword =
+        machine[state].hooks.task.as_ref().map_or_else(Span::call_site, |it| it.keyword_span);
+    format_ident!("task_{}", state.0, span = Span::call_site().located_at(keyword))
 }
 
 /// The local that holds the task's output, in the step that it ends in.
@@ -57,8 +62,8 @@ impl Scope<'_> {
         let pattern =
             some(tuple(in_tests.iter().map(|(name, _)| name).chain(names.iter().copied())));
         let context = machine.context.iter().map(|param| {
-            let (name, own, ty) = (&param.name, local(&param.name), &param.ty);
-            let is_unique = ty.clone().into_iter().take(4).any(|token| token.to_string() == "mut");
+            let (name, own) = (&param.name, local(&param.name));
+            let is_unique = unique_referent(param).is_some();
             if is_unique { quote!(let #name = &mut *#own;) } else { quote!(let #name = #own;) }
         });
         let visible: Vec<_> =
@@ -70,7 +75,7 @@ impl Scope<'_> {
     pub fn start_task(&self, state: StateId) -> TokenStream {
         let hook = self.machine[state].hooks.task.as_ref();
         let (task, block) =
-            (task(state), hook.and_then(|hook| hook.block.as_ref()).map(quiet_block));
+            (task(self.machine, state), hook.and_then(|hook| hook.block.as_ref()).map(quiet_block));
         let start = self.with_names(state, &[], quote!(#task.start(#block);), quote!());
         quote!(if !#task.is_started() { #start })
     }

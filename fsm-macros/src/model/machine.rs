@@ -51,6 +51,7 @@ pub struct Waivers {
 }
 
 pub struct Param {
+    pub attrs: Vec<TokenStream>,
     pub name: Ident,
     pub ty: TokenStream,
 }

@@ -88,6 +88,9 @@ impl Parser<'_> {
             latest = if clause > latest { clause } else { latest };
             self.clause(input, clause, arm)?;
         }
+        if latest < Clause::Guard && input.is_group(Delimiter::Bracket) {
+            return self.fail(input.span(), "a guard has no brackets: write `if condition`");
+        }
         if !input.is_separator() && !input.follows_braces() && !starts_item(input) {
             let is_target = input.peek(0).is_some_and(Token::is_capitalised)
                 || ["push", "pop", "stay", "reenter"].iter().any(|word| input.is(word));
@@ -129,7 +132,10 @@ impl Parser<'_> {
             Clause::Raise => arm.raises.push(self.raise(input)?),
             Clause::Trigger | Clause::Target => {
                 self.arrow(input)?;
-                arm.target = self.target(input, 0)?;
+                arm.target = match input.is_braced_name() {
+                    true => self.braced_target(&input.group(Delimiter::Brace)?, 0)?,
+                    false => self.target(input, 0)?,
+                };
             }
         }
         Some(())
@@ -153,6 +159,7 @@ impl Parser<'_> {
 
     fn alternatives(&mut self, input: &mut Cursor) -> Option<Vec<EventUse>> {
         let mut events = Vec::new();
+        input.eat("|");
         loop {
             if input.is("_") {
                 return self
@@ -214,7 +221,7 @@ impl Parser<'_> {
             Some(last) if !ends_in_operand && last.is_punct() && !last.is(".") => {
                 self.errors.add(last.span(), "expected a value after this")
             }
-            Some(_) => return code.to_vec(),
+            Some(_) => return self.duration(code).unwrap_or_else(|| code.to_vec()),
         }
         [code, &self.stand_in()].concat()
     }
@@ -231,7 +238,8 @@ fn next_clause(input: &Cursor, latest: Clause) -> Option<Clause> {
         Some("raise") => Clause::Raise,
         Some(_) => return None,
         None if input.is_pair("=>") && input.ahead(2).is_group(Delimiter::Brace) => {
-            if input.ahead(2).is_struct_body() { Clause::Target } else { Clause::Action }
+            let is_target = input.ahead(2).is_struct_body() || input.ahead(2).is_braced_name();
+            if is_target { Clause::Target } else { Clause::Action }
         }
         None if input.is_group(Delimiter::Brace) && latest < Clause::Action => Clause::Action,
         None if input.is("=") || input.is_pair("->") || input.is_colon() => Clause::Target,

@@ -59,6 +59,11 @@ impl Parser<'_> {
             ("cfg" | "cfg_attr" | "fsm" | "derive", None) => {
                 self.errors.add(name.span(), format!("expected parentheses: `#[{name}(..)]`"));
             }
+            // The code in an item is spread over many, and most would not meet the expectation.
+            ("expect", Some(list)) => {
+                let (name, arguments) = (Ident::new("allow", name.span()), Some(list));
+                into.rust.push(Attribute { whole: quote!(#[#name #arguments]), name, arguments });
+            }
             (_, arguments) => {
                 let hash = &hash.tree;
                 into.rust.push(Attribute { name, arguments, whole: quote!(#hash #brackets) });

@@ -1,7 +1,7 @@
 //! The items that only a machine's body can have: `events`, `type Error` and `require`.
 
 use super::Parser;
-use super::syntax::{Event, Param, Requirement};
+use super::syntax::{Attributes, Event, Param, Requirement};
 use crate::user_code::Cursor;
 use proc_macro2::{Delimiter, Span};
 
@@ -36,7 +36,7 @@ impl Parser<'_> {
         if name != "Error" {
             self.errors.add(name.span(), FORM);
         }
-        Some(Param { name, ty })
+        Some(Param { attrs: Attributes::default(), name, ty })
     }
 
     pub(super) fn requirement(&mut self, input: &mut Cursor, span: Span) -> Option<Requirement> {

@@ -4,7 +4,7 @@ use super::Parser;
 use super::syntax::{Code, Machine, MachineParts, Param, State};
 use crate::gather::Gather;
 use crate::model::{GenericKind, GenericParam, Generics, StateKind, escaped, plain};
-use crate::user_code::{Cursor, Token, stream, tokens};
+use crate::user_code::{Cursor, Token, loose_plus, stream, tokens};
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream};
 use quote::format_ident;
 
@@ -49,6 +49,7 @@ impl Parser<'_> {
             *input = input.ahead(usize::from(has_keyword));
         }
         let name = self.name(input, "the machine's name")?;
+        self.errors.name_stand_in_after(&name);
         let mut generics = Generics { params: self.generic_params(input)?, predicates: Vec::new() };
         let context = input.group(Delimiter::Parenthesis);
         let context = context.map_or_else(Vec::new, |list| self.params(&list, "context"));
@@ -137,24 +138,32 @@ impl Parser<'_> {
             count += 1;
             let attrs = parser.attributes(input);
             let made_up = format_ident!("_{stem}{count}", span = Span::mixed_site());
-            let param = parser.param(input, made_up)?;
-            Some((!attrs.is_disabled).then_some(param))
+            if stem == "context"
+                && input.is("mut")
+                && input.ahead(1).is_label()
+                && !input.ahead(3).is("&")
+            {
+                let message = "each block gets its own copy of this; to change it, take `&mut`";
+                parser.errors.add(input.span(), message);
+            }
+            let (name, ty) = parser.param(input, made_up)?;
+            Some((!attrs.is_disabled).then_some(Param { attrs, name, ty }))
         });
         params.into_iter().flatten().gather()
     }
 
-    fn param(&mut self, input: &mut Cursor, made_up: Ident) -> Option<Param> {
+    fn param(&mut self, input: &mut Cursor, made_up: Ident) -> Option<(Ident, Code)> {
         input.eat_before_name("mut");
         let span = input.span();
         if input.is_label() || input.is_label_without_colon() {
             let name = if input.eat("_") { made_up } else { self.name(input, "a name")? };
             self.colon(input);
-            return Some(Param { name, ty: self.ty(input) });
+            return Some((name, self.ty(input)));
         }
         let written = input.ty();
         if input.eat(":") {
             self.errors.add(span, "a parameter is `name: Type`; take it apart where it is used");
-            return Some(Param { name: made_up, ty: self.ty(input) });
+            return Some((made_up, self.ty(input)));
         }
         match written {
             [] => self.expected(input, "a parameter, as in `name: Type`,"),
@@ -168,13 +177,13 @@ impl Parser<'_> {
             {
                 self.errors.add(span, format!("{only} needs a type: `{}: Type`", only.tree));
                 let name = escaped(&plain(only.ident()?), span);
-                Some(Param { name, ty: self.stand_in_type() })
+                Some((name, self.stand_in_type()))
             }
             _ => {
                 self.errors.add(span, "this needs a name: write `name: Type`");
                 let ty =
                     if is_whole_type(written) { written.to_vec() } else { self.stand_in_type() };
-                Some(Param { name: made_up, ty })
+                Some((made_up, ty))
             }
         }
     }
@@ -195,7 +204,7 @@ impl Parser<'_> {
             }
         } else if let Some(plus) = loose_plus(ty) {
             self.errors.add(
-                plus,
+                ty[plus].span(),
                 "this `+` needs brackets around it, as in `&(impl A + B)` or `Box<dyn A + B>`",
             );
         } else if is_whole_type(ty) {
@@ -240,20 +249,6 @@ fn starts_machine(mut input: Cursor) -> bool {
     visibility(&mut input);
     input.eat("async");
     input.is("machine")
-}
-
-/// A `+` outside any brackets, which only a whole `impl A + B` can have.
-fn loose_plus(ty: &[Token]) -> Option<Span> {
-    let input = &mut Cursor::new(ty, Span::call_site());
-    if input.is("impl") {
-        return None;
-    }
-    while !input.is_empty() && !input.is("+") {
-        if !(input.is("<") && input.angle_brackets()) {
-            input.advance();
-        }
-    }
-    input.peek(0).map(Token::span)
 }
 
 fn is_whole_type(ty: &[Token]) -> bool {

@@ -52,6 +52,11 @@ pub fn intended_keyword(input: &Cursor) -> Option<(&'static str, bool, String)> 
             ("else", true, advice)
         }
         ("if", _) => ("when", true, "an arm with only a condition starts with `when`".into()),
+        ("region", _) => ("state", true, "a region is a `state` in a `parallel state`".into()),
+        ("timeout", _) if next.peek(0)?.is_literal() => {
+            ("after", true, "a timer starts with `after` or `every`".into())
+        }
+        _ if next.is("=") && !next.is_pair("=>") && !next.is_pair("==") => return None,
         ("let" | "fn" | "match" | "do" | "raise", _) => return None,
         _ if continues_arm && (is_capitalised || word == "_") => {
             ("on", false, format!("an arm starts with `on`: write `on {word}`"))

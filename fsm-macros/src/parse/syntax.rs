@@ -58,6 +58,7 @@ pub enum Setting {
 }
 
 pub struct Param {
+    pub attrs: Attributes,
     pub name: Ident,
     pub ty: Code,
 }

@@ -93,7 +93,7 @@ impl Parser<'_> {
     }
 
     /// A case's target may be in braces, as the value of a case in Rust may.
-    fn braced_target(&mut self, braces: &Group, depth: usize) -> Option<Target> {
+    pub(super) fn braced_target(&mut self, braces: &Group, depth: usize) -> Option<Target> {
         let inside = tokens(braces.stream());
         let input = &mut Cursor::new(&inside, braces.span());
         let target = self.target(input, depth)?;

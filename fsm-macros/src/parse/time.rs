@@ -3,8 +3,10 @@
 use super::Parser;
 use super::attributes::literal;
 use super::keywords::is_next_line;
-use super::syntax::Time;
-use crate::user_code::{Braces, Cursor};
+use super::syntax::{Code, Time};
+use crate::user_code::{Braces, Cursor, Token, tokens};
+use proc_macro2::Span;
+use quote::quote_spanned;
 
 const SECOND: u128 = 1_000_000_000;
 
@@ -43,6 +45,21 @@ impl Parser<'_> {
         };
         self.errors.add(span, problem);
         Some(Time::Code(self.stand_in()))
+    }
+
+    /// A value that is only a time, as in `Stunned { left: 2s }`, as a `Duration`.
+    pub(super) fn duration(&mut self, code: &[Token]) -> Option<Code> {
+        let [only] = code else { return None };
+        let (digits, unit) = number(&Cursor::new(code, only.span()))?;
+        usual_unit(&unit)?;
+        let span = only.span().resolved_at(Span::mixed_site());
+        Some(match nanoseconds(&digits, &unit) {
+            Ok(nanos) => tokens(quote_spanned!(span=> ::core::time::Duration::from_nanos(#nanos))),
+            Err(problem) => {
+                self.errors.add(only.span(), problem);
+                self.stand_in()
+            }
+        })
     }
 }
 

@@ -7,7 +7,7 @@ mod source_text;
 mod token;
 
 pub use cursor::Cursor;
-pub use opaque::Braces;
+pub use opaque::{Braces, loose_plus};
 pub use search::*;
 pub use source_text::*;
 pub use token::*;

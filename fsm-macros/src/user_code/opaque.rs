@@ -5,7 +5,7 @@
 
 use super::{Cursor, Token, tokens};
 use crate::gather::Gather;
-use proc_macro2::Delimiter;
+use proc_macro2::{Delimiter, Span};
 
 /// What braces after an operand mean.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -214,10 +214,34 @@ impl<'t> Cursor<'t> {
             .is_some_and(|word| !matches!(word, "as" | "do" | "if" | "in" | "else" | "raise"))
     }
 
+    /// Whether the next braces hold only `State` or `State { .. }`, as no block does.
+    pub fn is_braced_name(&self) -> bool {
+        let group = self.peek(0).and_then(|token| token.group(Delimiter::Brace));
+        group.is_some_and(|group| match tokens(group.stream()).as_slice() {
+            [name] => name.is_capitalised(),
+            [name, fields] => name.is_capitalised() && fields.group(Delimiter::Brace).is_some(),
+            _ => false,
+        })
+    }
+
     /// Whether the next braces start with `name:`, as no block does.
     pub fn is_struct_body(&self) -> bool {
         let group = self.peek(0).and_then(Token::any_group);
         let first = group.map(|group| tokens(group.stream().into_iter().take(3).gather()));
         first.is_some_and(|first| Cursor::new(&first, self.span()).is_label())
     }
+}
+
+/// Where there is a `+` outside any brackets, which only a whole `impl A + B` can have.
+pub fn loose_plus(ty: &[Token]) -> Option<usize> {
+    let input = &mut Cursor::new(ty, Span::call_site());
+    if input.is("impl") {
+        return None;
+    }
+    while !input.is_empty() && !input.is("+") {
+        if !(input.is("<") && input.angle_brackets()) {
+            input.advance();
+        }
+    }
+    input.peek(0).map(|_| input.position)
 }

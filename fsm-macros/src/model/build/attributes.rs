@@ -5,8 +5,8 @@ use crate::gather::Gather;
 use crate::model::{EVENT_LIFETIME, Param, Waivers, plain};
 use crate::parse::syntax::{Attributes, Setting};
 use crate::spelling::nearest;
-use crate::user_code::{split, stream};
-use proc_macro2::{Ident, TokenStream};
+use crate::user_code::{inside, split, stream};
+use proc_macro2::{Delimiter, Ident, TokenStream};
 
 const CHECKS: [&str; 4] = ["unreachable", "dead_end", "shadowed", "unused_event"];
 
@@ -78,7 +78,12 @@ impl Builder<'_> {
                 self.conflict(name.span(), message, first.span(), "the first is here");
                 name = code::unused_name(&name, |name| self.context_named(name).is_some());
             }
-            self.machine.context.push(Param { name, ty: stream(&param.ty) });
+            // Opened, a `macro_rules!` fragment shows whether it is a reference.
+            let ty = match param.ty.as_slice() {
+                [only] if only.group(Delimiter::None).is_some() => stream(&inside(only)),
+                ty => stream(ty),
+            };
+            self.machine.context.push(Param { attrs: Vec::new(), name, ty });
         }
     }
 

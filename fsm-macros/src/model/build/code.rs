@@ -69,6 +69,8 @@ fn has_operator(code: &[Token]) -> bool {
 struct Effects {
     waits: Option<Span>,
     fails: Option<Span>,
+    /// `raise Event`, which is never Rust.
+    raises: Option<Span>,
 }
 
 impl Effects {
@@ -83,6 +85,8 @@ impl Effects {
                 self.waits.get_or_insert(token.span());
             } else if token.is("?") && !may_be_closure && !follows(":") && !follows("+") {
                 self.fails.get_or_insert(token.span());
+            } else if follows("raise") && token.is_capitalised() {
+                self.raises.get_or_insert(code[position - 1].span());
             } else if token.any_group().is_some() && !follows("!") {
                 self.find(&inside(token), may_be_closure);
             }
@@ -123,6 +127,20 @@ impl Builder<'_> {
     pub(super) fn is_allowed(&mut self, code: &[Token], role: Role) -> bool {
         let mut effects = Effects::default();
         effects.find(code, false);
+        if let Some(span) = effects.raises {
+            let message = "`raise` goes after the block, as in `do { .. } raise Event`; to raise \
+                           only at times, write an arm with a guard";
+            self.reject::<()>(span, message);
+            return false;
+        }
+        if let (Role::Hook("task"), Some(last)) = (role, code.last())
+            && (last.is(";") || last.is("await"))
+        {
+            let message = "a `task` block ends with the future to run, with no `.await` or `;` after \
+                           it; several steps go in `task { async move { .. } }`";
+            self.errors.add(last.span(), message);
+            return false;
+        }
         let (span, message) = match (effects.waits, effects.fails, role) {
             (Some(span), _, Role::Setup(what)) => {
                 (span, format!("{what} cannot `.await`; use a field that a target gives"))

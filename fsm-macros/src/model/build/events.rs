@@ -56,7 +56,7 @@ impl Builder<'_> {
                 true => name_lifetimes(&param.ty, EVENT_LIFETIME, &mut elided),
                 false => self.errors.stand_in_type(),
             };
-            payload.push(Param { name, ty });
+            payload.push(Param { attrs: whole(&param.attrs), name, ty });
         }
         let mut generics = self.machine.generics.params.iter();
         let is_declared = generics.any(|param| param.name.to_string() == EVENT_LIFETIME);

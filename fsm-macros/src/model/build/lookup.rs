@@ -107,6 +107,7 @@ impl Builder<'_> {
     fn assume_event(&mut self, used: &EventUse) -> Option<EventId> {
         let id = Some(self.machine.events.len()).filter(|&id| id < MAX_EVENTS)?;
         let value = |position| Param {
+            attrs: Vec::new(),
             name: format_ident!("_value{position}", span = Span::mixed_site()),
             ty: self.errors.stand_in_type(),
         };

@@ -55,6 +55,12 @@ impl Builder<'_> {
             false => take_options(attrs),
         };
         let events = machine.events.iter_mut().map(|event| of_event(&mut event.attrs)).gather();
+        for param in machine.events.iter_mut().flat_map(|event| &mut event.payload) {
+            if let (Some(option), false) = (of_event(&mut param.attrs).first(), is_shared) {
+                let message = "a machine saves a payload as it is; put this in a type of your own, or derive on `events`";
+                self.errors.add(option.name.span(), message);
+            }
+        }
         let event_enum = of_event(&mut machine.event_attrs);
         machine.saves = Some(Saves { serialize, deserialize, states, fields, events, event_enum });
     }

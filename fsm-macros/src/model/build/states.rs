@@ -40,7 +40,18 @@ impl<'b> Builder<'b> {
         self.bodies.push(body);
         let settings = match parent {
             Some(parent) => {
-                self.machine.states[id.0].attrs = whole(&body.attrs);
+                let mut attrs = whole(&body.attrs);
+                let mut names = body.attrs.rust.iter().map(|attribute| &attribute.name);
+                if let Some(name) = names.find(|name| *name == "derive")
+                    && !body.items.states.is_empty()
+                    && body.kind != StateKind::Parallel
+                {
+                    let message =
+                        "a group has no struct; put this on the machine, or on its leaves";
+                    self.errors.add(name.span(), message);
+                    attrs.clear();
+                }
+                self.machine.states[id.0].attrs = attrs;
                 self.settings(
                     &body.attrs,
                     "a state",

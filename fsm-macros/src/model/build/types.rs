@@ -1,7 +1,7 @@
 //! The little that the model needs to know about the user's types.
 
 use super::Builder;
-use crate::user_code::{Cursor, Token, inside, regroup, stream, top_level_tokens};
+use crate::user_code::{Cursor, Token, inside, loose_plus, regroup, stream, top_level_tokens};
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 
@@ -21,7 +21,11 @@ pub fn name_lifetimes(ty: &[Token], lifetime: &str, elided: &mut Option<Span>) -
         if is_function && input.group(Delimiter::Parenthesis).is_some() {
             // A function's signature elides lifetimes of its own.
             if input.eat_pair("->") {
-                input.ty();
+                // In `dyn Fn() -> T + '_`, what follows the `+` is no part of it.
+                let before = *input;
+                let output = input.ty();
+                let bounds = loose_plus(output).unwrap_or(output.len());
+                *input = before.ahead(bounds);
             }
             named.extend(stream(input.since(start)));
         } else if (token.is("&") && !input.is("'")) || (token.is("'") && input.eat("_")) {
@@ -43,6 +47,10 @@ pub fn name_lifetimes(ty: &[Token], lifetime: &str, elided: &mut Option<Span>) -
     named
 }
 
+fn find(ty: &[Token], word: &str) -> Option<Span> {
+    ty.iter().find_map(|it| if it.is(word) { Some(it.span()) } else { find(&inside(it), word) })
+}
+
 impl Builder<'_> {
     /// A type that the machine holds, which can neither elide a lifetime nor be `impl Trait`.
     pub(super) fn stored_type(&mut self, ty: &[Token], what: &str) -> TokenStream {
@@ -61,13 +69,18 @@ impl Builder<'_> {
     }
 
     pub(super) fn is_nameable(&mut self, ty: &[Token], what: &str) -> bool {
-        let Some(keyword) = ty.iter().find(|token| token.is("impl")) else { return true };
+        if let Some(span) = find(ty, "Self") {
+            let message = format!("{what} cannot name `Self`; write `{}`", self.machine.name);
+            self.errors.add(span, message);
+            return false;
+        }
+        let Some(span) = find(ty, "impl") else { return true };
         let message = format!(
             "{what} cannot be `impl Trait`; give the machine a type parameter, as in \
              `machine {}<T: Trait>`",
             self.machine.name
         );
-        self.errors.add(keyword.span(), message);
+        self.errors.add(span, message);
         false
     }
 }

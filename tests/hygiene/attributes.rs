@@ -1,0 +1,50 @@
+//! Rust's own attributes, in a declaration.
+#![deny(deprecated, unused_variables, unfulfilled_lint_expectations)]
+
+use fsm_core::state_machine;
+
+#[test]
+fn only_callers_hear_of_a_deprecation() {
+    state_machine! {
+        #[derive(Debug, Clone)]
+        machine Door<const N: usize = { 1 + 1 }> {
+            events { Open, #[deprecated] Force(newtons: u32) }
+            state Closed { on Open | Force => Ajar }
+            #[deprecated]
+            state Ajar { #[deprecated] gap: usize = N, on Open => Closed }
+        }
+    }
+
+    let mut door: Door = Door::new();
+    door.handle(DoorEvent::Open).unwrap();
+    assert_eq!(door.state(), DoorState::Ajar);
+}
+
+#[test]
+fn an_expectation_reaches_the_code() {
+    state_machine! {
+        #[expect(unused_variables)]
+        machine Door {
+            events { Knock(times: u32) }
+            state Closed { on Knock(times) => Opened }
+            final state Opened
+        }
+    }
+
+    let _: DoorOpened = Door::start().knock(3);
+}
+
+#[test]
+fn a_payload_keeps_its_attributes() {
+    state_machine! {
+        machine Door {
+            #[derive(serde::Serialize)]
+            events { Unlock(user: u32, #[serde(skip)] code: u32) }
+            state Closed { on Unlock(_, 7) => stay }
+        }
+    }
+
+    let event = DoorEvent::Unlock(1, 7);
+    assert_eq!(serde_json::to_string(&event).unwrap(), r#"{"Unlock":[1]}"#);
+    Door::new().handle(event).unwrap();
+}

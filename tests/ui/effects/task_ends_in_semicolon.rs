@@ -1,0 +1,9 @@
+fsm_core::state_machine! {
+    async machine Door {
+        state Closed { task { core::future::ready(()); } done => Closed }
+    }
+}
+
+fn main() {
+    let _ = Door::state;
+}
