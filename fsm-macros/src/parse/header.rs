@@ -34,8 +34,10 @@ impl Parser<'_> {
 
     fn machine(&mut self, input: &mut Cursor) -> Option<Machine> {
         let attrs = self.attributes(input);
+        let (span, is_early) = (input.span(), input.ahead(1).is("pub") && input.eat("async"));
         let vis = visibility(input);
-        let is_async = input.eat("async");
+        let is_late = input.is("machine") && input.ahead(1).is("async");
+        let is_async = input.eat("async") || is_early || is_late;
         let keyword_span = input.span();
         if !input.eat("machine") {
             let has_keyword = input.ahead(1).word().is_some();
@@ -47,6 +49,9 @@ impl Parser<'_> {
             };
             self.errors.add(keyword_span, format!("write `machine {name}`"));
             *input = input.ahead(usize::from(has_keyword));
+        }
+        if is_early || (is_late && input.eat("async")) {
+            self.errors.add(span, "write these in the order `pub async machine Name`");
         }
         let name = self.name(input, "the machine's name")?;
         self.errors.name_stand_in_after(&name);
