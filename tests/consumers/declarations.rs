@@ -86,11 +86,11 @@ state_machine! {
 
     /// Generics, errors, tasks and `move`.
     #[derive(Debug)]
-    pub async machine Link<T: Send>(tries: &mut u8) {
+    pub async machine Link<T>(tries: &core::cell::Cell<u8>) {
         type Error = core::num::TryFromIntError;
         #[derive(Debug)]
         events { Dial(socket: T), Upgrade(key: u32) }
-        state Closed { on Dial(socket) do { *tries = core::future::ready(1).await } => Dialling { socket } }
+        state Closed { on Dial(socket) do { tries.set(core::future::ready(1).await) } => Dialling { socket } }
         state Dialling {
             socket: T,
             task { core::future::ready(true) }

@@ -129,7 +129,9 @@ impl<'p> Emitter<'p> {
     pub fn impl_block(&self, ty: &TokenStream, members: TokenStream) -> TokenStream {
         let SplitGenerics { declared, where_clause, .. } = &self.generics;
         let lints = self.signature_lints();
-        quote!(#lints impl #declared #ty #where_clause { #members })
+        // Whether a future is `Send` depends on the user's types, and on `run`'s stream and clock.
+        let send = self.machine.is_async.then(|| quote!(#[allow(clippy::future_not_send)]));
+        quote!(#lints #send impl #declared #ty #where_clause { #members })
     }
 
     pub fn signature_lints(&self) -> Option<TokenStream> {

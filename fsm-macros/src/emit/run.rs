@@ -41,8 +41,6 @@ impl Emitter<'_> {
             ///
             /// It lets time pass by `clock`, runs the tasks of the active states, and gives each
             /// event that no arm takes to `on_refused`.
-            // Whether it is `Send` depends on the caller's stream and clock.
-            #[allow(clippy::future_not_send)]
             #vis async fn run #event_lifetime(
                 &mut self,
                 events: impl #runtime::Stream<Item = #event_type>,
