@@ -215,13 +215,4 @@ impl Scope<'_> {
             SlotKind::Region(_) => return None,
         })
     }
-
-    pub fn literal_timer(&self, nanos: u64) -> TokenStream {
-        let units = [("secs", 1_000_000_000), ("millis", 1_000_000), ("micros", 1_000)];
-        let (unit, size) =
-            units.into_iter().find(|(_, size)| nanos.is_multiple_of(*size)).unwrap_or(("nanos", 1));
-        let (runtime, duration, from) = (&self.runtime, duration(), format_ident!("from_{unit}"));
-        let count = proc_macro2::Literal::u64_unsuffixed(nanos / size);
-        quote!(#runtime::Timer::new(#duration::#from(#count)))
-    }
 }

@@ -232,23 +232,11 @@ impl Emitter<'_> {
         let (runtime, duration) = (&self.runtime, duration());
         let (query, scope) = (self.in_query(), self.in_dispatcher());
         let deadlines = query.for_all_timers(&|timer| {
-            let (place, field) = (query.timer(timer), query.counted_field(timer));
-            quote!(visit(#place.deadline(#field));)
+            let deadline = query.deadline(timer);
+            quote!(visit(#deadline);)
         });
-        let shift = |of_timer: TokenStream, of_field: TokenStream| {
-            scope.for_all_timers(&|timer| match scope.counted_field(timer) {
-                Some(field) if self.plan.counts_field(timer) => {
-                    quote!(#runtime::#of_field(&mut #field, time);)
-                }
-                Some(_) => quote!(),
-                None => {
-                    let place = scope.timer(timer);
-                    quote!(#place.#of_timer(time);)
-                }
-            })
-        };
-        let postpone = shift(quote!(postpone), quote!(postpone));
-        let elapse = shift(quote!(elapse), quote!(count_down));
+        let postpone = scope.for_all_timers(&|timer| scope.postpone(timer, &quote!(time)));
+        let elapse = scope.for_all_timers(&|timer| scope.elapse(timer, &quote!(time)));
         quote! {
             #[inline]
             fn deadlines(&self, mut visit: impl ::core::ops::FnMut(#runtime::Wait)) { #deadlines }

@@ -41,6 +41,7 @@ mod consume;
 mod joint;
 mod leave;
 mod switch;
+mod timers;
 
 // What all of them are written with.
 mod deprecation;

@@ -106,7 +106,7 @@ impl Scope<'_> {
     /// Cancels the task of a state as it is left. And since the time that a step spends awaiting
     /// is passed on afterwards, postpones the timers of a state by how late in it that was entered.
     fn notifications(&self) -> (Option<TokenStream>, Option<TokenStream>, TokenStream) {
-        let (plan, krate, runtime, duration) = (self.plan, &self.krate, &self.runtime, duration());
+        let (plan, krate, duration) = (self.plan, &self.krate, duration());
         let position = |state| plan.timed_states.binary_search(&state).ok().map(number);
         let cases = self.machine.state_ids().skip(1).filter_map(|state| {
             let cancel = self.machine[state].hooks.task.as_ref().map(|_| task(self.machine, state)).into_iter();
@@ -122,16 +122,7 @@ impl Scope<'_> {
         });
         let mut postpone = self.for_all_timers(&|timer| {
             let position = position(self.machine[timer].state);
-            match self.counted_field(timer) {
-                Some(field) if plan.counts_field(timer) => {
-                    quote!(#runtime::postpone(&mut #field, delays[#position]);)
-                }
-                Some(_) => quote!(),
-                None => {
-                    let place = self.timer(timer);
-                    quote!(#place.postpone(delays[#position]);)
-                }
-            }
+            self.postpone(timer, &quote!(delays[#position]))
         });
         let delays = plan.has_timers().then(|| {
             postpone.extend(quote!(delays = [#duration::ZERO; #count];));

@@ -5,7 +5,7 @@ use super::functions::HookKind;
 use super::scope::{Order, Scope, Scratch};
 use super::tokens::*;
 use crate::gather::Gather;
-use crate::model::{ArmId, FieldId, StateId, Time, Trigger};
+use crate::model::{ArmId, StateId, Time, Trigger};
 use crate::plan::{Branch, Cut, Departure, Leaving, Slot, sorted_set};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
@@ -55,8 +55,8 @@ impl Emitter<'_> {
         let (vis, runtime, duration, scope) =
             (&self.vis, &self.runtime, duration(), self.in_query());
         let timers = scope.for_all_timers(&|timer| {
-            let (place, field) = (scope.timer(timer), scope.counted_field(timer));
-            quote!(next = next.sooner(#place.deadline(#field));)
+            let deadline = scope.deadline(timer);
+            quote!(next = next.sooner(#deadline);)
         });
         quote! {
             /// How much time must pass for the next timer to fire, if any is running.
@@ -82,11 +82,6 @@ impl Scope<'_> {
         quote!(#(#scratch)* #wake loop { #settle #step return #done; })
     }
 
-    pub fn wake(&self, timer: ArmId) -> TokenStream {
-        let place = self.timer(timer);
-        if self.plan.can_be_zero(timer) { quote!(#place.wake();) } else { quote!() }
-    }
-
     pub fn spend_time_anywhere(&self) -> TokenStream {
         let cases = self.plan.leaves.iter().map(|&leaf| (leaf, self.spend_time(leaf)));
         self.match_leaves(StateId::ROOT, cases.gather(), &quote!())
@@ -102,53 +97,6 @@ impl Scope<'_> {
             let states = self.plan.chain(site).into_iter().rev();
             Some(states.map(|state| self.hook(state, HookKind::Update, Some(&quote!(dt)))).gather())
         })
-    }
-
-    pub fn for_all_timers(&self, code: &dyn Fn(ArmId) -> TokenStream) -> TokenStream {
-        self.visit_region(StateId::ROOT, Order::Outwards, &|site| {
-            Some(self.plan.timers(site).into_iter().map(code).gather())
-        })
-    }
-
-    pub fn for_timers(
-        &self,
-        leaf: StateId,
-        code: &dyn Fn(StateId, ArmId) -> TokenStream,
-    ) -> TokenStream {
-        self.visit(leaf, Order::Outwards, &|site| {
-            Some(self.plan.timers(site).into_iter().map(|timer| code(site, timer)).gather())
-        })
-    }
-
-    /// The `Timer` or `FieldTimer` that is counting.
-    pub fn timer(&self, timer: ArmId) -> TokenStream {
-        let place = self.place(Slot::timer(self.machine, timer));
-        match self.machine[timer].trigger {
-            Trigger::Every(Time::Field(..) | Time::Expr(_)) => quote!(#place.next),
-            _ => place,
-        }
-    }
-
-    pub fn counted_field(&self, timer: ArmId) -> Option<TokenStream> {
-        self.plan.timer_field(timer).map(|field| self.duration_field(field))
-    }
-
-    /// The place of a field that is a time. One whose type is not plainly `Duration` is reached
-    /// through a trait, so that a wrong type is one error, on the type.
-    pub fn duration_field(&self, field: FieldId) -> TokenStream {
-        let (slot, ty) = (Slot::field(self.machine, field), &self.machine[field].ty);
-        if ty.clone().into_iter().last().is_some_and(|last| last.to_string() == "Duration") {
-            return self.place(slot);
-        }
-        let is_shared = self.reference.to_string() == "&";
-        let method = if is_shared { quote!(get) } else { quote!(get_mut) };
-        let (runtime, borrowed) = (&self.runtime, self.borrow(slot));
-        quote!(*<#ty as #runtime::TimeField>::#method(#borrowed))
-    }
-
-    fn wait(&self, timer: ArmId) -> TokenStream {
-        let (place, field) = (self.timer(timer), self.counted_field(timer));
-        quote!(#place.wait(#field))
     }
 
     /// Runs each `update` hook that has not run in this stay, for as long as its state will last.
@@ -206,7 +154,7 @@ impl Scope<'_> {
 
     /// Moves on to the next timer and fires it, or else to the end of the frame.
     fn run_timers(&self, leaf: StateId) -> TokenStream {
-        let runtime = &self.runtime;
+        let _runtime = &self.runtime;
         let watch = self.for_timers(leaf, &|_, timer| {
             let (id, wait) = (number(timer.0), self.wait(timer));
             quote!(frame.watch(#id, #wait);)
@@ -214,16 +162,7 @@ impl Scope<'_> {
         if watch.is_empty() {
             return watch;
         }
-        let elapse = self.for_timers(leaf, &|_, timer| match self.counted_field(timer) {
-            Some(field) if self.plan.counts_field(timer) => {
-                quote!(#runtime::count_down(&mut #field, passed);)
-            }
-            Some(_) => quote!(),
-            None => {
-                let place = self.timer(timer);
-                quote!(#place.elapse(passed);)
-            }
-        });
+        let elapse = self.for_timers(leaf, &|_, timer| self.elapse(timer, &quote!(passed)));
         let fire = self.for_timers(leaf, &|site, timer| {
             let (id, fire, again) = (number(timer.0), self.fire(site, timer), &self.again);
             quote!(if frame.is_due(#id) { #fire #again })
