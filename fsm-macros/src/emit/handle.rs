@@ -1,7 +1,8 @@
 //! `handle`, and the step for one event at one leaf, which the typestate methods share.
 
 use super::emitter::Emitter;
-use super::scope::{Scope, Scratch};
+use super::scope::Scope;
+use super::scratch::Scratch;
 use super::tokens::*;
 use crate::gather::Gather;
 use crate::model::{EventId, StateId};

@@ -37,6 +37,7 @@ mod tasks;
 mod arrive;
 mod attempt;
 mod build;
+mod condition;
 mod consume;
 mod joint;
 mod leave;
@@ -48,6 +49,7 @@ mod deprecation;
 mod emitter;
 mod generics;
 mod scope;
+mod scratch;
 mod tokens;
 
 use crate::plan::Plan;

@@ -4,7 +4,8 @@
 //! with it, and it is straight-line code. Once an arm fires, the rest is left to `fsm_resume`.
 
 use super::emitter::Emitter;
-use super::scope::{Order, Scratch};
+use super::scope::Order;
+use super::scratch::Scratch;
 use super::tokens::*;
 use crate::gather::Gather;
 use crate::model::StateId;
@@ -61,13 +62,6 @@ impl Emitter<'_> {
             true => (quote!(frame), quote!(#runtime::Frame)),
             false => (quote!(dt), duration()),
         }
-    }
-
-    /// The states that have fired an arm in this settling.
-    pub fn fired(&self) -> Scratch {
-        let (runtime, words) = (&self.runtime, self.flag_words(&self.plan.settling_states));
-        let ty = quote!(#runtime::Flags::<#words>);
-        Scratch { name: quote!(fired), empty: quote!(#ty::empty()), ty }
     }
 
     /// For a crowd, it answers whether the machine may have left the leaf, or now only waits.

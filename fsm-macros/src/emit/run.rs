@@ -1,7 +1,8 @@
 //! `run`: an async machine driven by a stream of events, a clock and its tasks.
 
 use super::emitter::Emitter;
-use super::scope::{Scope, Scratch};
+use super::scope::Scope;
+use super::scratch::Scratch;
 use super::tasks::{output, task};
 use super::tokens::*;
 use crate::gather::Gather;

@@ -7,7 +7,7 @@ use super::emitter::Emitter;
 use super::tokens::*;
 use crate::gather::Gather;
 use crate::model::StateId;
-use crate::plan::{Condition, Slot, SlotKind};
+use crate::plan::Slot;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 
@@ -38,13 +38,6 @@ pub enum Order {
     Outwards,
     /// The exact reverse of `Inwards`.
     Backwards,
-}
-
-/// A local that lasts one call and is lent to each private method of the dispatcher.
-pub struct Scratch {
-    pub name: TokenStream,
-    pub ty: TokenStream,
-    pub empty: TokenStream,
 }
 
 impl<'e> std::ops::Deref for Scope<'e> {
@@ -79,76 +72,9 @@ impl Emitter<'_> {
             again: quote!(continue;),
         }
     }
-
-    pub fn raised_scratch(&self) -> Scratch {
-        let (runtime, event) = (&self.runtime, &self.event_type);
-        let capacity = number(self.plan.raised_capacity);
-        let ty = quote!(#runtime::Raised<#event, #capacity>);
-        Scratch { name: quote!(raised), ty, empty: quote!(#runtime::Raised::empty()) }
-    }
-
-    pub fn notify_scratch(&self) -> Option<Scratch> {
-        let states = &self.state_enum;
-        let ty = quote!(impl ::core::ops::FnMut(#states));
-        self.plan.notifies_run().then(|| Scratch {
-            name: quote!(notify),
-            ty,
-            empty: quote!(|_| {}),
-        })
-    }
-
-    /// The raised events, and the states whose `update` hook has run in this stay.
-    pub fn step_scratch(&self) -> Vec<Scratch> {
-        let raised = self.plan.raises().then(|| self.raised_scratch());
-        let updated = self.plan.tracks_updates().then(|| {
-            let (runtime, words) = (&self.runtime, self.flag_words(&self.plan.updating_states));
-            let (ty, empty) =
-                (quote!(#runtime::Flags<#words>), quote!(#runtime::Flags::<#words>::empty()));
-            Scratch { name: quote!(updated), ty, empty }
-        });
-        raised.into_iter().chain(updated).gather()
-    }
-
-    pub fn scratch(&self) -> Vec<Scratch> {
-        self.step_scratch().into_iter().chain(self.notify_scratch()).gather()
-    }
-
-    pub fn flag_words(&self, states: &[StateId]) -> proc_macro2::Literal {
-        number(states.len().div_ceil(32))
-    }
-
-    /// The scratch and the context, as the last parameters of a private method.
-    pub fn step_params(&self) -> TokenStream {
-        let (scratch, context) =
-            (self.scratch().into_iter().map(Scratch::param), &self.context_params);
-        quote!(#(#scratch)* #context)
-    }
-}
-
-impl Scratch {
-    pub fn param(self) -> TokenStream {
-        let Self { name, ty, .. } = self;
-        quote!(#name: &mut #ty,)
-    }
-
-    pub fn declaration(self) -> TokenStream {
-        let Self { name, empty, .. } = self;
-        quote!(let #name = &mut #empty;)
-    }
 }
 
 impl Scope<'_> {
-    /// The arguments for [`Emitter::step_params`].
-    pub fn step_args(&self) -> TokenStream {
-        let scratch = self.scratch().into_iter().map(|scratch| self.lend(scratch));
-        let context = &self.context_args;
-        quote!(#(#scratch,)* #context)
-    }
-
-    pub fn lend(&self, Scratch { name, empty, .. }: Scratch) -> TokenStream {
-        if self.has_scratch { name } else { quote!(&mut #empty) }
-    }
-
     /// The struct of the active leaf of the region that `state` is in.
     pub fn holder(&self, state: StateId) -> TokenStream {
         match self.plan.level(state) {
@@ -284,74 +210,5 @@ impl Scope<'_> {
             quote!(let #pattern = #region else { #unreachable };)
         });
         quote!(#(#bindings)* #code)
-    }
-
-    pub fn test(&self, condition: &Condition) -> TokenStream {
-        let tests =
-            |parts: &[Condition]| parts.iter().map(|part| self.test(part)).gather::<Vec<_>>();
-        match condition {
-            Condition::Always => quote!(true),
-            Condition::Never => quote!(false),
-            &Condition::Active { region, state } => {
-                let place = self.place(Slot::region(self.machine, region));
-                let pattern = self.active_pattern(region, state);
-                quote!(::core::matches!(#place, #pattern))
-            }
-            &Condition::NotPaused { holder, interrupt } => {
-                // Its own slot would not tell, since one built by `in_*` has paused nothing.
-                let layout = &self.plan.layout;
-                let tests = layout.owned_by(holder).iter().filter_map(|&slot| {
-                    let SlotKind::Paused(above) = slot.kind else { return None };
-                    let leaves =
-                        layout.pausable[&above].range(interrupt..=self.machine[interrupt].last);
-                    let names: Vec<_> = leaves.map(|&leaf| self.state_name(leaf)).gather();
-                    let (place, paused) = (self.place(slot), self.paused_enum(above));
-                    let pattern = some(quote!(#(#paused::#names { .. })|*));
-                    (!names.is_empty()).then(|| quote!(!::core::matches!(#place, #pattern)))
-                });
-                quote!(#(#tests)&&*)
-            }
-            &Condition::Occupied(slot) => {
-                let place = self.place(slot);
-                quote!(#place.is_some())
-            }
-            Condition::All(parts) => {
-                let parts = tests(parts);
-                quote!((#(#parts)&&*))
-            }
-            Condition::Any(parts) => {
-                let parts = tests(parts);
-                quote!((#(#parts)||*))
-            }
-        }
-    }
-
-    /// `then` or `otherwise`, with a test only if it is not known which.
-    pub fn branch_on(
-        &self,
-        condition: &Condition,
-        then: TokenStream,
-        otherwise: TokenStream,
-    ) -> TokenStream {
-        match condition {
-            Condition::Always => then,
-            Condition::Never => otherwise,
-            _ => if_else(self.test(condition), then, otherwise),
-        }
-    }
-
-    /// The values of a region's enum in which `state` is active.
-    pub fn active_pattern(&self, region: StateId, state: StateId) -> TokenStream {
-        let machine = self.machine;
-        let leaf = machine.leaf_in(region, state);
-        if leaf == state {
-            let variants = machine.leaves(state).into_iter().map(|leaf| self.variant(leaf));
-            return quote!(#(#variants(_))|*);
-        }
-        let inner = machine.child_holding(leaf, state);
-        let (variant, name) = (self.variant(leaf), mention(&machine[leaf].struct_name));
-        let field = self.plan.layout.name(Slot::region(machine, inner));
-        let pattern = self.active_pattern(inner, state);
-        quote!(#variant(#name { #field: #pattern, .. }))
     }
 }

@@ -36,9 +36,7 @@ impl Emitter<'_> {
     }
 
     fn unfired(&self) -> Option<TokenStream> {
-        let (runtime, states) = (&self.runtime, &self.plan.settling_states);
-        let words = self.flag_words(states);
-        (!states.is_empty()).then(|| quote!(#runtime::Flags::<#words>::empty()))
+        (!self.plan.settling_states.is_empty()).then(|| self.fired().empty)
     }
 
     /// Settles and returns, given the local `fired`.

@@ -3,7 +3,8 @@
 use super::arrive::Stage;
 use super::build::Builder;
 use super::emitter::Emitter;
-use super::scope::{Scope, Scratch};
+use super::scope::Scope;
+use super::scratch::Scratch;
 use super::tokens::*;
 use crate::gather::Gather;
 use crate::model::{Entry, FieldId, StateId, plain};

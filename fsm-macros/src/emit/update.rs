@@ -2,7 +2,8 @@
 
 use super::emitter::Emitter;
 use super::functions::HookKind;
-use super::scope::{Order, Scope, Scratch};
+use super::scope::{Order, Scope};
+use super::scratch::Scratch;
 use super::tokens::*;
 use crate::gather::Gather;
 use crate::model::{ArmId, StateId, Time, Trigger};
