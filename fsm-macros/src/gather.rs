@@ -1,4 +1,4 @@
-//! `collect`, at a fraction of its cost to compile.
+//! Making lists: above all `collect`, at a fraction of its cost to compile.
 //!
 //! Every user builds this crate, unoptimised. For each chain of adapters `collect` instantiates a
 //! dozen functions, where a loop needs only `next`.
@@ -44,4 +44,10 @@ impl Holds<Self> for String {
     fn add(&mut self, text: Self) {
         self.push_str(&text);
     }
+}
+
+pub fn sorted_set<T: Ord>(mut items: Vec<T>) -> Vec<T> {
+    items.sort_unstable();
+    items.dedup();
+    items
 }

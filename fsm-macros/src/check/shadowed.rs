@@ -1,7 +1,7 @@
 //! Arms that never fire because another arm of the same state always comes first.
 
 use crate::errors::Errors;
-use crate::gather::Gather;
+use crate::gather::{Gather, sorted_set};
 use crate::model::{
     Arm, ArmId, EventId, EventPattern, Machine, Pattern, StateId, Target, Time, Trigger,
 };
@@ -63,9 +63,7 @@ fn among_events(machine: &Machine, arms: &[ArmId], shadows: &mut Shadows) {
                     wider.filter_map(|key| taken.get(&key).copied()).next().or(catch_all)
                 };
                 let winners: Option<Vec<_>> = patterns.iter().map(winner).collect();
-                shadows[id.0] = winners.unwrap_or_default();
-                shadows[id.0].sort_unstable();
-                shadows[id.0].dedup();
+                shadows[id.0] = sorted_set(winners.unwrap_or_default());
                 for pattern in patterns.iter().filter(|_| decides) {
                     taken.entry((pattern.event, arm.in_state, demand(pattern))).or_insert(id);
                 }

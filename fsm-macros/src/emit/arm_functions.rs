@@ -5,10 +5,10 @@ use super::functions::{Definition, Function};
 use super::tokens::*;
 use crate::gather::Gather;
 use crate::model::{
-    Arm, ArmId, EventPattern, FieldId, Pattern, Route, Target, Trigger, Value, plain, snake_case,
+    Arm, ArmId, EventPattern, FieldId, Pattern, Route, Target, Trigger, Value, snake_case,
 };
 use crate::plan::{Call, Takes};
-use crate::user_code::binding_let;
+use crate::user_code::{binding_let, plain};
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 

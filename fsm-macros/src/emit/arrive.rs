@@ -4,8 +4,9 @@ use super::functions::{Function, HookKind};
 use super::scope::{Order, Scope};
 use super::tokens::*;
 use crate::gather::Gather;
-use crate::model::{ArmId, Entry, EventId, StateId, Time, Trigger, plain};
+use crate::model::{ArmId, Entry, EventId, StateId, Time, Trigger};
 use crate::plan::{Slot, Transition};
+use crate::user_code::plain;
 use proc_macro2::TokenStream;
 use quote::quote;
 

@@ -3,12 +3,12 @@
 //! It is made in two parts. Defaults, which are user code, run before anything is left and wait in
 //! locals. The value itself only moves those and the old fields, so it is safe inside the switch.
 
-use super::functions::{Function, preset_inputs};
+use super::functions::Function;
 use super::scope::Scope;
 use super::tokens::*;
 use crate::gather::Gather;
 use crate::model::{Entry, FieldId, Inside, Place, PresetId, StateId, Time, Value};
-use crate::plan::{Slot, SlotKind};
+use crate::plan::{Slot, SlotKind, preset_inputs};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
 
@@ -187,7 +187,7 @@ fn recalled(state: StateId) -> Ident {
 impl Scope<'_> {
     /// The pattern that declares a field's new value: `mut` if a default may borrow it.
     pub fn binding(&self, name: &Ident, field: FieldId) -> TokenStream {
-        if self.is_read_by_default[field.0] { quote!(mut #name) } else { quote!(#name) }
+        if self.plan.is_read_by_default[field.0] { quote!(mut #name) } else { quote!(#name) }
     }
 
     /// The value of a slot as its state is entered. That of a region comes from the entry.

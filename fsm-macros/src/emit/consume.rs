@@ -8,8 +8,9 @@ use super::functions::{Definition, Function};
 use super::scope::Scope;
 use super::tokens::*;
 use crate::gather::Gather;
-use crate::model::{ArmId, EventId, FieldId, Param, Pattern, Route, Target, Trigger, plain};
+use crate::model::{ArmId, EventId, FieldId, Param, Pattern, Route, Target, Trigger};
 use crate::plan::{Transition, TransitionKind, consumed_fields};
+use crate::user_code::{plain, words};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 

@@ -4,8 +4,9 @@ use super::emitter::{Emitter, SplitGenerics, lent_type};
 use super::scope::Scope;
 use super::tokens::*;
 use crate::gather::Gather;
-use crate::model::{Body, Holding, StateId, plain};
+use crate::model::{Body, Holding, StateId};
 use crate::plan::{Condition, Slot, without_history};
+use crate::user_code::plain;
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -109,7 +110,7 @@ impl Emitter<'_> {
     fn spawn(&self, Lending { body, body_type, params, args }: &Lending) -> TokenStream {
         let Self { krate, vis, dispatcher_type, .. } = self;
         let entry = without_history(self.machine.start());
-        let fields = self.required_fields(&entry);
+        let fields = self.plan.required_fields(&entry);
         let names: Vec<_> = fields.iter().map(|&field| self.new_value(field)).gather();
         let types = fields.iter().map(|&field| &self.machine[field].ty);
         let (id, insert) = (quote!(#krate::crowd::Id), quote!(self.members.insert(machine, body)));

@@ -4,8 +4,9 @@ use super::emitter::Emitter;
 use super::generics::phantom;
 use super::tokens::*;
 use crate::gather::Gather;
-use crate::model::{EventId, StateId, Time, Trigger, plain};
+use crate::model::{EventId, StateId, Time, Trigger};
 use crate::plan::{Slot, SlotKind};
+use crate::user_code::plain;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
 
@@ -49,7 +50,9 @@ impl Emitter<'_> {
         let keyword = quote_spanned!(keyword_span=> struct);
         let (name, defined) = (quiet(&state.struct_name), &self.generics.defined);
         let generics = quote_spanned!(body_span=> <#(#defined),*>);
-        let repr = self.steady_layout(leaf, &slots);
+        // Ancestors' slots come first, so `repr(C)` gives them equal offsets in the structs, and equal
+        // alignment gives the structs equal offsets in the enum.
+        let repr = self.plan.has_fixed_offsets(leaf).then(|| quote!(#[repr(C, align(8))]));
         quote!(#derive #attributes #repr #vis #keyword #name #generics #body)
     }
 

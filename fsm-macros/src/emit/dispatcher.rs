@@ -4,7 +4,8 @@ use super::emitter::Emitter;
 use super::scope::Scope;
 use super::tokens::*;
 use crate::gather::Gather;
-use crate::model::{StateId, plain};
+use crate::model::StateId;
+use crate::user_code::plain;
 use proc_macro2::TokenStream;
 use quote::quote;
 

@@ -1,12 +1,12 @@
 //! The names, generics and signatures that the generated items of one machine share.
 
-use super::functions::{Functions, mark_used, preset_inputs};
+use super::functions::{Functions, mark_used};
 use super::generics;
 use super::tokens::*;
 use crate::gather::Gather;
-use crate::model::{EventId, FieldId, Generics, Machine, Param, PresetId, StateId, escaped, plain};
+use crate::model::{EventId, FieldId, Generics, Machine, Param, StateId, escaped};
 use crate::plan::{Plan, Settling, Table};
-use crate::user_code::{stream, tokens};
+use crate::user_code::{plain, stream, tokens, words};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 
@@ -42,8 +42,6 @@ pub struct Emitter<'p> {
     pub has_long_signatures: bool,
     /// For each region, how many leaves it has.
     pub leaf_counts: Vec<usize>,
-    /// For each field, whether the default of another borrows it.
-    pub is_read_by_default: Vec<bool>,
 }
 
 pub struct SplitGenerics {
@@ -86,13 +84,7 @@ impl<'p> Emitter<'p> {
         let borrows = machine.events.iter().any(|event| event.borrows);
         let leaf_count =
             |state| if machine.is_region(state) { machine.leaves(state).len() } else { 0 };
-        let mut is_read_by_default = vec![false; machine.fields.len()];
-        for field in (0..machine.presets.len()).flat_map(|it| preset_inputs(machine, PresetId(it)))
-        {
-            is_read_by_default[field.0] = true;
-        }
         Self {
-            is_read_by_default,
             associated_types: generics::associated_types(plan),
             plan,
             machine,

@@ -7,8 +7,9 @@ use super::emitter::{Emitter, lent_type};
 use super::scope::Scope;
 use super::tokens::*;
 use crate::gather::Gather;
-use crate::model::{ArmId, FieldId, Hook, Machine, PresetId, Raise, StateId, plain, snake_case};
+use crate::model::{ArmId, FieldId, Hook, Machine, PresetId, Raise, StateId, snake_case};
 use crate::plan::{Leaving, Namer, Plan, Slot};
+use crate::user_code::{plain, words};
 use proc_macro2::{Group, Ident, TokenStream};
 use quote::{ToTokens, quote};
 use std::cell::RefCell;
@@ -185,15 +186,6 @@ impl Emitter<'_> {
         let payload = fields(&raise.payload);
         quote!(raised.push(#events::#name #payload);)
     }
-}
-
-/// The fields that a default reads, of those that have their value before it.
-pub fn preset_inputs(machine: &Machine, preset: PresetId) -> Vec<FieldId> {
-    let preset = &machine[preset];
-    let earlier = machine.fields_in_scope(preset.scope).into_iter();
-    let words = words(&preset.expr);
-    let is_read = |&field: &FieldId| words.contains(&plain(&machine[field].name));
-    earlier.take_while(|&field| field != preset.field).filter(is_read).gather()
 }
 
 impl Scope<'_> {

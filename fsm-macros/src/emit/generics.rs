@@ -2,11 +2,10 @@
 
 use super::emitter::Emitter;
 
-use super::tokens::words;
 use crate::gather::Gather;
 use crate::model::{GenericKind, GenericParam, Generics, Machine};
 use crate::plan::Plan;
-use crate::user_code::{Cursor, loose_plus, stream, tokens};
+use crate::user_code::{Cursor, loose_plus, stream, tokens, words};
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 

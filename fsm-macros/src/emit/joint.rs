@@ -8,9 +8,9 @@ use super::build::Prepared;
 use super::handle::Replies;
 use super::scope::Scope;
 use super::tokens::*;
-use crate::gather::Gather;
+use crate::gather::{Gather, sorted_set};
 use crate::model::{EventId, StateId, Target};
-use crate::plan::{Attempt, Branch, Condition, JointStep, Takes, Transition, sorted_set};
+use crate::plan::{Attempt, Branch, Condition, JointStep, Takes, Transition};
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 

@@ -4,8 +4,9 @@ use super::emitter::Emitter;
 use super::handle::Replies;
 use super::tokens::*;
 use crate::gather::Gather;
-use crate::model::{Arm, EventId, StateId, plain};
+use crate::model::{Arm, EventId, StateId};
 use crate::plan::{Method, Returns};
+use crate::user_code::plain;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 

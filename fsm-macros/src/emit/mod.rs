@@ -5,7 +5,7 @@
 //! which lies inside the `state_machine!` wrapper, for those with fixed names.
 
 // The generated items.
-mod carried;
+
 #[cfg(feature = "alloc")]
 mod crowd;
 mod data;

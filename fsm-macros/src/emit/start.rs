@@ -7,19 +7,13 @@ use super::scope::Scope;
 use super::scratch::Scratch;
 use super::tokens::*;
 use crate::gather::Gather;
-use crate::model::{Entry, FieldId, StateId, plain};
+use crate::model::{Entry, FieldId, StateId};
 use crate::plan::without_history;
+use crate::user_code::plain;
 use proc_macro2::TokenStream;
 use quote::quote;
 
 impl Emitter<'_> {
-    /// The fields that a new machine must be given, outermost first.
-    pub fn required_fields(&self, entry: &Entry) -> Vec<FieldId> {
-        let mut required = Vec::new();
-        entry.walk(&mut |entry, _| required.extend(self.machine.without_presets(entry)));
-        required
-    }
-
     fn field_params(&self, fields: &[FieldId]) -> TokenStream {
         let scope = self.in_dispatcher();
         let names = fields.iter().map(|&field| scope.binding(&self.new_value(field), field));
@@ -31,7 +25,7 @@ impl Emitter<'_> {
         let Self { vis, asyncness, awaited, context_params, context_args, .. } = self;
         let used = &self.context_used;
         let entry = without_history(self.machine.start());
-        let (leaf, fields) = (self.plan.landing(&entry), self.required_fields(&entry));
+        let (leaf, fields) = (self.plan.landing(&entry), self.plan.required_fields(&entry));
         let (params, args) =
             (self.field_params(&fields), fields.iter().map(|&it| self.new_value(it)));
         let start = quote!(Self::start(#(#args,)* #context_args) #awaited);
@@ -72,7 +66,7 @@ impl Emitter<'_> {
             let entry = without_history(self.machine.entry_to(leaf));
             let (name, ty) = (quiet(&self.machine.builder(leaf)), self.struct_type(leaf));
             let (params, context) =
-                (self.field_params(&self.required_fields(&entry)), &self.context_params);
+                (self.field_params(&self.plan.required_fields(&entry)), &self.context_params);
             let body = self.new_struct(&entry, &[Stage::Record, Stage::ArmTimers]);
             let used = &self.context_used;
             quote!(fn #name(#params #context) -> #ty { #used #body })

@@ -1,9 +1,10 @@
 //! The private functions of hooks, defaults and timers' lengths.
 
 use super::emitter::Emitter;
-use super::functions::{Definition, Function, HookKind, preset_inputs};
+use super::functions::{Definition, Function, HookKind};
 use super::tokens::*;
 use crate::model::{FieldId, PresetId, StateId, Time};
+use crate::plan::preset_inputs;
 use proc_macro2::TokenStream;
 use quote::quote;
 

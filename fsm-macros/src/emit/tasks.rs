@@ -11,6 +11,7 @@ use super::tokens::*;
 use crate::gather::Gather;
 use crate::model::{ArmId, Machine, StateId, Trigger};
 use crate::plan::Slot;
+use crate::user_code::words;
 use proc_macro2::Span;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};

@@ -1,11 +1,10 @@
 //! Small pieces of syntax that know nothing of machines.
 
 use crate::gather::Gather;
-use crate::model::{escaped, plain};
-use crate::user_code::{Token, flattened, is_among};
+use crate::model::escaped;
+use crate::user_code::{Token, flattened, is_among, plain};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
-use std::collections::BTreeSet;
 
 /// Where the user wrote it, but the macro's own, so that lints pass it by.
 pub fn quiet(name: &Ident) -> Ident {
@@ -133,33 +132,4 @@ pub fn documented(attributes: &[TokenStream], fallback: impl FnOnce() -> String)
     let has_doc = attributes.iter().any(|attribute| is_named(attribute, "doc"));
     let fallback = (!has_doc).then(|| doc(&fallback()));
     quote!(#fallback #(#attributes)*)
-}
-
-/// Every name that code might use: identifiers, lifetimes, and the words of strings, which
-/// `format!` can capture. `!` stands for any macro call.
-pub fn words(code: &TokenStream) -> BTreeSet<String> {
-    let mut words = BTreeSet::new();
-    let mut streams = vec![code.clone()];
-    while let Some(stream) = streams.pop() {
-        let mut before = ' ';
-        for token in stream {
-            let previous = std::mem::replace(&mut before, ' ');
-            match token {
-                TokenTree::Punct(punct) => before = punct.as_char(),
-                TokenTree::Ident(name) if previous == '\'' => words.extend([format!("'{name}")]),
-                TokenTree::Ident(name) => words.extend([plain(&name)]),
-                TokenTree::Literal(literal) => {
-                    let text = literal.to_string();
-                    let parts =
-                        text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-                    words.extend(parts.map(str::to_owned));
-                }
-                TokenTree::Group(group) => {
-                    words.extend((previous == '!').then(|| "!".to_owned()));
-                    streams.push(group.stream());
-                }
-            }
-        }
-    }
-    words
 }

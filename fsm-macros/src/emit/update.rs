@@ -5,9 +5,9 @@ use super::functions::HookKind;
 use super::scope::{Order, Scope};
 use super::scratch::Scratch;
 use super::tokens::*;
-use crate::gather::Gather;
+use crate::gather::{Gather, sorted_set};
 use crate::model::{ArmId, StateId, Time, Trigger};
-use crate::plan::{Branch, Cut, Departure, Leaving, Slot, sorted_set};
+use crate::plan::{Branch, Cut, Departure, Leaving, Slot};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 

@@ -2,15 +2,9 @@
 
 use super::{EventId, Machine, StateId};
 use crate::gather::Gather;
-use crate::user_code::is_among;
+use crate::user_code::{is_among, plain};
 use proc_macro2::{Ident, Span};
 use quote::format_ident;
-
-/// The name as a person reads it: `type` for `r#type`.
-pub fn plain(name: &Ident) -> String {
-    let text = name.to_string();
-    text.strip_prefix("r#").map(str::to_owned).unwrap_or(text)
-}
 
 /// `HttpGet` and `HTTPGet` both give `http_get`.
 pub fn snake_case(name: &Ident) -> String {

@@ -1,8 +1,8 @@
 //! The parts of a machine as text, for error messages, docs and diagrams.
 
-use super::{Arm, ArmId, EventId, EventPattern, Machine, Pattern, StateId, Time, Trigger, plain};
+use super::{Arm, ArmId, EventId, EventPattern, Machine, Pattern, StateId, Time, Trigger};
 use crate::gather::Gather;
-use crate::user_code::source_text;
+use crate::user_code::{plain, source_text};
 
 impl Machine {
     pub fn name_of(&self, state: StateId) -> String {

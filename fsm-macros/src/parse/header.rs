@@ -3,8 +3,8 @@
 use super::Parser;
 use super::syntax::{Code, Machine, MachineParts, Param, State};
 use crate::gather::Gather;
-use crate::model::{GenericKind, GenericParam, Generics, StateKind, escaped, plain};
-use crate::user_code::{Cursor, Token, loose_plus, stream, tokens};
+use crate::model::{GenericKind, GenericParam, Generics, StateKind, escaped};
+use crate::user_code::{Cursor, Token, loose_plus, plain, stream, tokens};
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream};
 use quote::format_ident;
 

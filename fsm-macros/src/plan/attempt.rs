@@ -1,7 +1,7 @@
 //! Which arms are tried at a site, and in what order.
 
 use super::{Condition, Plan, Transition, is_tried_in_settling};
-use crate::gather::Gather;
+use crate::gather::{Gather, sorted_set};
 use crate::model::{Arm, ArmId, EventId, StateId, Target, Trigger};
 
 /// One arm, as it is tried at one site.
@@ -172,10 +172,4 @@ fn until<T>(items: impl Iterator<Item = T>, is_last: impl Fn(&T) -> bool) -> Vec
         }
     }
     kept
-}
-
-pub fn sorted_set<T: Ord>(mut items: Vec<T>) -> Vec<T> {
-    items.sort_unstable();
-    items.dedup();
-    items
 }

@@ -1,7 +1,7 @@
 //! A joint step: one event, with an arm selected in each of several regions, as in SCXML.
 
-use super::{Attempt, Plan, Takes, sorted_set};
-use crate::gather::Gather;
+use super::{Attempt, Plan, Takes};
+use crate::gather::{Gather, sorted_set};
 use crate::model::{EventId, StateId};
 
 pub struct JointStep<'m> {

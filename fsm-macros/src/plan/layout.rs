@@ -2,7 +2,8 @@
 
 use super::remembering_states;
 use crate::gather::Gather;
-use crate::model::{Arm, ArmId, FieldId, Machine, StateId, escaped, plain, snake_case};
+use crate::model::{Arm, ArmId, FieldId, Machine, StateId, escaped, snake_case};
+use crate::user_code::plain;
 use proc_macro2::{Ident, Span};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 

@@ -1,7 +1,7 @@
 //! The exact types of the typestate API.
 
-use super::{Attempt, Condition, Plan, TransitionKind, recalled_states, sorted_set};
-use crate::gather::Gather;
+use super::{Attempt, Condition, Plan, TransitionKind, recalled_states};
+use crate::gather::{Gather, sorted_set};
 use crate::model::{Entry, EventId, StateId, Trigger};
 
 pub struct Method {

@@ -13,11 +13,13 @@ mod handover;
 mod joint;
 mod layout;
 mod method;
+mod offsets;
 #[cfg(feature = "serde")]
 mod save;
 mod table;
 mod time;
 mod transition;
+mod values;
 
 pub use attempt::*;
 pub use calls::*;
@@ -31,6 +33,7 @@ pub use save::*;
 pub use table::*;
 pub use time::*;
 pub use transition::*;
+pub use values::*;
 
 use crate::gather::Gather;
 use crate::model::{Arm, EventId, Machine, State, StateId, Trigger};
@@ -49,6 +52,8 @@ pub struct Plan<'m> {
     pub task_states: Vec<StateId>,
     /// The leaves of the machine's body: the variants of the dispatcher.
     pub leaves: Vec<StateId>,
+    /// For each field, whether the default of another borrows it.
+    pub is_read_by_default: Vec<bool>,
 }
 
 impl<'m> Plan<'m> {
@@ -72,6 +77,7 @@ impl<'m> Plan<'m> {
             timed_states: states_with_arm(|arm| arm.time().is_some()),
             task_states: states_where(&|state| state.hooks.task.is_some()),
             leaves: machine.leaves(StateId::ROOT),
+            is_read_by_default: read_by_defaults(machine),
         }
     }
 
@@ -121,6 +127,12 @@ impl<'m> Plan<'m> {
     /// Whether `run` must hear of states left and entered, for their tasks and timers.
     pub fn notifies_run(&self) -> bool {
         self.machine.is_async && (self.has_timers() || !self.task_states.is_empty())
+    }
+
+    /// Whether the leaf's struct holds nothing.
+    pub fn is_empty(&self, leaf: StateId) -> bool {
+        let mut states = self.machine.region_path(leaf).into_iter();
+        states.all(|state| self.layout.owned_by(state).is_empty())
     }
 
     /// How many parallel states lie around a state.

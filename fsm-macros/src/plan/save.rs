@@ -2,8 +2,8 @@
 
 use super::Plan;
 use crate::gather::Gather;
-use crate::model::{Arm, ArmId, Machine, Place, Route, Target, Time, Trigger, Value, plain};
-use crate::user_code::source_text;
+use crate::model::{Arm, ArmId, Machine, Place, Route, Target, Time, Trigger, Value};
+use crate::user_code::{plain, source_text};
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use std::collections::BTreeMap;

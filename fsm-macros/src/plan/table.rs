@@ -6,7 +6,7 @@
 use super::{Plan, Transition, TransitionKind};
 use crate::gather::Gather;
 use crate::model::{EventId, StateId};
-use proc_macro2::{TokenStream, TokenTree};
+use crate::user_code::sets_repr;
 
 /// Fewer than this the optimiser does as well with, and a `match` reads better.
 const FEWEST_LOOKUPS: usize = 3;
@@ -58,12 +58,6 @@ impl Plan<'_> {
         pays.then_some(Table { lookups, with_code, is_packed })
     }
 
-    /// Whether the leaf's struct holds nothing.
-    pub fn is_empty(&self, leaf: StateId) -> bool {
-        let mut states = self.machine.region_path(leaf).into_iter();
-        states.all(|state| self.layout.owned_by(state).is_empty())
-    }
-
     /// The next leaf, if the event involves no code and no data.
     fn lookup(&self, leaf: StateId, event: EventId) -> Option<StateId> {
         let attempt = self.event_attempts(leaf, event).into_iter().next()?;
@@ -88,12 +82,4 @@ impl Plan<'_> {
             || around().take_while(|&state| state != transition.domain).any(on_entering)
             || around().any(|state| hooks(state).changed.is_some())
     }
-}
-
-/// Whether the user has chosen a type's layout, perhaps inside a `cfg_attr`.
-pub fn sets_repr(attribute: &TokenStream) -> bool {
-    attribute.clone().into_iter().any(|token| match token {
-        TokenTree::Group(group) => sets_repr(&group.stream()),
-        token => matches!(token, TokenTree::Ident(word) if word == "repr"),
-    })
 }

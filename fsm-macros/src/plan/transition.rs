@@ -1,7 +1,7 @@
 //! The states that one target leaves and enters, seen from one site.
 
-use super::{Plan, Slot, sorted_set};
-use crate::gather::Gather;
+use super::{Plan, Slot};
+use crate::gather::{Gather, sorted_set};
 use crate::model::{ArmId, Entry, Hook, Inside, Machine, Route, StateId, Target};
 
 #[derive(Clone)]

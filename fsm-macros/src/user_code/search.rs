@@ -1,6 +1,8 @@
 //! What the user's code mentions.
 
-use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
+use super::flattened;
+use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
+use std::collections::BTreeSet;
 
 /// The tokens outside all brackets, seen through the groups that `macro_rules!` puts around its
 /// fragments.
@@ -40,4 +42,44 @@ pub fn is_true(guard: &TokenStream) -> bool {
 /// Whether the word is in a list that is separated by spaces.
 pub fn is_among(list: &str, word: &str) -> bool {
     list.split(' ').any(|listed| listed == word)
+}
+
+/// Every name that code might use: identifiers, lifetimes, and the words of strings, which
+/// `format!` can capture. `!` stands for any macro call.
+pub fn words(code: &TokenStream) -> BTreeSet<String> {
+    let mut words = BTreeSet::new();
+    let mut streams = vec![code.clone()];
+    while let Some(stream) = streams.pop() {
+        let mut before = ' ';
+        for token in stream {
+            let previous = std::mem::replace(&mut before, ' ');
+            match token {
+                TokenTree::Punct(punct) => before = punct.as_char(),
+                TokenTree::Ident(name) if previous == '\'' => words.extend([format!("'{name}")]),
+                TokenTree::Ident(name) => words.extend([plain(&name)]),
+                TokenTree::Literal(literal) => {
+                    let text = literal.to_string();
+                    let parts =
+                        text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+                    words.extend(parts.map(str::to_owned));
+                }
+                TokenTree::Group(group) => {
+                    words.extend((previous == '!').then(|| "!".to_owned()));
+                    streams.push(group.stream());
+                }
+            }
+        }
+    }
+    words
+}
+
+/// The name as a person reads it: `type` for `r#type`.
+pub fn plain(name: &Ident) -> String {
+    let text = name.to_string();
+    text.strip_prefix("r#").map(str::to_owned).unwrap_or(text)
+}
+
+/// Whether an attribute chooses a type's layout, perhaps inside a `cfg_attr`.
+pub fn sets_repr(attribute: &TokenStream) -> bool {
+    flattened(attribute).iter().any(|token| token.is("repr"))
 }

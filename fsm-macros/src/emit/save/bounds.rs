@@ -5,7 +5,7 @@ use crate::emit::emitter::Emitter;
 use crate::emit::tokens::*;
 use crate::gather::Gather;
 use crate::model::{GenericKind, Saves, SerdeOption};
-use crate::user_code::{Token, flattened, split, tokens};
+use crate::user_code::{Token, flattened, split, tokens, words};
 use proc_macro2::TokenStream;
 use quote::quote;
 use std::collections::BTreeMap;

@@ -3,7 +3,8 @@
 use super::{Record, Saver, bounds, has};
 use crate::emit::tokens::*;
 use crate::gather::Gather;
-use crate::model::{FieldId, StateId, plain};
+use crate::model::{FieldId, StateId};
+use crate::user_code::{plain, words};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use std::collections::BTreeMap;

@@ -11,9 +11,9 @@ mod write;
 
 use super::emitter::Emitter;
 use super::tokens::*;
-use crate::gather::Gather;
+use crate::gather::{Gather, sorted_set};
 use crate::model::{ArmId, FieldId, Saves, SerdeOption, StateId};
-use crate::plan::{Slot, SlotKind, sorted_set};
+use crate::plan::{Slot, SlotKind};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 

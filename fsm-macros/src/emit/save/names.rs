@@ -3,7 +3,8 @@
 use super::{Saver, named};
 use crate::emit::tokens::*;
 use crate::gather::Gather;
-use crate::model::{SerdeOption, StateId, plain};
+use crate::model::{SerdeOption, StateId};
+use crate::user_code::plain;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 

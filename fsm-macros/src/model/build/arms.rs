@@ -3,11 +3,9 @@
 use super::code::{self, Role};
 use super::{Builder, patterns};
 use crate::gather::Gather;
-use crate::model::{
-    Arm, ArmId, EventPattern, Pattern, StateId, StateKind, Target, Time, Trigger, plain,
-};
+use crate::model::{Arm, ArmId, EventPattern, Pattern, StateId, StateKind, Target, Time, Trigger};
 use crate::parse::syntax::{self, EventUse};
-use crate::user_code::{Token, stream};
+use crate::user_code::{Token, plain, stream};
 use proc_macro2::{Ident, Span, TokenStream};
 
 /// What the code of an arm can name, besides fields and the context.

@@ -2,10 +2,10 @@
 
 use super::{Builder, code, types};
 use crate::gather::Gather;
-use crate::model::{EVENT_LIFETIME, Param, Waivers, plain};
+use crate::model::{EVENT_LIFETIME, Param, Waivers};
 use crate::parse::syntax::{Attributes, Setting};
 use crate::spelling::nearest;
-use crate::user_code::{inside, split, stream};
+use crate::user_code::{inside, plain, split, stream};
 use proc_macro2::{Delimiter, Ident, TokenStream};
 
 const CHECKS: [&str; 4] = ["unreachable", "dead_end", "shadowed", "unused_event"];

@@ -2,9 +2,8 @@
 
 use super::Builder;
 use crate::gather::Gather;
-use crate::model::plain;
-use crate::user_code::MISSING_NAME;
 use crate::user_code::{Cursor, Token, inside, regroup, tokens};
+use crate::user_code::{MISSING_NAME, plain};
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream};
 use quote::format_ident;
 

@@ -7,10 +7,11 @@ use super::patterns;
 use super::types::name_lifetimes;
 use crate::gather::Gather;
 use crate::model::{
-    EVENT_LIFETIME, Event, EventId, EventPattern, Param, Pattern, Raise, StateId, escaped, plain,
+    EVENT_LIFETIME, Event, EventId, EventPattern, Param, Pattern, Raise, StateId, escaped,
     snake_case,
 };
 use crate::parse::syntax::{self, EventUse};
+use crate::user_code::plain;
 
 impl Builder<'_> {
     pub(super) fn declare_events(&mut self) {

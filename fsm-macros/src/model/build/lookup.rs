@@ -2,9 +2,10 @@
 
 use super::{Builder, MAX_EVENTS};
 use crate::gather::Gather;
-use crate::model::{Event, EventId, Param, StateId, Waivers, escaped, plain, snake_case};
+use crate::model::{Event, EventId, Param, StateId, Waivers, escaped, snake_case};
 use crate::parse::syntax::EventUse;
 use crate::spelling::nearest;
+use crate::user_code::plain;
 use proc_macro2::{Ident, Span};
 use quote::format_ident;
 use std::collections::HashMap;

@@ -3,10 +3,9 @@
 use super::Builder;
 use super::attributes::whole;
 use super::code::Role;
-use crate::model::{
-    Field, FieldId, Hooks, Preset, PresetId, State, StateId, StateKind, Waivers, plain,
-};
+use crate::model::{Field, FieldId, Hooks, Preset, PresetId, State, StateId, StateKind, Waivers};
 use crate::parse::syntax;
+use crate::user_code::plain;
 use proc_macro2::{Ident, TokenStream};
 use quote::format_ident;
 

@@ -4,11 +4,11 @@ use super::Builder;
 use super::arms::Scope;
 use super::lookup::listed;
 use super::patterns;
-use crate::gather::Gather;
-use crate::model::{Entry, FieldId, Machine, Place, Route, StateId, Value, moves, plain};
+use crate::gather::{Gather, sorted_set};
+use crate::model::{Entry, FieldId, Machine, Place, Route, StateId, Value, moves};
 use crate::parse::syntax;
 use crate::spelling::nearest;
-use crate::user_code::Token;
+use crate::user_code::{Token, plain};
 use proc_macro2::{Ident, Span};
 
 /// What becomes of the states that a route leaves.
@@ -99,9 +99,7 @@ impl Builder<'_> {
         if lacking.is_empty() {
             return entry;
         }
-        lacking.sort_unstable();
-        lacking.dedup();
-        for field in lacking {
+        for field in sorted_set(lacking) {
             let (state, name) = (self.machine[field].state, self.machine[field].name.clone());
             let message = format!(
                 "history can return to `{}` from here, with no value for its field `{name}`",
