@@ -73,7 +73,9 @@ impl Emitter<'_> {
     }
 
     fn arm_function(&self, id: ArmId) -> TokenStream {
-        let (arm, call, runtime) = (&self.machine[id], &self.plan.calls[id], &self.runtime);
+        let arm = &self.machine[id];
+        let call = &self.plan.calls[id];
+        let runtime = &self.runtime;
         let Intake { params, bound, test, payload } = self.intake(arm, call.takes);
         let (output, mut taken) = self.when_taken(id, tuple(payload.iter().map(|(_, ty)| ty)));
         let payload = tuple(payload.iter().map(|(name, _)| name));
@@ -113,7 +115,9 @@ impl Emitter<'_> {
         id: ArmId,
         payload_type: TokenStream,
     ) -> (Option<TokenStream>, TokenStream) {
-        let (arm, call, runtime) = (&self.machine[id], &self.plan.calls[id], &self.runtime);
+        let arm = &self.machine[id];
+        let call = &self.plan.calls[id];
+        let runtime = &self.runtime;
         let is_match = matches!(arm.target, Target::Match { .. });
         if !call.can_fail && !call.can_pass && !is_match && self.outputs(id, &arm.target).is_empty()
         {
@@ -148,8 +152,8 @@ impl Emitter<'_> {
             return Intake::default();
         };
         let Takes::Payload(event) = takes else {
-            let (ty, patterns) =
-                (&self.event_type, alternatives.iter().map(|on| self.event_pattern(on)));
+            let ty = &self.event_type;
+            let patterns = alternatives.iter().map(|on| self.event_pattern(on));
             return Intake {
                 params: quote!(event: #ty,),
                 bound: Vec::new(),

@@ -87,7 +87,9 @@ impl Scope<'_> {
         event: Option<EventId>,
         phase: TokenStream,
     ) -> TokenStream {
-        let (id, arm, call) = (attempt.id, attempt.arm, &self.plan.calls[attempt.id]);
+        let id = attempt.id;
+        let arm = attempt.arm;
+        let call = &self.plan.calls[attempt.id];
         let mut args: Vec<TokenStream> = match (call.takes, event) {
             (Takes::Payload(event), _) => {
                 self.payload(event).iter().map(|name| quote!(#name)).gather()

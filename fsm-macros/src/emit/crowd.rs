@@ -28,8 +28,9 @@ impl Emitter<'_> {
         let lending = self.lending(&body);
         let SplitGenerics { defined, declared, args, where_clause } =
             SplitGenerics::new(&body.generics);
-        let (name, defined, body_type) =
-            (quiet(&machine.crowd_struct()), angled(&defined), &lending.body_type);
+        let name = quiet(&machine.crowd_struct());
+        let defined = angled(&defined);
+        let body_type = &lending.body_type;
         let storage = quote!(#krate::crowd::Crowd<#dispatcher_type, #body_type>);
         let crowd = mention(&name);
         let crowd = quote!(#crowd #args);
@@ -37,8 +38,8 @@ impl Emitter<'_> {
         let predicates = &body.generics.predicates;
         let where_storage =
             |bound| quote!(where #(#predicates,)* for<'storage> #storage: ::core::#bound);
-        let (if_clone, if_debug) =
-            (where_storage(quote!(clone::Clone)), where_storage(quote!(fmt::Debug)));
+        let if_clone = where_storage(quote!(clone::Clone));
+        let if_debug = where_storage(quote!(fmt::Debug));
         let summary = doc(&format!(
             "Many [`{}`] machines stored by state, each with its own `{}`.",
             plain(&machine.name),

@@ -99,8 +99,8 @@ impl Emitter<'_> {
         let (name, ty) = (self.plan.layout.name(slot), self.slot_type(slot));
         match slot.kind {
             SlotKind::Field(field) => {
-                let (attributes, name) =
-                    (&self.machine[field].attrs, quiet(&self.machine[field].name));
+                let attributes = &self.machine[field].attrs;
+                let name = quiet(&self.machine[field].name);
                 let vis = respanned(&vis, name.span());
                 quote!(#(#attributes)* #vis #name: #ty)
             }

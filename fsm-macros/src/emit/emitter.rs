@@ -209,8 +209,9 @@ impl<'p> Emitter<'p> {
             return only.clone();
         }
         let (left, right) = branches.split_at(branches.len() / 2);
-        let (runtime, left, right) =
-            (&self.runtime, self.either_type(left), self.either_type(right));
+        let runtime = &self.runtime;
+        let left = self.either_type(left);
+        let right = self.either_type(right);
         quote!(#runtime::Either<#left, #right>)
     }
 

@@ -55,8 +55,8 @@ impl Emitter<'_> {
     /// A pattern for the event with any payload.
     pub fn event_kind(&self, event: EventId) -> TokenStream {
         let (events, event) = (&self.event_enum, &self.machine[event]);
-        let (name, rest) =
-            (mention(&event.name), fields(event.payload.first().map(|_| quote!(..))));
+        let name = mention(&event.name);
+        let rest = fields(event.payload.first().map(|_| quote!(..)));
         quote!(#events::#name #rest)
     }
 }

@@ -98,8 +98,8 @@ impl Emitter<'_> {
         }
         let replaying = self.plan.defers().then(|| quote!(replaying: bool,));
         let used = &self.context_used;
-        let (params, output) =
-            (self.step_params(), self.or_error(Some(result(quote!(()), event_type))));
+        let params = self.step_params();
+        let output = self.or_error(Some(result(quote!(()), event_type)));
         quote! {
             #[inline]
             #asyncness fn fsm_dispatch #event_lifetime(&mut self, event: #event_type, #replaying #params) -> #output {
@@ -173,8 +173,8 @@ impl Scope<'_> {
         let (Some(by_value), Some((transition, route))) =
             (replies.by_value, outer.and_then(|it| Some((it, it.route()?))))
         else {
-            let (transition, reply) =
-                (self.follow(branch, Some(event), quote!(), quote!()), reply(&replies.in_place));
+            let transition = self.follow(branch, Some(event), quote!(), quote!());
+            let reply = reply(&replies.in_place);
             return quote!(#transition #reply);
         };
         let (statements, value) = self.transition_by_value(transition, route, event);

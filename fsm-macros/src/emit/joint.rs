@@ -101,7 +101,9 @@ impl<'a> Joint<'a> {
             return open;
         };
 
-        let (chosen, none, passed) = (variable("chosen", region), none(), some(quote!(turn)));
+        let chosen = variable("chosen", region);
+        let none = none();
+        let passed = some(quote!(turn));
         let turn = self.order_varies.then(|| variable("turn", region)).into_iter();
         let keep_turn = quote!(#(#turn = turn;)*);
         let choices =
@@ -127,8 +129,8 @@ impl<'a> Joint<'a> {
         if !attempt.can_pass {
             return condition;
         }
-        let (answer, unreachable) =
-            (scope.call_arm(attempt, Some(self.event), quote!(phase)), unreachable());
+        let answer = scope.call_arm(attempt, Some(self.event), quote!(phase));
+        let unreachable = unreachable();
         let ask = match scope.hand_back(attempt.id, self.event) {
             Some((payload, arms)) => quote!(#payload = match #answer { #arms _ => #unreachable };),
             None => quote!(let _ = #answer;),

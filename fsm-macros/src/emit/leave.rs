@@ -131,7 +131,9 @@ impl Emitter<'_> {
 
     /// Runs the `exit` hooks of what an interrupt has paused, and of what that had paused in turn.
     fn abandon_function(&self, interrupt: StateId) -> TokenStream {
-        let (machine, layout, scope) = (self.machine, &self.plan.layout, self.in_slots(interrupt));
+        let machine = self.machine;
+        let layout = &self.plan.layout;
+        let scope = self.in_slots(interrupt);
         let (domain, inputs) = (machine.parent(interrupt), self.paused_inputs(interrupt));
         let steps = inputs.iter().filter_map(|&slot| {
             let SlotKind::Paused(above) = slot.kind else { return None };
@@ -144,7 +146,9 @@ impl Emitter<'_> {
                 let sibling = self.state_id(sibling);
                 quote!(#pattern => { #exits #sibling })
             });
-            let (above, paused, none) = (self.state_id(above), scope.borrow(slot), none());
+            let above = self.state_id(above);
+            let paused = scope.borrow(slot);
+            let none = none();
             Some(quote!(#above => match #paused { #(#cases)* #none => return },))
         });
         let first = self.state_id(interrupt);

@@ -58,7 +58,9 @@ impl Typestate<'_> {
 
     fn definition(&self) -> TokenStream {
         let Emitter { machine, vis, asyncness, context_params, context_used, .. } = self.emitter;
-        let (emitter, method, event) = (self.emitter, &self.method, &machine[self.event]);
+        let emitter = self.emitter;
+        let method = &self.method;
+        let event = &machine[self.event];
         let receiver = match method.returns {
             Returns::Nothing => quote!(&mut self),
             _ if method.is_dispatched || emitter.plan.is_empty(self.leaf) => quote!(self),
@@ -84,10 +86,12 @@ impl Typestate<'_> {
             ));
         }
         let lifetime = (event.borrows || self.is_fallible()).then_some(&emitter.event_lifetime);
-        let (names, types) =
-            (emitter.payload(self.event), event.payload.iter().map(|param| &param.ty));
+        let names = emitter.payload(self.event);
+        let types = event.payload.iter().map(|param| &param.ty);
         let body = if method.is_dispatched { self.dispatched_body() } else { self.direct_body() };
-        let (docs, name, output) = (self.docs(), quiet(&event.method), returns(output));
+        let docs = self.docs();
+        let name = quiet(&event.method);
+        let output = returns(output);
         if let Some(unknown) = self.unknown_outcome() {
             let params = quote!(self, #(_: #types,)* #context_params);
             return quote!(#vis #asyncness fn #name #lifetime(#params) -> #unknown { loop {} });
@@ -164,7 +168,9 @@ impl Typestate<'_> {
     }
 
     fn direct_body(&self) -> TokenStream {
-        let (emitter, method, krate) = (self.emitter, &self.method, &self.emitter.krate);
+        let emitter = self.emitter;
+        let method = &self.method;
+        let krate = &self.emitter.krate;
         let succeed = |value| if self.is_fallible() { ok(value) } else { value };
         let by_value = |leaf, value| succeed(self.outcome(leaf, value));
         let (state, in_place) = match method.returns {
@@ -188,10 +194,12 @@ impl Typestate<'_> {
 
     fn dispatched_body(&self) -> TokenStream {
         let Emitter { machine, krate, context_args, awaited, dispatcher_type, .. } = self.emitter;
-        let (emitter, method, unreachable) = (self.emitter, &self.method, unreachable());
+        let emitter = self.emitter;
+        let method = &self.method;
+        let unreachable = unreachable();
         let unwrap = |leaves: &[StateId], wrap: &dyn Fn(StateId) -> TokenStream| {
-            let (variants, values) =
-                (leaves.iter().map(|&it| emitter.variant(it)), leaves.iter().map(|&it| wrap(it)));
+            let variants = leaves.iter().map(|&it| emitter.variant(it));
+            let values = leaves.iter().map(|&it| wrap(it));
             quote!(match machine { #(#variants(state) => #values,)* _ => #unreachable })
         };
         let value = match method.returns {

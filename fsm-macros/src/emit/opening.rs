@@ -75,8 +75,8 @@ impl Emitter<'_> {
         let mut scope = self.in_dispatcher();
         let is_crowd = self.machine.options.crowd.is_some();
         let hand_over = |call| {
-            let (finished, answer) =
-                (self.finished(), self.success(is_crowd.then(|| quote!(true))));
+            let finished = self.finished();
+            let answer = self.success(is_crowd.then(|| quote!(true)));
             quote!(::core::hint::cold_path(); #call #finished; return #answer;)
         };
         scope.again = hand_over(quote!(
@@ -96,7 +96,9 @@ impl Emitter<'_> {
         let arms = scope.visit(leaf, Order::Inwards, &|site| Some(scope.try_states(site)));
         let step = scope.spend_time(leaf);
         let done = self.success(is_crowd.then(|| quote!(#runtime::Member::only_waits(self))));
-        let (name, variant, duration) = (self.opening_name(leaf), self.variant(leaf), duration());
+        let name = self.opening_name(leaf);
+        let variant = self.variant(leaf);
+        let duration = duration();
         let answer = is_crowd.then(|| quote!(::core::primitive::bool));
         let (output, event_lifetime) = (returns(self.or_error(answer)), &self.event_lifetime);
         // A panic can leave a crowd's member among those of another leaf.
@@ -127,7 +129,9 @@ impl Emitter<'_> {
         let types = scratch.iter().map(|scratch| &scratch.ty);
         let (output, done) = (returns(self.or_error(None)), self.success(None));
 
-        let (params, args, finished) = (self.step_params(), scope.step_args(), self.finished());
+        let params = self.step_params();
+        let args = scope.step_args();
+        let finished = self.finished();
         let settle = plan.settles().then(|| {
             quote!(self.fsm_settle_on(::core::mem::replace(&mut fired, #unfired), #args) #finished;)
         });

@@ -27,10 +27,13 @@ impl Emitter<'_> {
         let deadline = if plan.has_timers() { quote!(self.next_deadline()) } else { none() };
         let (delays, notify, postpone) = scope.notifications();
         let scratch = self.step_scratch().into_iter().map(Scratch::declaration);
-        let (dispatch, finished, settle) =
-            (scope.call_dispatch(false), self.finished(), scope.settle_statement());
-        let (taken, refused, event, none) =
-            (ok(quote!(())), err(quote!(event)), some(quote!(event)), none());
+        let dispatch = scope.call_dispatch(false);
+        let finished = self.finished();
+        let settle = scope.settle_statement();
+        let taken = ok(quote!(()));
+        let refused = err(quote!(event));
+        let event = some(quote!(event));
+        let none = none();
         let refusal = self.refusal(quote!(self.state()), quote!(event), false);
         let refusal_type = self.failure_type(&self.state_enum, false);
         let refuse_unhandled =
@@ -87,7 +90,9 @@ impl Emitter<'_> {
 
 impl Scope<'_> {
     fn advance(&self, refuse_unhandled: &TokenStream) -> Option<TokenStream> {
-        let (plan, runtime, context) = (self.plan, &self.runtime, &self.context_args);
+        let plan = self.plan;
+        let runtime = &self.runtime;
+        let context = &self.context_args;
         let time = if plan.has_timers() {
             quote!(frame)
         } else {

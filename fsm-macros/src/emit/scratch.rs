@@ -50,8 +50,8 @@ impl Emitter<'_> {
         let raised = self.plan.raises().then(|| self.raised_scratch());
         let updated = self.plan.tracks_updates().then(|| {
             let (runtime, words) = (&self.runtime, self.flag_words(&self.plan.updating_states));
-            let (ty, empty) =
-                (quote!(#runtime::Flags<#words>), quote!(#runtime::Flags::<#words>::empty()));
+            let ty = quote!(#runtime::Flags<#words>);
+            let empty = quote!(#runtime::Flags::<#words>::empty());
             Scratch { name: quote!(updated), ty, empty }
         });
         raised.into_iter().chain(updated).gather()
@@ -63,8 +63,8 @@ impl Emitter<'_> {
 
     /// The scratch and the context, as the last parameters of a private method.
     pub fn step_params(&self) -> TokenStream {
-        let (scratch, context) =
-            (self.scratch().into_iter().map(Scratch::param), &self.context_params);
+        let scratch = self.scratch().into_iter().map(Scratch::param);
+        let context = &self.context_params;
         quote!(#(#scratch)* #context)
     }
 

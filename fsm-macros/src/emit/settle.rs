@@ -45,8 +45,9 @@ impl Emitter<'_> {
         let arms =
             scope.visit_region(StateId::ROOT, Order::Inwards, &|site| Some(scope.try_states(site)));
         let raised = plan.raises().then(|| {
-            let (event, dispatch, finished) =
-                (some(quote!(event)), scope.call_dispatch(false), self.finished());
+            let event = some(quote!(event));
+            let dispatch = scope.call_dispatch(false);
+            let finished = self.finished();
             quote!(if let #event = raised.pop() { let _ = #dispatch #finished; continue; })
         });
         let restart = self.unfired().map(|unfired| quote!(fired = #unfired;));
@@ -102,8 +103,8 @@ impl Scope<'_> {
             let transition = self.follow(branch, None, quote!(), quote!());
             self.branch_on(&branch.already, hold.clone(), quote!(#mark_fired #transition #again))
         };
-        let (is_phased, already) =
-            (self.plan.calls[attempt.id].is_phased, &attempt.branches[0].already);
+        let is_phased = self.plan.calls[attempt.id].is_phased;
+        let already = &attempt.branches[0].already;
         if !is_phased || *already == Condition::Never {
             let code = self.attempt(attempt, None, self.whole_phase(), &taken, quote!());
             return self.keep_reachable(attempt, code);
@@ -147,10 +148,8 @@ impl Scope<'_> {
 
     fn queue_accessor(&self) -> TokenStream {
         let cases = self.plan.leaves.iter().map(|&leaf| (leaf, self.borrow(Slot::DEFERRED)));
-        let (ty, body) = (
-            self.slot_type(Slot::DEFERRED),
-            self.match_leaves(StateId::ROOT, cases.gather(), &quote!()),
-        );
+        let ty = self.slot_type(Slot::DEFERRED);
+        let body = self.match_leaves(StateId::ROOT, cases.gather(), &quote!());
         quote!(#[inline] fn fsm_deferred(&mut self) -> &mut #ty { #body })
     }
 }

@@ -26,8 +26,8 @@ impl Emitter<'_> {
         let used = &self.context_used;
         let entry = without_history(self.machine.start());
         let (leaf, fields) = (self.plan.landing(&entry), self.plan.required_fields(&entry));
-        let (params, args) =
-            (self.field_params(&fields), fields.iter().map(|&it| self.new_value(it)));
+        let params = self.field_params(&fields);
+        let args = fields.iter().map(|&it| self.new_value(it));
         let start = quote!(Self::start(#(#args,)* #context_args) #awaited);
 
         let (start_type, body, new_type, new) = if self.plan.start_settles(&self.settling, &entry) {
@@ -65,8 +65,8 @@ impl Emitter<'_> {
         let builder = |&leaf: &StateId| {
             let entry = without_history(self.machine.entry_to(leaf));
             let (name, ty) = (quiet(&self.machine.builder(leaf)), self.struct_type(leaf));
-            let (params, context) =
-                (self.field_params(&self.plan.required_fields(&entry)), &self.context_params);
+            let params = self.field_params(&self.plan.required_fields(&entry));
+            let context = &self.context_params;
             let body = self.new_struct(&entry, &[Stage::Record, Stage::ArmTimers]);
             let used = &self.context_used;
             quote!(fn #name(#params #context) -> #ty { #used #body })
@@ -90,8 +90,8 @@ impl Emitter<'_> {
         scope.whole = Some(quote!(&mut machine));
         let (prepare, value) = first_value(&scope, entry, false);
         let scratch = self.scratch().into_iter().map(Scratch::declaration);
-        let (arrive, args) =
-            (scope.arrive(&scope.first_arrival(entry), &Stage::ALL), scope.step_args());
+        let arrive = scope.arrive(&scope.first_arrival(entry), &Stage::ALL);
+        let args = scope.step_args();
         let (finished, started) = match self.settling.can_fail {
             true => (self.finished(), self.success(Some(quote!(machine)))),
             false => (self.awaited.clone(), quote!(machine)),

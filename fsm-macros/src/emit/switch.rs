@@ -132,8 +132,8 @@ impl Scope<'_> {
             depth => format_ident!("old{depth}").into_token_stream(),
         };
         let take = |slot: Slot, span: Span| {
-            let (holder, mut name) =
-                (holder(self.plan.level(slot.owner)), layout.name(slot).clone());
+            let holder = holder(self.plan.level(slot.owner));
+            let mut name = layout.name(slot).clone();
             name.set_span(span);
             let holder = respanned(&holder, Span::call_site().located_at(span));
             quote!(#holder.#name)
@@ -176,7 +176,9 @@ impl Scope<'_> {
         route: &Route,
         old: &TokenStream,
     ) -> Vec<(Slot, TokenStream)> {
-        let (machine, layout, entered) = (self.machine, &self.plan.layout, route.entry.state);
+        let machine = self.machine;
+        let layout = &self.plan.layout;
+        let entered = route.entry.state;
         let source = machine.child_holding(transition.domain, transition.from);
         let is_push = matches!(transition.kind, TransitionKind::Push(_));
         let value = |&slot: &Slot| {
@@ -195,7 +197,9 @@ impl Scope<'_> {
 
     /// The leaf that the interrupt in `old` had paused, with what the interrupt leaves behind.
     fn resume(&self, transition: &Transition) -> TokenStream {
-        let (machine, layout, domain) = (self.machine, &self.plan.layout, transition.domain);
+        let machine = self.machine;
+        let layout = &self.plan.layout;
+        let domain = transition.domain;
         let interrupt = machine.child_holding(domain, transition.from);
         let left = self.plan.dropped_by_pop(transition).into_iter();
         let dropped = tuple(left.map(|slot| layout.name(slot)).map(|name| quote!(old.#name)));

@@ -75,8 +75,8 @@ impl Scope<'_> {
 
     pub fn start_task(&self, state: StateId) -> TokenStream {
         let hook = self.machine[state].hooks.task.as_ref();
-        let (task, block) =
-            (task(self.machine, state), hook.and_then(|hook| hook.block.as_ref()).map(quiet_block));
+        let task = task(self.machine, state);
+        let block = hook.and_then(|hook| hook.block.as_ref()).map(quiet_block);
         let start = self.with_names(state, &[], quote!(#task.start(#block);), quote!());
         quote!(if !#task.is_started() { #start })
     }

@@ -98,7 +98,9 @@ impl Scope<'_> {
         let units = [("secs", 1_000_000_000), ("millis", 1_000_000), ("micros", 1_000)];
         let (unit, size) =
             units.into_iter().find(|(_, size)| nanos.is_multiple_of(*size)).unwrap_or(("nanos", 1));
-        let (runtime, duration, from) = (&self.runtime, duration(), format_ident!("from_{unit}"));
+        let runtime = &self.runtime;
+        let duration = duration();
+        let from = format_ident!("from_{unit}");
         let count = proc_macro2::Literal::u64_unsuffixed(nanos / size);
         quote!(#runtime::Timer::new(#duration::#from(#count)))
     }

@@ -53,8 +53,10 @@ impl Emitter<'_> {
     }
 
     fn next_deadline(&self) -> TokenStream {
-        let (vis, runtime, duration, scope) =
-            (&self.vis, &self.runtime, duration(), self.in_query());
+        let vis = &self.vis;
+        let runtime = &self.runtime;
+        let duration = duration();
+        let scope = self.in_query();
         let timers = scope.for_all_timers(&|timer| {
             let deadline = scope.deadline(timer);
             quote!(next = next.sooner(#deadline);)
@@ -165,7 +167,9 @@ impl Scope<'_> {
         }
         let elapse = self.for_timers(leaf, &|_, timer| self.elapse(timer, &quote!(passed)));
         let fire = self.for_timers(leaf, &|site, timer| {
-            let (id, fire, again) = (number(timer.0), self.fire(site, timer), &self.again);
+            let id = number(timer.0);
+            let fire = self.fire(site, timer);
+            let again = &self.again;
             quote!(if frame.is_due(#id) { #fire #again })
         });
         quote!(frame.seek(); #watch let passed = frame.advance(); #elapse #fire)

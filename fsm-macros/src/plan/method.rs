@@ -65,7 +65,10 @@ impl<'m> Plan<'m> {
         let attempts: Vec<Attempt> =
             self.sites(leaf).flat_map(|site| self.event_attempts(site, event)).gather();
         let mut outcomes = Vec::new();
-        let (mut leaves, mut consumes, mut is_open, mut sets_off) = (false, false, false, false);
+        let mut leaves = false;
+        let mut consumes = false;
+        let mut is_open = false;
+        let mut sets_off = false;
         for attempt in &attempts {
             sets_off |= !attempt.arm.raises.is_empty() || attempt.defers();
             for branch in &attempt.branches {

@@ -139,7 +139,9 @@ fn user_code(machine: &Machine) -> TokenStream {
             Trigger::TaskDone(Some(pattern)) => quote!(match x { #pattern => {} }),
             _ => quote!(),
         };
-        let (guard, action, target) = (arm.guard.iter(), &arm.action, target_code(&arm.target));
+        let guard = arm.guard.iter();
+        let action = &arm.action;
+        let target = target_code(&arm.target);
         let values = arm.raises.iter().flat_map(|raise| &raise.payload);
         quote!(#trigger #(if #guard {};)* #action; #(f(#values);)* #target)
     });
@@ -153,8 +155,9 @@ fn user_code(machine: &Machine) -> TokenStream {
 fn target_code(target: &Target) -> TokenStream {
     if let Target::Match { scrutinee, cases } = target {
         let cases = cases.iter().map(|case| {
-            let (pattern, guard, target) =
-                (&case.pattern, case.guard.iter(), target_code(&case.target));
+            let pattern = &case.pattern;
+            let guard = case.guard.iter();
+            let target = target_code(&case.target);
             quote!(#pattern #(if #guard)* => { #target })
         });
         return quote!(match #scrutinee { #(#cases)* });

@@ -20,8 +20,9 @@ pub fn constants(machine: &Machine) -> TokenStream {
         return TokenStream::new();
     }
     let sketch = Sketch::new(machine);
-    let (mermaid, dot, scxml) =
-        (mermaid::write(&sketch), dot::write(&sketch), scxml::write(machine));
+    let mermaid = mermaid::write(&sketch);
+    let dot = dot::write(&sketch);
+    let scxml = scxml::write(machine);
     let vis = &machine.vis;
     quote! {
         /// The machine as a Mermaid state diagram.

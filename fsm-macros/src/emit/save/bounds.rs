@@ -65,8 +65,8 @@ fn inferred(
             (quote!(Deserialize<'de>), "skip_deserializing", "deserialize_with")
         }
     };
-    let (is_skipped, is_read) =
-        (has(options, &["skip", skip]), direction == Direction::Deserialize);
+    let is_skipped = has(options, &["skip", skip]);
+    let is_read = direction == Direction::Deserialize;
     let mut defaults = named(options, &["default"]);
     let needs_default = defaults.next().map_or(is_skipped, |default| default.rest.is_empty());
     let flat = flattened(ty);

@@ -88,8 +88,9 @@ impl Saver<'_> {
         derive: &TokenStream,
         mirrors: &mut Mirrors,
     ) -> TokenStream {
-        let (fields, options, save) =
-            (record.fields(), self.container_options(record.leaf), &self.save);
+        let fields = record.fields();
+        let options = self.container_options(record.leaf);
+        let save = &self.save;
         if fields.is_empty() && !words(&options).contains("deny_unknown_fields") {
             return quote!(#save::NoData);
         }
@@ -155,8 +156,8 @@ impl Saver<'_> {
     fn default_option(&self, field: FieldId) -> Option<TokenStream> {
         self.declared_default(field)?;
         let (dispatcher, args) = (&self.dispatcher, &self.generics.args);
-        let (turbofish, name) =
-            (self.is_generic().then(|| quote!(::#args)), default_function(field));
+        let turbofish = self.is_generic().then(|| quote!(::#args));
+        let name = default_function(field);
         let path = quote!(#dispatcher #turbofish::#name).to_string();
         Some(quote!(#[serde(default = #path)]))
     }
@@ -164,8 +165,8 @@ impl Saver<'_> {
     pub(super) fn default_functions(&self) -> TokenStream {
         let functions = (0..self.machine.fields.len()).map(FieldId).filter_map(|field| {
             let (expr, name) = (self.declared_default(field)?, default_function(field));
-            let (lints, ty) =
-                (self.lint_attributes(self.machine[field].state), &self.machine[field].ty);
+            let lints = self.lint_attributes(self.machine[field].state);
+            let ty = &self.machine[field].ty;
             Some(quote!(#lints fn #name() -> #ty { #expr }))
         });
         self.impl_block(&self.dispatcher_type, functions.gather())

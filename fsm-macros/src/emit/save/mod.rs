@@ -89,16 +89,19 @@ impl Saver<'_> {
     /// The states that the history slot has an entry for.
     fn remembering(&self) -> Option<TokenStream> {
         let states = &self.plan.layout.remembering;
-        let (ty, count, ids) =
-            (&self.state_enum, number(states.len()), states.iter().map(|&it| self.state_id(it)));
+        let ty = &self.state_enum;
+        let count = number(states.len());
+        let ids = states.iter().map(|&it| self.state_id(it));
         (!states.is_empty()).then(|| quote!(const FSM_REMEMBERING: [#ty; #count] = [#(#ids),*];))
     }
 
     fn timer_keys(&self) -> TokenStream {
         let Self { save, .. } = self;
         let constant = |(arm, key): (ArmId, crate::plan::TimerKey)| {
-            let (name, ids, text, is_sole) =
-                (timer_key(arm), &self.state_enum, key.text, key.is_sole);
+            let name = timer_key(arm);
+            let ids = &self.state_enum;
+            let text = key.text;
+            let is_sole = key.is_sole;
             let (owner, aliases) = (self.machine[arm].state, &self.machine[arm].aliases);
             let state = if owner == StateId::ROOT { none() } else { some(self.state_id(owner)) };
             quote! {

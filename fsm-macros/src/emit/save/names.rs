@@ -18,7 +18,9 @@ impl Saver<'_> {
     }
 
     fn state_names(&self, derives: &TokenStream) -> TokenStream {
-        let (save, ids, options) = (&self.save, &self.state_enum, &self.saves.states);
+        let save = &self.save;
+        let ids = &self.state_enum;
+        let options = &self.saves.states;
         let states = self.machine.state_ids().skip(1);
         let variants = states.map(|state| variant(&self.state_name(state), &options[state.0]));
         let (remote, case) = (plain(ids), named(&options[0], &["rename_all"]));

@@ -157,7 +157,9 @@ impl Saver<'_> {
 
     /// Leaves the slot's value in a local of the slot's name.
     fn read_slot(&self, record: &Record, slot: Slot, reading: &mut Reading) {
-        let (save, runtime, name) = (&self.save, &self.runtime, local(self.plan.layout.name(slot)));
+        let save = &self.save;
+        let runtime = &self.runtime;
+        let name = local(self.plan.layout.name(slot));
         let mut declare = |owner: StateId, ty: Ident| {
             let (owner, ty) = (self.state_id(owner), self.applied(&ty));
             reading.before.extend(quote!(let mut #name = #save::Slot::<_, #ty>::of(#owner);));
@@ -233,8 +235,8 @@ impl Saver<'_> {
                     && inputs.iter().all(|input| fields.contains(input)) =>
             {
                 let names: Vec<_> = inputs.iter().map(|&field| &machine[field].name).gather();
-                let (lints, length) =
-                    (self.lint_attributes(machine[arm].state), some(quote!(length)));
+                let lints = self.lint_attributes(machine[arm].state);
+                let length = some(quote!(length));
                 let lend = quote!(#(let #names = &mut data.#names; let _ = &#names;)*);
                 quote!({ #lend #lints let length = #expr; #length })
             }
@@ -256,8 +258,8 @@ impl Saver<'_> {
                     <#ty as #save::Deserialize<'de>>::deserialize(value).map(|#pattern| #built),
             }
         });
-        let (ty, key) =
-            (self.applied(&self.deferred_enum()), quote!(#save::Name<__SavedEventName>));
+        let ty = self.applied(&self.deferred_enum());
+        let key = quote!(#save::Name<__SavedEventName>);
         let load = self.impl_load(&ty, &key, quote!(match key.0 { #(#cases)* }));
         let deserialize = self.impl_deserialize(&ty, key);
         quote!(#load #deserialize)

@@ -86,8 +86,11 @@ impl Builder<'_> {
                 self.errors.add(attribute.name.span(), message);
             }
         }
-        let (in_state, guard, action, raises, target) =
-            (None, None, None, Vec::new(), Target::Stay);
+        let in_state = None;
+        let guard = None;
+        let action = None;
+        let raises = Vec::new();
+        let target = Target::Stay;
         let span = written.span;
         Arm {
             state,

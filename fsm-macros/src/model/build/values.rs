@@ -140,8 +140,8 @@ impl Builder<'_> {
         let message = match found.as_slice() {
             [.., field] if given.contains(field) => format!("`{name}` is given twice"),
             [first, .., last] if !self.excused.contains(last) => {
-                let (one, other) =
-                    (&machine[machine[*first].state].name, &machine[machine[*last].state].name);
+                let one = &machine[machine[*first].state].name;
+                let other = &machine[machine[*last].state].name;
                 format!(
                     "both `{one}` and `{other}` have a field `{name}`; write \
                      `{one} {{ {name}: .. }} & {other} {{ {name}: .. }}`"
