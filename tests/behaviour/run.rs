@@ -294,3 +294,24 @@ fn an_event_that_arrives_as_the_machine_ends_is_not_lost() {
     time.finish(M::from(M::in_a()).run(&mut events, time, |_| refusals += 1));
     assert_eq!(refusals, 1);
 }
+
+#[test]
+fn in_applies_to_the_whole_guard_of_a_done_arm() {
+    state_machine! {
+        async machine M(log: &mut Log) {
+            events { Wake }
+            parallel state Both {
+                state Work {
+                    task { async { "done" } }
+                    done text in Awake if text == "let" || text == "done" do { log.note("awake") }
+                    done _ do { log.note("asleep") }
+                }
+                state Mood { state Asleep { on Wake => Awake } state Awake { on Wake => Asleep } }
+            }
+        }
+    }
+    let (time, log) = (&Simulation::default(), &mut Log::default());
+    let mut m = time.finish(M::new(log));
+    time.finish(m.run(stream::empty(), time.clone(), |_| (), log));
+    assert_eq!(log.take(), "asleep");
+}

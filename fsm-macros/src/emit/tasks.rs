@@ -11,9 +11,8 @@ use super::tokens::*;
 use crate::gather::Gather;
 use crate::model::{ArmId, Machine, StateId, Trigger};
 use crate::plan::Slot;
-use crate::user_code::words;
-use proc_macro2::Span;
-use proc_macro2::{Ident, TokenStream};
+use crate::user_code::binding_let;
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
 
 /// The local in `run` that holds a state's task.
@@ -133,7 +132,7 @@ impl Scope<'_> {
             };
             let is_in = format_ident!("is_in_{}", id.0);
             let guard = match (arm.in_state, &arm.guard) {
-                (Some(_), Some(guard)) if words(guard).contains("let") => {
+                (Some(_), Some(guard)) if binding_let(guard).is_some() => {
                     quote!(if #is_in && #guard)
                 }
                 (Some(_), Some(guard)) => quote!(if #is_in && (#guard)),
