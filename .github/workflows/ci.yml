@@ -18,4 +18,6 @@ jobs:
       - run: |
           rustup toolchain install 1.95 --profile minimal --component clippy,rustfmt --target thumbv7em-none-eabihf
           rustup default 1.95
+      # `.ci/run` installs these itself only where it runs as root.
+      - run: sudo apt-get update && sudo apt-get install --yes graphviz tmux
       - run: bash .ci/run
