@@ -93,6 +93,18 @@ state_machine! {
 
 const_assert!(size_of::<Tight>() <= 3);
 
+state_machine! {
+    machine Tinted {
+        events { Next }
+        colour: [u8; 3] = [0; 3],
+        state Bare { on Next => Counting { count: 0 } }
+        state Counting { count: u8, on Next => Bare }
+    }
+}
+
+// Keeping a field in place asks for no more alignment than the data has.
+const_assert!(size_of::<Tinted>() <= 5);
+
 #[test]
 fn an_ancestors_large_field_is_not_moved() {
     let address = |machine: &Carrying| match machine {

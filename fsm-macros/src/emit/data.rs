@@ -52,7 +52,8 @@ impl Emitter<'_> {
         let generics = quote_spanned!(body_span=> <#(#defined),*>);
         // Ancestors' slots come first, so `repr(C)` gives them equal offsets in the structs, and equal
         // alignment gives the structs equal offsets in the enum.
-        let repr = self.plan.has_fixed_offsets(leaf).then(|| quote!(#[repr(C, align(8))]));
+        let alignment = number(self.plan.layout.alignment);
+        let repr = self.plan.has_fixed_offsets(leaf).then(|| quote!(#[repr(C, align(#alignment))]));
         quote!(#derive #attributes #repr #vis #keyword #name #generics #body)
     }
 

@@ -35,6 +35,8 @@ pub struct Layout {
     pub pausable: BTreeMap<StateId, BTreeSet<StateId>>,
     /// The states whose history some target reads, in document order.
     pub remembering: Vec<StateId>,
+    /// The alignment of the structs that have fixed offsets.
+    pub alignment: usize,
 }
 
 impl Slot {
@@ -91,7 +93,8 @@ impl Layout {
         for slot in owned.iter().flatten() {
             names.entry(slot.kind).or_insert_with(|| slot_name(machine, *slot, &mut taken));
         }
-        Self { owned, names, pausable, remembering }
+        let alignment = super::offsets::common_alignment(machine, &owned);
+        Self { owned, names, pausable, remembering, alignment }
     }
 
     pub fn owned_by(&self, state: StateId) -> &[Slot] {

@@ -1,7 +1,7 @@
 //! Which structs keep their ancestors' fields at fixed offsets, so that a switch need not copy them.
 
 use super::{Plan, Slot, SlotKind};
-use crate::model::StateId;
+use crate::model::{Machine, StateId};
 use crate::user_code::{is_among, sets_repr, words};
 use proc_macro2::TokenStream;
 
@@ -20,6 +20,22 @@ impl Plan<'_> {
         let is_ours_to_choose = !machine[leaf].attrs.iter().any(sets_repr);
         is_ours_to_choose && self.layout.held_by(machine, leaf).iter().any(is_costly_to_move)
     }
+}
+
+/// An alignment that no slot is likely to exceed. The machine's own slots are in every leaf, and
+/// so cannot make two of them differ.
+pub(super) fn common_alignment(machine: &Machine, slots: &[Vec<Slot>]) -> usize {
+    let mut common = 1;
+    for slot in slots[1..].iter().flatten() {
+        let SlotKind::Field(field) = slot.kind else { return 8 };
+        common = common.max(match machine[field].ty.to_string().as_str() {
+            "bool" | "i8" | "u8" => 1,
+            "i16" | "u16" => 2,
+            "char" | "f32" | "i32" | "u32" => 4,
+            _ => 8,
+        });
+    }
+    common
 }
 
 /// A macro cannot know a size. A wrong guess costs time or padding, and nothing else.
