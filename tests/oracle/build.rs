@@ -11,7 +11,8 @@ mod module;
 
 use std::{env, error::Error, fs, ops::Range, path::Path};
 
-const DEFAULT_SEEDS: &str = "0..24";
+// Seed 39 raises and defers enough to need a tight bound on the queue.
+const DEFAULT_SEEDS: &str = "0..24,39";
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-env-changed=ORACLE_SEEDS");

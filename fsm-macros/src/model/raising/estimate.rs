@@ -18,6 +18,8 @@ enum Term<'m> {
     Arm(ArmId),
     /// The sum of what the event raises in turn, and at least one.
     Raise(Raiser, &'m Raise),
+    /// The settling after a deferred event. It can close a cycle, but begins with an empty queue.
+    Replay,
 }
 
 /// Terms refer to each other by position. The events come first.
@@ -48,6 +50,7 @@ pub fn estimate(machine: &Machine) -> Raising<'_> {
     for term in found.order {
         let operands = formula.operands[term].iter().map(|&operand| values[operand]);
         values[term] = match formula.terms[term] {
+            Term::Replay => 0,
             Term::Max => operands.max().unwrap_or(0),
             Term::Raise(..) => operands.fold(1, usize::max),
             Term::Sum | Term::Arm(_) => operands.fold(0, usize::saturating_add),
@@ -90,9 +93,10 @@ impl<'m> Formula<'m> {
             self.operands[event.0].push(one);
         }
         let conditions = self.add(Term::Sum, conditions);
+        let replay = self.add(Term::Replay, vec![conditions]);
         for arm in machine.arms.iter().filter(|arm| arm.defers()) {
             for event in machine.events_of(arm) {
-                self.operands[event.0].push(conditions);
+                self.operands[event.0].push(replay);
             }
         }
         let opening = self.add(Term::Max, openings);
