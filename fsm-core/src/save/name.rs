@@ -1,7 +1,9 @@
 //! Names, as text in every format.
 
+use super::read::{AsText, ReadText};
 use core::fmt::{self, Display};
-use serde::de::{DeserializeOwned, Error, IntoDeserializer, Visitor};
+use core::marker::PhantomData;
+use serde::de::{DeserializeOwned, Error, IntoDeserializer};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// A unit variant as its name, where a binary format would write its position.
@@ -22,21 +24,18 @@ impl<T: Serialize> Serialize for Name<T> {
 
 impl<'de, T: DeserializeOwned> Deserialize<'de> for Name<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Text<T>(core::marker::PhantomData<T>);
+        deserializer.deserialize_str(AsText(NameText(PhantomData))).map(Name)
+    }
+}
 
-        impl<T: DeserializeOwned> Visitor<'_> for Text<T> {
-            type Value = T;
+struct NameText<T>(PhantomData<T>);
 
-            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str("a name")
-            }
+impl<T: DeserializeOwned> ReadText for NameText<T> {
+    type Value = T;
+    const EXPECTED: &'static str = "a name";
 
-            fn visit_str<E: Error>(self, text: &str) -> Result<T, E> {
-                parse(text)
-            }
-        }
-
-        deserializer.deserialize_str(Text(core::marker::PhantomData)).map(Name)
+    fn read<E: Error>(self, text: &str) -> Result<T, E> {
+        parse(text)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Reading: maps, and the value that a state's or an event's name stands before.
+//! Reading: maps, text, and the value that a state's or an event's name stands before.
 
 use super::{Memory, StateId};
 use core::{fmt, iter, marker::PhantomData};
@@ -54,6 +54,35 @@ impl<'de, R: ReadMap<'de>> Visitor<'de> for AsMap<R> {
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<R::Value, A::Error> {
         self.0.read(map)
+    }
+}
+
+/// Something that is read from a string, as [`ReadMap`] is from a map.
+pub(super) trait ReadText {
+    type Value;
+    const EXPECTED: &'static str;
+    fn read<E: Error>(self, text: &str) -> Result<Self::Value, E>;
+}
+
+pub(super) struct AsText<R>(pub R);
+
+impl<'de, R: ReadText> DeserializeSeed<'de> for AsText<R> {
+    type Value = R::Value;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<R::Value, D::Error> {
+        deserializer.deserialize_str(self)
+    }
+}
+
+impl<R: ReadText> Visitor<'_> for AsText<R> {
+    type Value = R::Value;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(R::EXPECTED)
+    }
+
+    fn visit_str<E: Error>(self, text: &str) -> Result<R::Value, E> {
+        self.0.read(text)
     }
 }
 

@@ -1,12 +1,11 @@
 //! Reading a state's sections, in any order, into places that generated code then empties.
 
 use super::history::{self, HistoryMap};
-use super::read::{AsMap, ReadMap, nothing};
+use super::read::{AsMap, AsText, ReadMap, ReadText, nothing};
 use super::slot::{SlotMap, Slots};
 use super::timer_key::TimerMap;
 use super::{Memory, StateId, TimerSlot};
-use core::fmt;
-use serde::de::{DeserializeOwned, DeserializeSeed, Error, IgnoredAny, MapAccess, Visitor};
+use serde::de::{DeserializeOwned, DeserializeSeed, Error, IgnoredAny, MapAccess};
 use serde::{Deserialize, Deserializer};
 
 pub struct Record<'a, Id, Regions, Paused, Queue> {
@@ -52,7 +51,7 @@ where
     fn read<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
         let (Record { state, timers, mut regions, mut paused_by, history, deferred }, data) = self;
         let mut seen = [false; Section::ALL.len()];
-        while let Some(key) = map.next_key::<Section>()? {
+        while let Some(key) = map.next_key_seed(AsText(SectionName))? {
             let section = Section::NAMES[key as usize];
             if core::mem::replace(&mut seen[key as usize], true) {
                 return Err(Error::duplicate_field(section));
@@ -92,25 +91,16 @@ impl Section {
     const NAMES: &[&str] = &["data", "timers", "regions", "paused_by", "history", "deferred"];
 }
 
-impl<'de> Deserialize<'de> for Section {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Text;
+struct SectionName;
 
-        impl Visitor<'_> for Text {
-            type Value = Section;
+impl ReadText for SectionName {
+    type Value = Section;
+    const EXPECTED: &'static str = "the name of a section";
 
-            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str("the name of a section")
-            }
-
-            fn visit_str<E: Error>(self, text: &str) -> Result<Section, E> {
-                let position = Section::NAMES.iter().position(|&name| name == text);
-                let section = position.map(|position| Section::ALL[position]);
-                section.ok_or_else(|| E::unknown_field(text, Section::NAMES))
-            }
-        }
-
-        deserializer.deserialize_str(Text)
+    fn read<E: Error>(self, text: &str) -> Result<Section, E> {
+        let position = Section::NAMES.iter().position(|&name| name == text);
+        let section = position.map(|position| Section::ALL[position]);
+        section.ok_or_else(|| E::unknown_field(text, Section::NAMES))
     }
 }
 

@@ -1,11 +1,12 @@
 //! The value of a timer, as text that owes nothing to how it is kept in memory.
 
+use super::read::ReadText;
 use super::{StateId, TimerKey};
 use crate::time::{FieldTimer, Repeating, Timer};
 use core::fmt::{self, Display};
 use core::time::Duration;
-use serde::de::{Error, Unexpected, Visitor};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::de::{Error, Unexpected};
+use serde::{Serialize, Serializer};
 
 #[derive(Clone, Copy)]
 pub enum Reading {
@@ -85,26 +86,15 @@ impl Serialize for Reading {
     }
 }
 
-impl<'de> Deserialize<'de> for Reading {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Text;
+pub(super) struct ReadingText;
 
-        impl Visitor<'_> for Text {
-            type Value = Reading;
+impl ReadText for ReadingText {
+    type Value = Reading;
+    const EXPECTED: &'static str = "a timer such as \"0.25s\", \"0.25s of 2s\" or \"off\", in whole \
+        nanoseconds, under 544 years, and with no time left if its period is zero";
 
-            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str(
-                    "a timer such as \"0.25s\", \"0.25s of 2s\" or \"off\", in whole nanoseconds, \
-                     under 544 years, and with no time left if its period is zero",
-                )
-            }
-
-            fn visit_str<E: Error>(self, text: &str) -> Result<Reading, E> {
-                Reading::parse(text).ok_or_else(|| E::invalid_value(Unexpected::Str(text), &self))
-            }
-        }
-
-        deserializer.deserialize_str(Text)
+    fn read<E: Error>(self, text: &str) -> Result<Reading, E> {
+        Reading::parse(text).ok_or_else(|| E::invalid_value(Unexpected::Str(text), &Self::EXPECTED))
     }
 }
 

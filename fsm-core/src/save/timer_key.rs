@@ -1,10 +1,11 @@
 //! The key of a timer, and finding its arm after the declaration has changed.
 
-use super::read::ReadMap;
+use super::read::{AsText, ReadMap, ReadText};
+use super::timer::ReadingText;
 use super::{Name, StateId, TimerSlot, name};
 use core::fmt;
-use serde::de::{DeserializeOwned, DeserializeSeed, Error, MapAccess, Visitor, value};
-use serde::{Deserializer, Serialize, Serializer};
+use serde::de::{DeserializeOwned, Error, MapAccess, value};
+use serde::{Serialize, Serializer};
 
 /// Written as `{state}: {arm}`, or as the arm alone if it is the machine's own.
 #[derive(Clone, Copy)]
@@ -98,8 +99,8 @@ impl<'de, Id: StateId + DeserializeOwned> ReadMap<'de> for TimerMap<'_, Id> {
     const EXPECTED: &'static str = "a map of timers";
 
     fn read<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
-        while let Some(position) = map.next_key_seed(Search(self.0))? {
-            self.0[position].reading = Some(map.next_value()?);
+        while let Some(position) = map.next_key_seed(AsText(Search(self.0)))? {
+            self.0[position].reading = Some(map.next_value_seed(AsText(ReadingText))?);
         }
         Ok(())
     }
@@ -108,22 +109,11 @@ impl<'de, Id: StateId + DeserializeOwned> ReadMap<'de> for TimerMap<'_, Id> {
 /// Reads a key, and finds the one arm that fits it best. No timer is dropped or guessed at.
 struct Search<'a, Id>(&'a [TimerSlot<Id>]);
 
-impl<'de, Id: StateId + DeserializeOwned> DeserializeSeed<'de> for Search<'_, Id> {
+impl<Id: StateId + DeserializeOwned> ReadText for Search<'_, Id> {
     type Value = usize;
+    const EXPECTED: &'static str = "the key of a timer";
 
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<usize, D::Error> {
-        deserializer.deserialize_str(self)
-    }
-}
-
-impl<Id: StateId + DeserializeOwned> Visitor<'_> for Search<'_, Id> {
-    type Value = usize;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("the key of a timer")
-    }
-
-    fn visit_str<E: Error>(self, saved: &str) -> Result<usize, E> {
+    fn read<E: Error>(self, saved: &str) -> Result<usize, E> {
         const ADVICE: &str = "put its key in `#[serde(alias = \"..\")]` on the arm that it is for";
         let fits = || self.0.iter().map(|slot| slot.key.fit(saved));
         let best = fits().max().flatten();
