@@ -18,7 +18,7 @@ impl Scope<'_> {
             &Condition::Active { region, state } => {
                 let place = self.place(Slot::region(self.machine, region));
                 let pattern = self.active_pattern(region, state);
-                quote!(::core::matches!(#place, #pattern))
+                matches(place, pattern)
             }
             &Condition::NotPaused { holder, interrupt } => self.is_not_paused(holder, interrupt),
             &Condition::Occupied(slot) => {
@@ -45,7 +45,8 @@ impl Scope<'_> {
             let names: Vec<_> = leaves.map(|&leaf| self.state_name(leaf)).gather();
             let (place, paused) = (self.place(slot), self.paused_enum(above));
             let pattern = some(quote!(#(#paused::#names { .. })|*));
-            (!names.is_empty()).then(|| quote!(!::core::matches!(#place, #pattern)))
+            let is_paused = matches(place, pattern);
+            (!names.is_empty()).then(|| quote!(!#is_paused))
         });
         quote!(#(#tests)&&*)
     }

@@ -146,7 +146,7 @@ impl<'a> Joint<'a> {
             let defers =
                 numbered(&chooser.attempts).filter(|(_, it)| it.defers()).map(|(id, _)| id);
             let chosen = variable("chosen", chooser.region);
-            quote!(::core::matches!(#chosen, 0 #(| #defers)*))
+            matches(chosen, quote!(0 #(| #defers)*))
         });
         let reply = self.scope.defer(self.event, replies);
         Some(quote!(if #(#tests)&&* { return #reply; }))

@@ -20,8 +20,10 @@ impl Emitter<'_> {
         let tasks: Vec<_> =
             plan.task_states.iter().map(|&state| task(self.machine, state)).gather();
         let outputs = plan.task_states.iter().map(|&state| output(state));
-        let wanted = (!tasks.is_empty())
-            .then(|| quote!(let mut wanted = ::core::matches!(wake, #runtime::Wake::Task);));
+        let wanted = (!tasks.is_empty()).then(|| {
+            let is_task = matches(quote!(wake), quote!(#runtime::Wake::Task));
+            quote!(let mut wanted = #is_task;)
+        });
         let starts = plan.task_states.iter().map(|&state| scope.start_task(state));
         let finishes = plan.task_states.iter().map(|&state| scope.finish_task(state));
         let deadline = if plan.has_timers() { quote!(self.next_deadline()) } else { none() };

@@ -55,7 +55,7 @@ impl Saver<'_> {
             if states.is_empty() {
                 quote!(false)
             } else {
-                quote!(::core::matches!(self, #(#states)|*))
+                matches(quote!(self), quote!(#(#states)|*))
             }
         };
         let is_parallel = test(&|state| machine.is_parallel(state));
