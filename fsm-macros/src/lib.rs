@@ -2,24 +2,18 @@
 //!
 //! A declaration passes one way through `parse`, `model`, `check`, `plan` and `emit`.
 
-mod check;
-
 mod emit;
-mod errors;
-mod gather;
-mod model;
-mod parse;
-mod plan;
+#[cfg(feature = "doc-pictures")]
+mod picture;
 #[cfg(test)]
 mod robustness;
 #[cfg(all(test, not(feature = "doc-pictures")))]
 mod snapshots;
-mod spelling;
-mod user_code;
 
-use errors::Errors;
-use parse::Parsed;
-use plan::Plan;
+use fsm_lang::errors::Errors;
+use fsm_lang::plan::Plan;
+use fsm_lang::syntax::{self, Parsed};
+use fsm_lang::{check, model};
 use proc_macro2::TokenStream;
 
 /// Expands `<path to fsm-core>; <declarations>`.
@@ -35,13 +29,13 @@ pub fn expand(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
 #[proc_macro]
 pub fn picture(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     let source = syn::parse_macro_input!(input as syn::LitStr);
-    let html = emit::diagram::picture::render(&source.value());
+    let html = picture::render(&source.value());
     quote::quote!(#html).into()
 }
 
 fn expand_machines(input: TokenStream) -> TokenStream {
     let mut errors = Errors::default();
-    let declarations = match parse::parse(input, &mut errors) {
+    let declarations = match syntax::parse(input, &mut errors) {
         Parsed::Declarations(declarations) => declarations,
         Parsed::Instead(output) => return output,
     };

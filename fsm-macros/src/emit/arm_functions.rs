@@ -3,12 +3,11 @@
 use super::emitter::Emitter;
 use super::functions::{Definition, Function};
 use super::tokens::*;
-use crate::gather::Gather;
-use crate::model::{
+use fsm_lang::model::{
     Arm, ArmId, EventPattern, FieldId, Pattern, Route, Target, Trigger, Value, snake_case,
 };
-use crate::plan::{Call, Takes};
-use crate::user_code::{binding_let, plain};
+use fsm_lang::plan::{Call, Takes};
+use fsm_lang::user_code::{binding_let, plain};
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 
@@ -126,7 +125,8 @@ impl Emitter<'_> {
 
         let branches = arm.target.branches();
         let count = branches.len() + call.skippable.len();
-        let mut types: Vec<_> = branches.iter().map(|branch| self.output_type(id, branch)).gather();
+        let mut types: Vec<_> =
+            branches.iter().map(|branch| self.output_type(id, branch)).collect();
         types.resize(count, quote!(()));
         let mut ty = self.either_type(&types);
         if call.can_pass {
@@ -229,7 +229,7 @@ impl Emitter<'_> {
             let value = self.choose(id, &case.target, next_index, answer);
             quote!(#pattern #(if #guard)* => #value,)
         });
-        let cases: TokenStream = cases.gather();
+        let cases: TokenStream = cases.collect();
         quote!(match #scrutinee { #cases })
     }
 
@@ -238,7 +238,7 @@ impl Emitter<'_> {
         match branch {
             Target::Go(route) | Target::Push(route) => self.route_outputs(route),
             Target::Move { to, otherwise } => {
-                self.route_outputs(otherwise).into_iter().chain(self.carried(arm, to)).gather()
+                self.route_outputs(otherwise).into_iter().chain(self.carried(arm, to)).collect()
             }
             _ => Vec::new(),
         }
@@ -261,7 +261,7 @@ impl Emitter<'_> {
                 expr,
             })
         };
-        route.values.iter().filter_map(output).gather()
+        route.values.iter().filter_map(output).collect()
     }
 }
 

@@ -3,10 +3,9 @@
 use super::functions::{Function, HookKind};
 use super::scope::{Order, Scope};
 use super::tokens::*;
-use crate::gather::Gather;
-use crate::model::{ArmId, Entry, EventId, StateId, Time, Trigger};
-use crate::plan::{Slot, Transition};
-use crate::user_code::plain;
+use fsm_lang::model::{ArmId, Entry, EventId, StateId, Time, Trigger};
+use fsm_lang::plan::{Slot, Transition};
+use fsm_lang::user_code::plain;
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -69,9 +68,9 @@ impl Scope<'_> {
                     Some(self.run_stage(arrival, stage, leaf, site))
                 })
             });
-            (leaf, stages.gather::<TokenStream>())
+            (leaf, stages.collect::<TokenStream>())
         };
-        let cases: Vec<_> = leaves.map(case).gather();
+        let cases: Vec<_> = leaves.map(case).collect();
         let has_struct = self.whole.is_none() && arrival.region == StateId::ROOT;
         match &cases[..] {
             [(leaf, code)] if has_struct || self.plan.is_empty(*leaf) => code.clone(),
@@ -91,15 +90,15 @@ impl Scope<'_> {
             |&state: &StateId| arrival.domain.is_none_or(|it| machine.encloses(it, state));
         let entered = machine.region_path(site).into_iter().filter(is_entered);
         match stage {
-            Stage::Record => entered.map(|state| self.record(state, arrival.resumes)).gather(),
+            Stage::Record => entered.map(|state| self.record(state, arrival.resumes)).collect(),
             Stage::ArmTimers if arrival.resumes => TokenStream::new(),
             Stage::ArmTimers => {
                 let arms = entered.flat_map(|state| machine[state].arms.iter().copied());
-                arms.filter_map(|arm| self.arm_timer(arm)).gather()
+                arms.filter_map(|arm| self.arm_timer(arm)).collect()
             }
             Stage::Enter => {
                 let kind = if arrival.resumes { HookKind::Resume } else { HookKind::Enter };
-                entered.map(|state| self.hook(state, kind, None)).gather()
+                entered.map(|state| self.hook(state, kind, None)).collect()
             }
             Stage::Changed => {
                 let states =
@@ -108,7 +107,7 @@ impl Scope<'_> {
                     states.into_iter().filter(|&state| machine[state].hooks.changed.is_some());
                 let run =
                     |state| self.hook(state, HookKind::Changed, Some(&self.change(arrival, to)));
-                states.map(run).gather()
+                states.map(run).collect()
             }
         }
     }

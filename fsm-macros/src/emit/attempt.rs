@@ -4,9 +4,8 @@ use super::arm_functions::Output;
 use super::functions::Function;
 use super::scope::Scope;
 use super::tokens::*;
-use crate::gather::Gather;
-use crate::model::{ArmId, EventId, Route, Target};
-use crate::plan::{Attempt, Branch, Condition, Takes};
+use fsm_lang::model::{ArmId, EventId, Route, Target};
+use fsm_lang::plan::{Attempt, Branch, Condition, Takes};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -30,7 +29,7 @@ impl Scope<'_> {
         });
         let mut bodies = attempt.branches.iter().map(taken).chain(skipped);
         if !call.exists {
-            return self.branch_on(&attempt.condition, bodies.gather(), passed);
+            return self.branch_on(&attempt.condition, bodies.collect(), passed);
         }
         let (answer, runtime) = (self.call_arm(attempt, event, phase), &self.runtime);
         let patterns = self.branch_patterns(attempt.id);
@@ -50,7 +49,7 @@ impl Scope<'_> {
             event.filter(|_| attempt.can_pass).and_then(|it| self.hand_back(attempt.id, it));
         let otherwise = if attempt.can_pass { passed.clone() } else { unreachable() };
         let patterns: Vec<_> =
-            patterns.iter().map(|values| quote!(#runtime::Arm::Taken(#values))).gather();
+            patterns.iter().map(|values| quote!(#runtime::Arm::Taken(#values))).collect();
         let Some((payload, rest)) = handed_back else {
             let code = match &patterns[..] {
                 [pattern] => if_else(
@@ -92,7 +91,7 @@ impl Scope<'_> {
         let call = &self.plan.calls[attempt.id];
         let mut args: Vec<TokenStream> = match (call.takes, event) {
             (Takes::Payload(event), _) => {
-                self.payload(event).iter().map(|name| quote!(#name)).gather()
+                self.payload(event).iter().map(|name| quote!(#name)).collect()
             }
             (Takes::Event, Some(event)) => vec![self.event_value(event)],
             _ => Vec::new(),
@@ -129,7 +128,7 @@ impl Scope<'_> {
             let branch = branches.get(index).copied().unwrap_or(&Target::Stay);
             self.either(index, count, self.branch_pattern(arm, branch))
         };
-        (0..count).map(pattern).gather()
+        (0..count).map(pattern).collect()
     }
 
     pub fn branch_pattern(&self, arm: ArmId, branch: &Target) -> TokenStream {

@@ -1,7 +1,6 @@
 //! The user's blocks, as they stand among generated code.
 
-use crate::gather::Gather;
-use crate::user_code::{Token, tokens};
+use fsm_lang::user_code::{Token, tokens};
 use proc_macro2::{Delimiter, Group, Span, TokenStream};
 use quote::{ToTokens, quote};
 
@@ -37,11 +36,11 @@ fn with_breaks(group: &Group) -> Option<Group> {
         position += 1 + inner_body_length(&code, position);
     }
     breaks.first()?;
-    let mut parts: Vec<TokenStream> = code.iter().map(|it| it.tree.to_token_stream()).gather();
+    let mut parts: Vec<TokenStream> = code.iter().map(|it| it.tree.to_token_stream()).collect();
     for (position, replacement) in breaks {
         parts[position] = replacement;
     }
-    let mut mended = Group::new(group.delimiter(), parts.into_iter().gather());
+    let mut mended = Group::new(group.delimiter(), parts.into_iter().collect());
     mended.set_span(group.span());
     Some(mended)
 }

@@ -6,9 +6,8 @@
 use super::functions::Function;
 use super::scope::Scope;
 use super::tokens::*;
-use crate::gather::Gather;
-use crate::model::{Entry, FieldId, Inside, Place, PresetId, StateId, Time, Value};
-use crate::plan::{Slot, SlotKind, preset_inputs};
+use fsm_lang::model::{Entry, FieldId, Inside, Place, PresetId, StateId, Time, Value};
+use fsm_lang::plan::{Slot, SlotKind, preset_inputs};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
 
@@ -86,7 +85,7 @@ impl Builder<'_> {
                 self.scope.either(index, cases.len() + 1, tuple(prepared.locals)),
             )
         };
-        insides.enumerate().map(choice).gather()
+        insides.enumerate().map(choice).collect()
     }
 
     fn value(&self, field: FieldId) -> Option<&Value> {
@@ -96,7 +95,7 @@ impl Builder<'_> {
     fn defaults(&self, entry: &Entry) -> Vec<(FieldId, PresetId)> {
         let fields = self.scope.machine[entry.state].fields.iter().zip(&entry.presets);
         let unset = fields.filter(|(field, _)| self.value(**field).is_none());
-        unset.filter_map(|(&field, &preset)| Some((field, preset?))).gather()
+        unset.filter_map(|(&field, &preset)| Some((field, preset?))).collect()
     }
 
     fn call_preset(&self, preset: PresetId) -> TokenStream {

@@ -2,16 +2,15 @@
 
 use super::scope::Scope;
 use super::tokens::*;
-use crate::gather::Gather;
-use crate::model::StateId;
-use crate::plan::{Condition, Slot, SlotKind};
+use fsm_lang::model::StateId;
+use fsm_lang::plan::{Condition, Slot, SlotKind};
 use proc_macro2::TokenStream;
 use quote::quote;
 
 impl Scope<'_> {
     pub fn test(&self, condition: &Condition) -> TokenStream {
         let tests =
-            |parts: &[Condition]| parts.iter().map(|part| self.test(part)).gather::<Vec<_>>();
+            |parts: &[Condition]| parts.iter().map(|part| self.test(part)).collect::<Vec<_>>();
         match condition {
             Condition::Always => quote!(true),
             Condition::Never => quote!(false),
@@ -42,7 +41,7 @@ impl Scope<'_> {
         let tests = layout.owned_by(holder).iter().filter_map(|&slot| {
             let SlotKind::Paused(above) = slot.kind else { return None };
             let leaves = layout.pausable[&above].range(interrupt..=self.machine[interrupt].last);
-            let names: Vec<_> = leaves.map(|&leaf| self.state_name(leaf)).gather();
+            let names: Vec<_> = leaves.map(|&leaf| self.state_name(leaf)).collect();
             let (place, paused) = (self.place(slot), self.paused_enum(above));
             let pattern = some(quote!(#(#paused::#names { .. })|*));
             let is_paused = matches(place, pattern);

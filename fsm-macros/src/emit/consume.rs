@@ -7,10 +7,9 @@ use super::emitter::Emitter;
 use super::functions::{Definition, Function};
 use super::scope::Scope;
 use super::tokens::*;
-use crate::gather::Gather;
-use crate::model::{ArmId, EventId, FieldId, Param, Pattern, Route, Target, Trigger};
-use crate::plan::{Transition, TransitionKind, consumed_fields};
-use crate::user_code::{plain, words};
+use fsm_lang::model::{ArmId, EventId, FieldId, Param, Pattern, Route, Target, Trigger};
+use fsm_lang::plan::{Transition, TransitionKind, consumed_fields};
+use fsm_lang::user_code::{plain, words};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
@@ -18,7 +17,7 @@ impl Emitter<'_> {
     /// The payload's names that the expressions of a `move` use, after the arm has returned.
     pub fn carried(&self, arm: ArmId, to: &Route) -> Vec<Output> {
         let Trigger::On(alternatives) = &self.machine[arm].trigger else { return Vec::new() };
-        let words = words(&self.route_outputs(to).into_iter().map(|output| output.expr).gather());
+        let words = words(&self.route_outputs(to).into_iter().map(|output| output.expr).collect());
         let on = &alternatives[0];
         let carry = |(pattern, param): (&Pattern, &Param)| match pattern {
             Pattern::Name { name, .. } if words.contains(&plain(name)) => Some(Output {
@@ -28,7 +27,7 @@ impl Emitter<'_> {
             }),
             _ => None,
         };
-        on.payload.iter().zip(&self.machine[on.event].payload).filter_map(carry).gather()
+        on.payload.iter().zip(&self.machine[on.event].payload).filter_map(carry).collect()
     }
 
     pub fn consume_function(
@@ -40,9 +39,9 @@ impl Emitter<'_> {
     ) -> TokenStream {
         let machine = self.machine;
         let carried = self.carried(id, to);
-        let bound: Vec<String> = carried.iter().flat_map(|output| words(&output.expr)).gather();
+        let bound: Vec<String> = carried.iter().flat_map(|output| words(&output.expr)).collect();
         let mut leading: TokenStream =
-            carried.iter().map(|Output { expr, ty, .. }| quote!(mut #expr: #ty,)).gather();
+            carried.iter().map(|Output { expr, ty, .. }| quote!(mut #expr: #ty,)).collect();
         let mut used = TokenStream::new();
         for field in consumed_fields(machine, id, otherwise) {
             let (name, ty) = (&machine[field].name, &machine[field].ty);
@@ -74,7 +73,7 @@ impl Scope<'_> {
         let name = |field: FieldId| {
             format_ident!("consumed_{}", self.machine[field].name, span = Span::call_site())
         };
-        fields.map(name).gather()
+        fields.map(name).collect()
     }
 
     /// The rest of a `move`, once the machine rests in its `else` state.
@@ -115,7 +114,7 @@ impl Scope<'_> {
         // There are several if the `else` state starts in its history.
         let mut restings = self.plan.landings(&otherwise.entry);
         restings.retain(|&leaf| machine.region_of(leaf) == first.region);
-        let cases = restings.into_iter().map(go_on).gather();
+        let cases = restings.into_iter().map(go_on).collect();
         let rest = self.match_leaves(first.region, cases, &unreachable());
         quote!(#rest_here #rest)
     }

@@ -3,10 +3,9 @@
 use super::emitter::{Emitter, SplitGenerics, lent_type};
 use super::scope::Scope;
 use super::tokens::*;
-use crate::gather::Gather;
-use crate::model::{Body, Holding, StateId};
-use crate::plan::{Condition, Slot, without_history};
-use crate::user_code::plain;
+use fsm_lang::model::{Body, Holding, StateId};
+use fsm_lang::plan::{Condition, Slot, without_history};
+use fsm_lang::user_code::plain;
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -102,7 +101,7 @@ impl Emitter<'_> {
         };
         // `impl Trait` is not inferred from a `&mut` where a `&` is wanted.
         let lent = if *holding == Holding::Value && !is_mutable { quote!(&*#lent) } else { lent };
-        let names: Vec<_> = context[1..].iter().map(|param| local(&param.name)).gather();
+        let names: Vec<_> = context[1..].iter().map(|param| local(&param.name)).collect();
         let types = context[1..].iter().map(lent_type);
         let (params, args) = (quote!(#(#names: #types,)*), quote!(#lent, #(#names,)*));
         Lending { body: quote!(#body), body_type, params, args }
@@ -112,7 +111,7 @@ impl Emitter<'_> {
         let Self { krate, vis, dispatcher_type, .. } = self;
         let entry = without_history(self.machine.start());
         let fields = self.plan.required_fields(&entry);
-        let names: Vec<_> = fields.iter().map(|&field| self.new_value(field)).gather();
+        let names: Vec<_> = fields.iter().map(|&field| self.new_value(field)).collect();
         let types = fields.iter().map(|&field| &self.machine[field].ty);
         let (id, insert) = (quote!(#krate::crowd::Id), quote!(self.members.insert(machine, body)));
         let can_fail = self.settling.can_fail && self.plan.start_settles(&self.settling, &entry);
@@ -268,7 +267,7 @@ impl Scope<'_> {
                 .chain(regions.map(|test| quote!((#test))));
             (site, tests.reduce(|a, b| quote!(#a && #b)).unwrap_or_else(|| quote!(true)))
         };
-        let cases = self.machine.leaves(region).into_iter().map(case).gather();
+        let cases = self.machine.leaves(region).into_iter().map(case).collect();
         self.match_leaves(region, cases, &quote!(false))
     }
 }

@@ -3,10 +3,9 @@
 use super::emitter::Emitter;
 use super::generics::phantom;
 use super::tokens::*;
-use crate::gather::Gather;
-use crate::model::{EventId, StateId, Time, Trigger};
-use crate::plan::{Slot, SlotKind};
-use crate::user_code::plain;
+use fsm_lang::model::{EventId, StateId, Time, Trigger};
+use fsm_lang::plan::{Slot, SlotKind};
+use fsm_lang::user_code::plain;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
 
@@ -76,7 +75,7 @@ impl Emitter<'_> {
             // With a plain `()`, clippy takes the field for a hand-made `#[non_exhaustive]`.
             return quote!(::core::marker::PhantomData<()>);
         }
-        let mut uses: Vec<_> = self.machine.generics.params.iter().filter_map(phantom).gather();
+        let mut uses: Vec<_> = self.machine.generics.params.iter().filter_map(phantom).collect();
         uses.extend_from_slice(&self.associated_types);
         // The dispatcher brings the outlives bounds of every state's fields; `fn` leaves `Send`
         // and `Sync` to the data.
@@ -188,7 +187,7 @@ impl Emitter<'_> {
             let seal = seal.into_iter();
             quote!(#name { #(#fields,)* #(_sealed: #seal,)* },)
         });
-        self.data_enum(TokenStream::new(), &self.paused_enum(interrupt), variants.gather())
+        self.data_enum(TokenStream::new(), &self.paused_enum(interrupt), variants.collect())
     }
 
     /// [`Self::paused_variant`] as its slot holds it.
@@ -209,7 +208,7 @@ impl Emitter<'_> {
         value: impl Fn(&Ident) -> TokenStream,
     ) -> TokenStream {
         let slots = self.plan.layout.frozen(self.machine, interrupt, leaf);
-        let names: Vec<_> = slots.into_iter().map(|slot| self.plan.layout.name(slot)).gather();
+        let names: Vec<_> = slots.into_iter().map(|slot| self.plan.layout.name(slot)).collect();
         let values = names.iter().map(|name| field_value(name, value(name)));
         let (paused, variant) = (self.paused_enum(interrupt), self.state_name(leaf));
         let seal = self.is_generic().then(|| self.seal_value()).into_iter();
@@ -225,7 +224,7 @@ impl Emitter<'_> {
             let payload = fields(types.chain(self.is_generic().then(|| self.seal_type())));
             quote!(#name #payload,)
         });
-        self.data_enum(TokenStream::new(), &self.deferred_enum(), variants.gather())
+        self.data_enum(TokenStream::new(), &self.deferred_enum(), variants.collect())
     }
 
     /// A waiting event around its payload's locals: an expression, and a pattern too.

@@ -1,8 +1,8 @@
 //! `#[deprecated]` is meant for a machine's callers, and not for the code generated from it.
 
 use super::tokens::is_named;
-use crate::model::Machine;
-use crate::user_code::tokens;
+use fsm_lang::model::Machine;
+use fsm_lang::user_code::tokens;
 use proc_macro2::{Delimiter, TokenStream};
 use quote::quote;
 

@@ -3,9 +3,8 @@
 use super::emitter::Emitter;
 use super::scope::Scope;
 use super::tokens::*;
-use crate::gather::Gather;
-use crate::model::StateId;
-use crate::user_code::plain;
+use fsm_lang::model::StateId;
+use fsm_lang::user_code::plain;
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -36,14 +35,14 @@ impl Emitter<'_> {
             let holds = matches(quote!(self), pattern);
             quote!(#id => #holds,)
         });
-        let others: TokenStream = others.gather();
+        let others: TokenStream = others.collect();
         let is = match others.is_empty() {
             true => quote!(self.state() == state),
             false => quote!(match state { #others _ => self.state() == state }),
         };
 
         let ends = leaves.iter().filter(|&&leaf| machine.ends_machine(leaf));
-        let ends: Vec<_> = ends.map(|&leaf| self.variant(leaf)).gather();
+        let ends: Vec<_> = ends.map(|&leaf| self.variant(leaf)).collect();
         let is_finished = if ends.is_empty() {
             quote!(false)
         } else {
@@ -117,13 +116,13 @@ impl Scope<'_> {
         let case = |site: StateId| {
             let kinds =
                 self.plan.chain_events(site).into_iter().map(|event| self.event_kind(event));
-            let kinds: Vec<_> = kinds.gather();
+            let kinds: Vec<_> = kinds.collect();
             let own = (!kinds.is_empty()).then(|| matches(quote!(event), quote!(#(#kinds)|*)));
             let regions = self.machine.regions(site).iter().map(|&region| self.accepts(region));
             let either = |a, b| quote!((#a) || (#b));
             (site, own.into_iter().chain(regions).reduce(either).unwrap_or_default())
         };
-        let cases = self.machine.leaves(region).into_iter().map(case).gather();
+        let cases = self.machine.leaves(region).into_iter().map(case).collect();
         self.match_leaves(region, cases, &quote!(false))
     }
 }

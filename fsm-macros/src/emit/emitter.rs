@@ -3,10 +3,9 @@
 use super::functions::{Functions, mark_used};
 use super::generics;
 use super::tokens::*;
-use crate::gather::Gather;
-use crate::model::{EventId, FieldId, Generics, Machine, Param, StateId, escaped};
-use crate::plan::{Plan, Settling, Table};
-use crate::user_code::{plain, stream, tokens, words};
+use fsm_lang::model::{EventId, FieldId, Generics, Machine, Param, StateId, escaped};
+use fsm_lang::plan::{Plan, Settling, Table};
+use fsm_lang::user_code::{plain, stream, tokens, words};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 
@@ -59,11 +58,11 @@ impl SplitGenerics {
             let (declaration, default) = (&param.declaration, param.default.iter());
             quote!(#declaration #(= #default)*)
         });
-        let declared: Vec<_> = params.clone().map(|param| param.declaration.clone()).gather();
+        let declared: Vec<_> = params.clone().map(|param| param.declaration.clone()).collect();
         Self {
-            defined: defined.gather(),
+            defined: defined.collect(),
             declared: angled(&declared),
-            args: angled(&params.map(|param| param.name.clone()).gather::<Vec<_>>()),
+            args: angled(&params.map(|param| param.name.clone()).collect::<Vec<_>>()),
             where_clause: where_clause(&generics.predicates),
         }
     }
@@ -79,7 +78,7 @@ impl<'p> Emitter<'p> {
         let (args, event_args) = (&generics.args, &event_generics.args);
         // If a parameter is not `Copy`, the compiler's error then lies on it.
         let lent = |param: &Param| escaped(&plain(&param.name), quiet(&param.name).span());
-        let names: Vec<_> = machine.context.iter().map(lent).gather();
+        let names: Vec<_> = machine.context.iter().map(lent).collect();
         let types = machine.context.iter().map(lent_type);
         let borrows = machine.events.iter().any(|event| event.borrows);
         let leaf_count =
@@ -106,7 +105,7 @@ impl<'p> Emitter<'p> {
             asyncness: if machine.is_async { quote!(async) } else { quote!() },
             awaited: if machine.is_async { quote!(.await) } else { quote!() },
             has_long_signatures: has_long_signatures(machine),
-            leaf_counts: machine.state_ids().map(leaf_count).gather(),
+            leaf_counts: machine.state_ids().map(leaf_count).collect(),
             generics,
             event_generics,
             dispatcher,
@@ -184,7 +183,7 @@ impl<'p> Emitter<'p> {
             let clashes = text == "_" || context.any(|lent| plain(&lent.name) == text);
             local(&if clashes { format_ident!("{text}_{position}") } else { param.name.clone() })
         };
-        self.machine[event].payload.iter().enumerate().map(name).gather()
+        self.machine[event].payload.iter().enumerate().map(name).collect()
     }
 
     /// The event around its payload's locals: an expression, and a pattern too.
@@ -281,15 +280,15 @@ fn has_long_signatures(machine: &Machine) -> bool {
 /// A context parameter's type, with a `&` that is the macro's: a function that only passes the
 /// context on, or has no use for it, is no reason for a lint on the user's signature.
 pub fn lent_type(param: &Param) -> TokenStream {
-    let mut tokens: Vec<TokenTree> = param.ty.clone().into_iter().gather();
+    let mut tokens: Vec<TokenTree> = param.ty.clone().into_iter().collect();
     if let Some(referent) = unique_referent(param) {
         // With its lifetime named, the first block to get it would keep it.
-        tokens = quote_spanned!(tokens[0].span()=> &mut #referent).into_iter().gather();
+        tokens = quote_spanned!(tokens[0].span()=> &mut #referent).into_iter().collect();
     }
     if let Some(TokenTree::Punct(first)) = tokens.first_mut() {
         first.set_span(first.span().resolved_at(Span::mixed_site()));
     }
-    tokens.into_iter().gather()
+    tokens.into_iter().collect()
 }
 
 /// The `T` of a context parameter that is `&mut T`.
@@ -311,5 +310,5 @@ fn owning_context_used(context: &[Param], names: &[Ident]) -> TokenStream {
         ["Vec", "String", "PathBuf", "Cow"].into_iter().any(|owner| words.contains(owner))
     };
     let owning = context.iter().zip(names).filter(|(param, _)| is_owning(param));
-    mark_used(&owning.map(|(_, name)| name).gather::<Vec<_>>())
+    mark_used(&owning.map(|(_, name)| name).collect::<Vec<_>>())
 }

@@ -2,8 +2,8 @@
 
 use super::emitter::{Emitter, SplitGenerics};
 use super::tokens::*;
-use crate::model::EventId;
-use crate::user_code::plain;
+use fsm_lang::model::EventId;
+use fsm_lang::user_code::plain;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 

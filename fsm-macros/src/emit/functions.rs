@@ -6,10 +6,9 @@ use super::blocks::{quiet_block, statement};
 use super::emitter::{Emitter, lent_type};
 use super::scope::Scope;
 use super::tokens::*;
-use crate::gather::Gather;
-use crate::model::{ArmId, FieldId, Hook, Machine, PresetId, Raise, StateId, snake_case};
-use crate::plan::{Leaving, Namer, Plan, Slot};
-use crate::user_code::{plain, words};
+use fsm_lang::model::{ArmId, FieldId, Hook, Machine, PresetId, Raise, StateId, snake_case};
+use fsm_lang::plan::{Leaving, Namer, Plan, Slot};
+use fsm_lang::user_code::{plain, words};
 use proc_macro2::{Group, Ident, TokenStream};
 use quote::{ToTokens, quote};
 use std::cell::RefCell;
@@ -162,7 +161,7 @@ impl Emitter<'_> {
         let states =
             self.machine.path(state).into_iter().flat_map(|state| &self.machine[state].attrs);
         let is_lint = |attribute: &&TokenStream| is_named(attribute, "allow warn deny");
-        self.machine.attrs.iter().chain(states).filter(is_lint).cloned().gather()
+        self.machine.attrs.iter().chain(states).filter(is_lint).cloned().collect()
     }
 
     /// The block of an arm or a hook, and then its raises.
@@ -233,7 +232,7 @@ impl Scope<'_> {
 
 /// Code need not use every name that it can see.
 pub fn mark_used(names: &[&Ident]) -> TokenStream {
-    let names: Vec<_> = names.iter().filter(|name| !plain(name).starts_with('_')).gather();
+    let names: Vec<_> = names.iter().filter(|name| !plain(name).starts_with('_')).collect();
     if names.is_empty() {
         return TokenStream::new();
     }

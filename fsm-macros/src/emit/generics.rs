@@ -2,10 +2,9 @@
 
 use super::emitter::Emitter;
 
-use crate::gather::Gather;
-use crate::model::{GenericKind, GenericParam, Generics, Machine};
-use crate::plan::Plan;
-use crate::user_code::{Cursor, loose_plus, stream, tokens, words};
+use fsm_lang::model::{GenericKind, GenericParam, Generics, Machine};
+use fsm_lang::plan::Plan;
+use fsm_lang::user_code::{Cursor, loose_plus, stream, tokens, words};
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 
@@ -82,12 +81,12 @@ pub fn of_events(machine: &Machine) -> (Generics, Vec<TokenStream>) {
     let mentioned = words(&payloads);
     let (used, unused): (Vec<_>, Vec<_>) =
         params.iter().partition(|param| words(&param.name).is_subset(&mentioned));
-    let unused_names = words(&unused.iter().map(|param| param.name.clone()).gather());
+    let unused_names = words(&unused.iter().map(|param| param.name.clone()).collect());
     let fits = |bound: &TokenStream| words(bound).is_disjoint(&unused_names);
 
     let mut projections = Vec::new();
     paths(machine, &payloads, &mut projections);
-    let projected = words(&projections.into_iter().gather());
+    let projected = words(&projections.into_iter().collect());
     let is_projected = |name: &String| projected.contains(name) || mentioned.contains("as");
     let is_needed = |bound: &TokenStream| {
         let names = words(bound);
@@ -97,13 +96,13 @@ pub fn of_events(machine: &Machine) -> (Generics, Vec<TokenStream>) {
     if bounds.any(|bound| !fits(bound) && is_needed(bound)) {
         generics.params.extend_from_slice(params);
         generics.predicates.clone_from(predicates);
-        return (generics, unused.into_iter().filter_map(phantom).gather());
+        return (generics, unused.into_iter().filter_map(phantom).collect());
     }
     for param in used {
         let declaration = trimmed(&param.declaration, &fits).unwrap_or_else(|| param.name.clone());
         generics.params.push(GenericParam { declaration, default: None, ..param.clone() });
     }
-    generics.predicates = predicates.iter().filter_map(|it| trimmed(it, &fits)).gather();
+    generics.predicates = predicates.iter().filter_map(|it| trimmed(it, &fits)).collect();
     (generics, Vec::new())
 }
 

@@ -4,9 +4,8 @@ use super::emitter::Emitter;
 use super::scope::Scope;
 use super::scratch::Scratch;
 use super::tokens::*;
-use crate::gather::Gather;
-use crate::model::{EventId, StateId};
-use crate::plan::{Attempt, Branch, Slot};
+use fsm_lang::model::{EventId, StateId};
+use fsm_lang::plan::{Attempt, Branch, Slot};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -91,8 +90,11 @@ impl Emitter<'_> {
                 if events.is_empty() { quote!() } else { quote!(match event { #(#arms)* #rest }) },
             )
         };
-        let mut body =
-            scope.match_leaves(StateId::ROOT, self.plan.leaves.iter().map(case).gather(), &refused);
+        let mut body = scope.match_leaves(
+            StateId::ROOT,
+            self.plan.leaves.iter().map(case).collect(),
+            &refused,
+        );
         if let Some(table) = &self.table {
             body = self.table_step(table, body, &Replies { in_place, by_value: None, refused });
         }
@@ -132,8 +134,8 @@ impl Scope<'_> {
             (attempts[0].site, if code.is_empty() { quote!({}) } else { code })
         });
         match chooser.region {
-            StateId::ROOT => cases.map(|(_, code)| code).gather(),
-            region => self.match_nested(1, region, cases.gather(), &replies.refused),
+            StateId::ROOT => cases.map(|(_, code)| code).collect(),
+            region => self.match_nested(1, region, cases.collect(), &replies.refused),
         }
     }
 

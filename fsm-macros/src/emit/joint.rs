@@ -8,9 +8,9 @@ use super::build::Prepared;
 use super::handle::Replies;
 use super::scope::Scope;
 use super::tokens::*;
-use crate::gather::{Gather, sorted_set};
-use crate::model::{EventId, StateId, Target};
-use crate::plan::{Attempt, Branch, Condition, JointStep, Takes, Transition};
+use fsm_lang::lists::sorted_set;
+use fsm_lang::model::{EventId, StateId, Target};
+use fsm_lang::plan::{Attempt, Branch, Condition, JointStep, Takes, Transition};
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
@@ -43,7 +43,7 @@ impl Scope<'_> {
         replies: &Replies,
     ) -> TokenStream {
         let joint = Joint { scope: self, event, step, order_varies: self.plan.order_varies(step) };
-        let chosen: Vec<_> = step.choosers.iter().map(|it| variable("chosen", it.region)).gather();
+        let chosen: Vec<_> = step.choosers.iter().map(|it| variable("chosen", it.region)).collect();
         let turns = step
             .choosers
             .iter()
@@ -89,7 +89,7 @@ impl<'a> Joint<'a> {
             let cases = machine.leaves(inner).into_iter().filter(|&leaf| self.has_arms(leaf));
             let selected = scope.match_leaves(
                 inner,
-                cases.map(|leaf| (leaf, self.select(leaf))).gather(),
+                cases.map(|leaf| (leaf, self.select(leaf))).collect(),
                 &passes(inner),
             );
             quote!((#selected))
@@ -239,7 +239,7 @@ impl<'a> Joint<'a> {
         for (id, attempt) in numbered(&chooser.attempts) {
             let branches = attempt.branches.iter().zip(attempt.arm.target.branches());
             let bodies = branches.map(|(branch, target)| self.propose(branch, target, candidates));
-            let code = self.scope.at(attempt.site, self.call(position, attempt, bodies.gather()));
+            let code = self.scope.at(attempt.site, self.call(position, attempt, bodies.collect()));
             cases.extend(quote!(#id => { #code }));
         }
         let chosen = variable("chosen", chooser.region);
@@ -257,7 +257,7 @@ impl<'a> Joint<'a> {
         let Some(transition) = branch.transition.clone() else { return TokenStream::new() };
         let Prepared { code: prepare, locals: defaults } = scope.prepare(&transition);
         let outputs = scope.outputs(transition.arm, target).into_iter().map(|output| output.local);
-        let locals: Vec<_> = outputs.chain(defaults).gather();
+        let locals: Vec<_> = outputs.chain(defaults).collect();
 
         let id = candidates.list.len() + 1;
         let stash = format_ident!("values_{}_{id}", candidates.region.0);

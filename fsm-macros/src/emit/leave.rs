@@ -4,9 +4,8 @@ use super::emitter::Emitter;
 use super::functions::Function;
 use super::scope::{Order, Scope};
 use super::tokens::*;
-use crate::gather::Gather;
-use crate::model::StateId;
-use crate::plan::{Leaving, Slot, SlotKind, Transition};
+use fsm_lang::model::StateId;
+use fsm_lang::plan::{Leaving, Slot, SlotKind, Transition};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
@@ -92,14 +91,14 @@ impl Emitter<'_> {
     fn region_inputs(&self, parallel: StateId) -> Vec<Slot> {
         let regions =
             self.machine.regions(parallel).iter().map(|&it| Slot::region(self.machine, it));
-        regions.chain(self.field_slots(parallel)).gather()
+        regions.chain(self.field_slots(parallel)).collect()
     }
 
     fn paused_inputs(&self, interrupt: StateId) -> Vec<Slot> {
         let domain = self.machine.parent(interrupt);
         let owned = self.plan.layout.owned_by(interrupt).iter().copied();
         let paused = owned.filter(|slot| slot.is_paused_in(self.machine, domain));
-        paused.chain(self.field_slots(domain)).gather()
+        paused.chain(self.field_slots(domain)).collect()
     }
 
     /// The scope of a function that gets the slots of `state`'s region, and those around it, as
@@ -123,7 +122,7 @@ impl Emitter<'_> {
         let body = scope.visit(parallel, Order::Backwards, &|site| {
             let states = machine.region_path(site).into_iter().rev().filter(|_| site != parallel);
             let leave = |state| scope.leave_state(state, leaving, leaving == Leaving::Exit);
-            Some(states.map(leave).gather())
+            Some(states.map(leave).collect())
         });
         let function = Function::LeaveRegions(parallel, leaving.into());
         self.slot_function(function, &self.region_inputs(parallel), body)

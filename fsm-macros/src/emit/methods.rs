@@ -3,10 +3,9 @@
 use super::emitter::Emitter;
 use super::handle::Replies;
 use super::tokens::*;
-use crate::gather::Gather;
-use crate::model::{Arm, EventId, StateId};
-use crate::plan::{Method, Returns};
-use crate::user_code::plain;
+use fsm_lang::model::{Arm, EventId, StateId};
+use fsm_lang::plan::{Method, Returns};
+use fsm_lang::user_code::plain;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
@@ -27,11 +26,11 @@ impl Emitter<'_> {
                 event,
                 method: self.plan.method(&self.settling, leaf, event),
             });
-            let methods: Vec<_> = methods.gather();
+            let methods: Vec<_> = methods.collect();
             let ty = self.struct_type(leaf);
             if !methods.is_empty() {
                 items.extend(
-                    self.impl_block(&ty, methods.iter().map(Typestate::definition).gather()),
+                    self.impl_block(&ty, methods.iter().map(Typestate::definition).collect()),
                 );
             }
             items.extend(methods.iter().filter_map(Typestate::outcome_enum));
@@ -122,7 +121,7 @@ impl Typestate<'_> {
     fn docs(&self) -> TokenStream {
         let (machine, method) = (self.emitter.machine, &self.method);
         let link = |&leaf: &StateId| format!("[`{}`]", plain(&machine[leaf].struct_name));
-        let outcomes = method.outcomes.iter().map(link).gather::<Vec<_>>().join(" or ");
+        let outcomes = method.outcomes.iter().map(link).collect::<Vec<_>>().join(" or ");
         let mut summary = match method.returns {
             Returns::Nothing => "Stays in this state.".to_owned(),
             Returns::Dispatcher if outcomes.is_empty() => "Returns to an earlier state.".to_owned(),

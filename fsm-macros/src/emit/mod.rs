@@ -9,7 +9,7 @@
 #[cfg(feature = "alloc")]
 mod crowd;
 mod data;
-pub mod diagram;
+mod diagram;
 mod dispatcher;
 mod event_enum;
 mod handle;
@@ -52,8 +52,8 @@ mod scope;
 mod scratch;
 mod tokens;
 
-use crate::plan::Plan;
 use emitter::Emitter;
+use fsm_lang::plan::Plan;
 use proc_macro2::TokenStream;
 use quote::quote;
 

@@ -7,9 +7,8 @@ use super::emitter::Emitter;
 use super::scope::Order;
 use super::scratch::Scratch;
 use super::tokens::*;
-use crate::gather::Gather;
-use crate::model::StateId;
-use crate::plan::Slot;
+use fsm_lang::model::StateId;
+use fsm_lang::plan::Slot;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
@@ -125,7 +124,7 @@ impl Emitter<'_> {
         let (scope, (clock, clock_type)) = (self.in_dispatcher(), self.clock());
         let Scratch { ty: flags, empty: unfired, .. } = self.fired();
         let scratch = self.step_scratch();
-        let names: Vec<_> = scratch.iter().map(|scratch| &scratch.name).gather();
+        let names: Vec<_> = scratch.iter().map(|scratch| &scratch.name).collect();
         let types = scratch.iter().map(|scratch| &scratch.ty);
         let (output, done) = (returns(self.or_error(None)), self.success(None));
 

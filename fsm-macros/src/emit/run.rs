@@ -5,7 +5,6 @@ use super::scope::Scope;
 use super::scratch::Scratch;
 use super::tasks::{output, task};
 use super::tokens::*;
-use crate::gather::Gather;
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -18,7 +17,7 @@ impl Emitter<'_> {
         }
         let scope = self.in_dispatcher();
         let tasks: Vec<_> =
-            plan.task_states.iter().map(|&state| task(self.machine, state)).gather();
+            plan.task_states.iter().map(|&state| task(self.machine, state)).collect();
         let outputs = plan.task_states.iter().map(|&state| output(state));
         let wanted = (!tasks.is_empty()).then(|| {
             let is_task = matches(quote!(wake), quote!(#runtime::Wake::Task));

@@ -5,9 +5,8 @@
 
 use super::emitter::Emitter;
 use super::tokens::*;
-use crate::gather::Gather;
-use crate::model::StateId;
-use crate::plan::Slot;
+use fsm_lang::model::StateId;
+use fsm_lang::plan::Slot;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 
@@ -172,7 +171,7 @@ impl Scope<'_> {
     ) -> TokenStream {
         let Some(own) = code(site) else { return TokenStream::new() };
         let regions = self.machine.regions(site).iter();
-        let mut regions: Vec<_> = regions.map(|&it| self.visit_region(it, order, code)).gather();
+        let mut regions: Vec<_> = regions.map(|&it| self.visit_region(it, order, code)).collect();
         if order == Order::Backwards {
             regions.reverse();
         }
@@ -189,7 +188,7 @@ impl Scope<'_> {
         code: &dyn Fn(StateId) -> Option<TokenStream>,
     ) -> TokenStream {
         let leaves = self.machine.leaves(region).into_iter();
-        let cases = leaves.map(|leaf| (leaf, self.visit(leaf, order, code))).gather();
+        let cases = leaves.map(|leaf| (leaf, self.visit(leaf, order, code))).collect();
         self.match_leaves(region, cases, &TokenStream::new())
     }
 

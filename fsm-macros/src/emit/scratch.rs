@@ -3,8 +3,7 @@
 use super::emitter::Emitter;
 use super::scope::Scope;
 use super::tokens::*;
-use crate::gather::Gather;
-use crate::model::StateId;
+use fsm_lang::model::StateId;
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -54,11 +53,11 @@ impl Emitter<'_> {
             let empty = quote!(#runtime::Flags::<#words>::empty());
             Scratch { name: quote!(updated), ty, empty }
         });
-        raised.into_iter().chain(updated).gather()
+        raised.into_iter().chain(updated).collect()
     }
 
     pub fn scratch(&self) -> Vec<Scratch> {
-        self.step_scratch().into_iter().chain(self.notify_scratch()).gather()
+        self.step_scratch().into_iter().chain(self.notify_scratch()).collect()
     }
 
     /// The scratch and the context, as the last parameters of a private method.

@@ -3,9 +3,8 @@
 use super::emitter::Emitter;
 use super::scope::{Order, Scope};
 use super::tokens::*;
-use crate::gather::Gather;
-use crate::model::StateId;
-use crate::plan::{Attempt, Branch, Condition, Slot};
+use fsm_lang::model::StateId;
+use fsm_lang::plan::{Attempt, Branch, Condition, Slot};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -72,7 +71,7 @@ impl Scope<'_> {
 
     /// Tries the `when` and `done` arms of a site's states, from the outside in.
     pub fn try_states(&self, site: StateId) -> TokenStream {
-        self.plan.chain(site).into_iter().rev().map(|state| self.try_state(site, state)).gather()
+        self.plan.chain(site).into_iter().rev().map(|state| self.try_state(site, state)).collect()
     }
 
     /// Tries the `when` and `done` arms of one state, unless it has fired one in this settling.
@@ -128,8 +127,8 @@ impl Scope<'_> {
     /// Offers each deferred event again, oldest first, until one is taken.
     fn replay(&self, restart: Option<TokenStream>) -> TokenStream {
         let events = &self.plan.deferred_events;
-        let waiting: Vec<_> = events.iter().map(|&event| self.deferred_value(event)).gather();
-        let offered: Vec<_> = events.iter().map(|&event| self.event_value(event)).gather();
+        let waiting: Vec<_> = events.iter().map(|&event| self.deferred_value(event)).collect();
+        let offered: Vec<_> = events.iter().map(|&event| self.event_value(event)).collect();
         let (lifted, refused) = (waiting.iter().map(some), offered.iter().map(err));
         let (dispatch, finished) = (self.call_dispatch(true), self.finished());
         let (taken, none, unreachable) = (ok(quote!(())), none(), unreachable());
@@ -149,7 +148,7 @@ impl Scope<'_> {
     fn queue_accessor(&self) -> TokenStream {
         let cases = self.plan.leaves.iter().map(|&leaf| (leaf, self.borrow(Slot::DEFERRED)));
         let ty = self.slot_type(Slot::DEFERRED);
-        let body = self.match_leaves(StateId::ROOT, cases.gather(), &quote!());
+        let body = self.match_leaves(StateId::ROOT, cases.collect(), &quote!());
         quote!(#[inline] fn fsm_deferred(&mut self) -> &mut #ty { #body })
     }
 }

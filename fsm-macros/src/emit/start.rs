@@ -6,10 +6,9 @@ use super::emitter::Emitter;
 use super::scope::Scope;
 use super::scratch::Scratch;
 use super::tokens::*;
-use crate::gather::Gather;
-use crate::model::{Entry, FieldId, StateId};
-use crate::plan::without_history;
-use crate::user_code::plain;
+use fsm_lang::model::{Entry, FieldId, StateId};
+use fsm_lang::plan::without_history;
+use fsm_lang::user_code::plain;
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -71,7 +70,7 @@ impl Emitter<'_> {
             let used = &self.context_used;
             quote!(fn #name(#params #context) -> #ty { #used #body })
         };
-        self.plan.leaves.iter().map(builder).gather()
+        self.plan.leaves.iter().map(builder).collect()
     }
 
     fn new_struct(&self, entry: &Entry, stages: &[Stage]) -> TokenStream {

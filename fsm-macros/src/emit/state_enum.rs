@@ -2,16 +2,15 @@
 
 use super::emitter::Emitter;
 use super::tokens::*;
-use crate::gather::Gather;
-use crate::model::StateId;
-use crate::user_code::plain;
+use fsm_lang::model::StateId;
+use fsm_lang::user_code::plain;
 use proc_macro2::TokenStream;
 use quote::quote;
 
 impl Emitter<'_> {
     pub fn state_enum(&self) -> TokenStream {
         let Self { machine, krate, runtime, vis, state_enum, .. } = self;
-        let states: Vec<StateId> = machine.state_ids().skip(1).gather();
+        let states: Vec<StateId> = machine.state_ids().skip(1).collect();
         let variants = states.iter().map(|&state| {
             // A leaf's attributes go to its struct.
             let is_group = machine.is_group(state);
@@ -32,7 +31,7 @@ impl Emitter<'_> {
             let parent = some(quote!(Self::#parent));
             quote!(#(Self::#children)|* => #parent,)
         });
-        let (parents, none): (TokenStream, _) = (parents.gather(), none());
+        let (parents, none): (TokenStream, _) = (parents.collect(), none());
         let parent =
             if parents.is_empty() { none } else { quote!(match self { #parents _ => #none }) };
         let summary = doc(&format!("The states of [`{}`], groups included.", plain(&machine.name)));

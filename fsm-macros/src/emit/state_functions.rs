@@ -3,8 +3,8 @@
 use super::emitter::Emitter;
 use super::functions::{Definition, Function, HookKind};
 use super::tokens::*;
-use crate::model::{FieldId, PresetId, StateId, Time};
-use crate::plan::preset_inputs;
+use fsm_lang::model::{FieldId, PresetId, StateId, Time};
+use fsm_lang::plan::preset_inputs;
 use proc_macro2::TokenStream;
 use quote::quote;
 

@@ -4,9 +4,8 @@ use super::arrive::Stage;
 use super::build::{Builder, Prepared};
 use super::scope::Scope;
 use super::tokens::*;
-use crate::gather::Gather;
-use crate::model::{EventId, Route, StateId, Value};
-use crate::plan::{Handover, Slot, SlotKind, Transition, TransitionKind};
+use fsm_lang::model::{EventId, Route, StateId, Value};
+use fsm_lang::plan::{Handover, Slot, SlotKind, Transition, TransitionKind};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
@@ -157,8 +156,8 @@ impl Scope<'_> {
         let consumed = consumed
             .iter()
             .map(|&field| take(Slot::field(machine, field), Span::call_site()))
-            .gather();
-        let dropped = dropped.iter().map(|&slot| take(slot, Span::call_site())).gather();
+            .collect();
+        let dropped = dropped.iter().map(|&slot| take(slot, Span::call_site())).collect();
         let value = self.builder(route).build(&route.entry, &self.copied(&kept, old), &given, bare);
         Rebuilt { unpack, value, consumed, dropped, uses_old }
     }
@@ -166,7 +165,7 @@ impl Scope<'_> {
     /// `name: old.name` for each slot.
     fn copied(&self, slots: &[Slot], old: &TokenStream) -> Vec<TokenStream> {
         let names = slots.iter().map(|&slot| self.plan.layout.name(slot));
-        names.map(|name| quote!(#name: #old.#name)).gather()
+        names.map(|name| quote!(#name: #old.#name)).collect()
     }
 
     /// The paused states that the interrupt being entered gets, from a `push` or from itself.
@@ -192,7 +191,7 @@ impl Scope<'_> {
             let name = layout.name(layout.paused_slot(source, interrupt)?);
             (is_push || source == entered).then(|| (slot, quote!(#old.#name)))
         };
-        layout.owned_by(entered).iter().filter_map(value).gather()
+        layout.owned_by(entered).iter().filter_map(value).collect()
     }
 
     /// The leaf that the interrupt in `old` had paused, with what the interrupt leaves behind.
@@ -218,7 +217,7 @@ impl Scope<'_> {
             let value = self.struct_value(
                 leaf,
                 mention(&machine[leaf].struct_name),
-                &values.gather::<Vec<_>>(),
+                &values.collect::<Vec<_>>(),
             );
             let pattern =
                 self.paused_value(interrupt, leaf, |name| local(name).into_token_stream());

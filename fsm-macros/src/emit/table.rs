@@ -3,9 +3,8 @@
 use super::emitter::Emitter;
 use super::handle::Replies;
 use super::tokens::*;
-use crate::gather::Gather;
-use crate::model::{EventId, StateId};
-use crate::plan::Table;
+use fsm_lang::model::{EventId, StateId};
+use fsm_lang::plan::Table;
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
@@ -41,7 +40,7 @@ impl Emitter<'_> {
             true => quote!(type Leaf = #state_enum;),
             false => quote!(enum Leaf { #(#leaves),* }),
         };
-        let events: Vec<_> = machine.events.iter().map(|event| mention(&event.name)).gather();
+        let events: Vec<_> = machine.events.iter().map(|event| mention(&event.name)).collect();
         let pair = |leaf: StateId, event: EventId| {
             let (leaf, event) = (self.state_name(leaf), &events[event.0]);
             quote!(Leaf::#leaf, On::#event)

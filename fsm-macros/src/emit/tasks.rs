@@ -8,10 +8,9 @@ use super::emitter::unique_referent;
 use super::functions::mark_used;
 use super::scope::Scope;
 use super::tokens::*;
-use crate::gather::Gather;
-use crate::model::{ArmId, Machine, StateId, Trigger};
-use crate::plan::Slot;
-use crate::user_code::binding_let;
+use fsm_lang::model::{ArmId, Machine, StateId, Trigger};
+use fsm_lang::plan::Slot;
+use fsm_lang::user_code::binding_let;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
 
@@ -37,7 +36,7 @@ impl Scope<'_> {
         code: &dyn Fn(StateId) -> TokenStream,
         otherwise: &TokenStream,
     ) -> TokenStream {
-        let cases = self.machine.leaves(state).into_iter().map(|site| (site, code(site))).gather();
+        let cases = self.machine.leaves(state).into_iter().map(|site| (site, code(site))).collect();
         self.match_nested(0, self.machine.region_of(state), cases, otherwise)
     }
 
@@ -58,7 +57,7 @@ impl Scope<'_> {
                 in_tests.iter().map(|&(_, other)| self.test(&self.plan.is_active(site, other)));
             some(tuple(tests.chain(fields)))
         };
-        let names: Vec<_> = fields.iter().map(|&field| &machine[field].name).gather();
+        let names: Vec<_> = fields.iter().map(|&field| &machine[field].name).collect();
         let pattern =
             some(tuple(in_tests.iter().map(|(name, _)| name).chain(names.iter().copied())));
         let context = machine.context.iter().map(|param| {
@@ -67,7 +66,7 @@ impl Scope<'_> {
             if is_unique { quote!(let #name = &mut *#own;) } else { quote!(let #name = #own;) }
         });
         let visible: Vec<_> =
-            names.iter().copied().chain(machine.context.iter().map(|it| &it.name)).gather();
+            names.iter().copied().chain(machine.context.iter().map(|it| &it.name)).collect();
         let (found, used) = (self.at_any_site(state, &borrow, &none()), mark_used(&visible));
         if_else(quote!(let #pattern = (#found)), quote!(#(#context)* #used #code), otherwise)
     }
@@ -99,7 +98,7 @@ impl Scope<'_> {
             branches.extend(machine[arm].target.branches().into_iter().map(|branch| (arm, branch)));
         }
         let types: Vec<_> =
-            branches.iter().map(|&(arm, branch)| self.output_type(arm, branch)).gather();
+            branches.iter().map(|&(arm, branch)| self.output_type(arm, branch)).collect();
         let ty = self.either_type(&types);
         let choose = self.choose_done(state, &arms, branches.len());
         let follows = branches.iter().enumerate().map(|(index, &(arm, target))| {

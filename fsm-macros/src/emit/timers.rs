@@ -2,16 +2,15 @@
 
 use super::scope::{Order, Scope};
 use super::tokens::*;
-use crate::gather::Gather;
-use crate::model::{ArmId, FieldId, StateId, Time, Trigger};
-use crate::plan::Slot;
+use fsm_lang::model::{ArmId, FieldId, StateId, Time, Trigger};
+use fsm_lang::plan::Slot;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 impl Scope<'_> {
     pub fn for_all_timers(&self, code: &dyn Fn(ArmId) -> TokenStream) -> TokenStream {
         self.visit_region(StateId::ROOT, Order::Outwards, &|site| {
-            Some(self.plan.timers(site).into_iter().map(code).gather())
+            Some(self.plan.timers(site).into_iter().map(code).collect())
         })
     }
 
@@ -21,7 +20,7 @@ impl Scope<'_> {
         code: &dyn Fn(StateId, ArmId) -> TokenStream,
     ) -> TokenStream {
         self.visit(leaf, Order::Outwards, &|site| {
-            Some(self.plan.timers(site).into_iter().map(|timer| code(site, timer)).gather())
+            Some(self.plan.timers(site).into_iter().map(|timer| code(site, timer)).collect())
         })
     }
 

@@ -1,8 +1,7 @@
 //! Small pieces of syntax that know nothing of machines.
 
-use crate::gather::Gather;
-use crate::model::escaped;
-use crate::user_code::{Token, flattened, is_among, plain};
+use fsm_lang::model::escaped;
+use fsm_lang::user_code::{Token, flattened, is_among, plain};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
@@ -35,12 +34,12 @@ pub fn respanned(tokens: &TokenStream, span: Span) -> TokenStream {
         token.set_span(span);
         token
     };
-    tokens.clone().into_iter().map(respan).gather()
+    tokens.clone().into_iter().map(respan).collect()
 }
 
 /// A tuple, or the item itself if there is one.
 pub fn tuple<T: ToTokens>(items: impl IntoIterator<Item = T>) -> TokenStream {
-    match &items.into_iter().gather::<Vec<T>>()[..] {
+    match &items.into_iter().collect::<Vec<T>>()[..] {
         [only] => only.to_token_stream(),
         items => quote!((#(#items),*)),
     }
@@ -48,7 +47,7 @@ pub fn tuple<T: ToTokens>(items: impl IntoIterator<Item = T>) -> TokenStream {
 
 /// The parentheses after a variant's name: none if it is a unit.
 pub fn fields<T: ToTokens>(items: impl IntoIterator<Item = T>) -> TokenStream {
-    let items: Vec<T> = items.into_iter().gather();
+    let items: Vec<T> = items.into_iter().collect();
     if items.is_empty() { TokenStream::new() } else { quote!((#(#items),*)) }
 }
 

@@ -2,7 +2,6 @@
 
 use super::emitter::Emitter;
 use super::tokens::*;
-use crate::gather::Gather;
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -12,7 +11,7 @@ impl Emitter<'_> {
         let derives = saves.serialize.iter().chain(&saves.deserialize);
         let (params, never) = (&self.machine.generics.params, unreachable());
         let (declared, where_clause) = (&self.generics.declared, &self.generics.where_clause);
-        let params: Vec<_> = params.iter().map(|param| &param.declaration).gather();
+        let params: Vec<_> = params.iter().map(|param| &param.declaration).collect();
         let written = result(quote!(__S::Ok), quote!(__S::Error));
         let read = result(quote!(Self), quote!(__D::Error));
         let write =

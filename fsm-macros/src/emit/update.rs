@@ -5,9 +5,9 @@ use super::functions::HookKind;
 use super::scope::{Order, Scope};
 use super::scratch::Scratch;
 use super::tokens::*;
-use crate::gather::{Gather, sorted_set};
-use crate::model::{ArmId, StateId, Time, Trigger};
-use crate::plan::{Branch, Cut, Departure, Leaving, Slot};
+use fsm_lang::lists::sorted_set;
+use fsm_lang::model::{ArmId, StateId, Time, Trigger};
+use fsm_lang::plan::{Branch, Cut, Departure, Leaving, Slot};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
@@ -87,7 +87,7 @@ impl Scope<'_> {
 
     pub fn spend_time_anywhere(&self) -> TokenStream {
         let cases = self.plan.leaves.iter().map(|&leaf| (leaf, self.spend_time(leaf)));
-        self.match_leaves(StateId::ROOT, cases.gather(), &quote!())
+        self.match_leaves(StateId::ROOT, cases.collect(), &quote!())
     }
 
     /// Runs the hooks of a leaf that has settled, and its timers up to the first that fires.
@@ -98,7 +98,9 @@ impl Scope<'_> {
         }
         self.visit(leaf, Order::Inwards, &|site| {
             let states = self.plan.chain(site).into_iter().rev();
-            Some(states.map(|state| self.hook(state, HookKind::Update, Some(&quote!(dt)))).gather())
+            Some(
+                states.map(|state| self.hook(state, HookKind::Update, Some(&quote!(dt)))).collect(),
+            )
         })
     }
 
@@ -107,7 +109,7 @@ impl Scope<'_> {
         let (machine, plan, runtime) = (self.machine, self.plan, &self.runtime);
         let states = plan.sites(leaf).flat_map(|site| plan.chain(site));
         let hooked =
-            sorted_set(states.filter(|&state| machine[state].hooks.update.is_some()).gather());
+            sorted_set(states.filter(|&state| machine[state].hooks.update.is_some()).collect());
         if hooked.is_empty() {
             return TokenStream::new();
         }
@@ -119,9 +121,9 @@ impl Scope<'_> {
             cuts
         };
         let domains =
-            sorted_set(plan.sites(leaf).flat_map(cuts).map(|cut| cut.departure.domain).gather());
+            sorted_set(plan.sites(leaf).flat_map(cuts).map(|cut| cut.departure.domain).collect());
         let measure = self.visit(leaf, Order::Inwards, &|site| {
-            Some(cuts(site).iter().map(|it| self.cut(it)).gather())
+            Some(cuts(site).iter().map(|it| self.cut(it)).collect())
         });
         let hooks = self.visit(leaf, Order::Inwards, &|site| {
             let run = |state| {
@@ -134,7 +136,7 @@ impl Scope<'_> {
                 let hook = self.hook(state, HookKind::Update, Some(&quote!(frame.share(#stay))));
                 Some(quote!(if updated.insert(#bit) { #hook }))
             };
-            Some(plan.chain(site).into_iter().rev().filter_map(run).gather())
+            Some(plan.chain(site).into_iter().rev().filter_map(run).collect())
         });
         let stays = domains.iter().map(|&domain| stay_below(domain));
         quote!(if frame.runs_hooks() { #(let mut #stays = #runtime::Wait::NEVER;)* #measure #hooks })

@@ -1,10 +1,10 @@
 //! What must hold for any input.
 
 use super::{call, models};
-use crate::model::{
+use fsm_lang::model::{
     Entry, Machine, Pattern, Route, StateId, StateKind, Target, Time, Trigger, Value,
 };
-use crate::user_code::{Token, tokens};
+use fsm_lang::user_code::{Token, tokens};
 use proc_macro2::TokenStream;
 use quote::quote;
 

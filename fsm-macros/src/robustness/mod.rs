@@ -7,10 +7,10 @@ mod limits;
 mod mutation;
 mod reading;
 
-use crate::errors::Errors;
-use crate::model::{self, Machine};
-use crate::parse::{self, Parsed};
-use crate::user_code::{Token, tokens};
+use fsm_lang::errors::Errors;
+use fsm_lang::model::{self, Machine};
+use fsm_lang::syntax::{self, Parsed};
+use fsm_lang::user_code::{Token, tokens};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -25,7 +25,7 @@ fn lex(text: &str) -> TokenStream {
 /// The models of a declaration, and the errors that were met in building them.
 fn models(declaration: &TokenStream) -> (Vec<Machine>, Errors) {
     let mut errors = Errors::default();
-    let machines = match parse::parse(call(declaration), &mut errors) {
+    let machines = match syntax::parse(call(declaration), &mut errors) {
         Parsed::Declarations(declarations) => model::build(&declarations, &mut errors),
         Parsed::Instead(_) => Vec::new(),
     };

@@ -1,8 +1,8 @@
 //! Where the user's Rust is taken to end, and what times and names are read as.
 
 use super::{lex, models};
-use crate::model::{Machine, Time};
-use crate::spelling::nearest;
+use fsm_lang::model::{Machine, Time};
+use fsm_lang::spelling::nearest;
 
 fn valid(items: &str) -> Machine {
     let text = format!("machine M {{ events {{ E(x: u8) }} state S {{ {items} }} }}");

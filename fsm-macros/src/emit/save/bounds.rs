@@ -3,9 +3,8 @@
 use super::{has, named};
 use crate::emit::emitter::Emitter;
 use crate::emit::tokens::*;
-use crate::gather::Gather;
-use crate::model::{GenericKind, Saves, SerdeOption};
-use crate::user_code::{Token, flattened, split, tokens, words};
+use fsm_lang::model::{GenericKind, Saves, SerdeOption};
+use fsm_lang::user_code::{Token, flattened, split, tokens, words};
 use proc_macro2::TokenStream;
 use quote::quote;
 use std::collections::BTreeMap;
@@ -19,7 +18,7 @@ pub enum Direction {
 pub fn where_clause_for(emitter: &Emitter, saves: &Saves, direction: Direction) -> TokenStream {
     let machine = emitter.machine;
     let lists = saves.states.iter().chain(&saves.fields);
-    let mut bounds: Vec<_> = lists.filter_map(|options| written(options, direction)).gather();
+    let mut bounds: Vec<_> = lists.filter_map(|options| written(options, direction)).collect();
     let is_written_for =
         |state| machine.outwards(state).any(|it| written(&saves.states[it.0], direction).is_some());
     if emitter.is_generic() {

@@ -2,9 +2,8 @@
 
 use super::{Record, Saver, bounds, has};
 use crate::emit::tokens::*;
-use crate::gather::Gather;
-use crate::model::{FieldId, StateId};
-use crate::user_code::{plain, words};
+use fsm_lang::model::{FieldId, StateId};
+use fsm_lang::user_code::{plain, words};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use std::collections::BTreeMap;
@@ -45,7 +44,7 @@ impl Saver<'_> {
     ) -> Option<TokenStream> {
         let fields = Some(record.fields()).filter(|fields| !fields.is_empty())?;
         let options = self.container_options(record.leaf);
-        let names: Vec<_> = fields.iter().map(|&field| self.field_name(field)).gather();
+        let names: Vec<_> = fields.iter().map(|&field| self.field_name(field)).collect();
         let define = |number| self.view_types(number, &fields, &options, derive);
         let number = mirrors.number(&fields, &options, define);
         let (view, places) = (format_ident!("__SavedView{number}"), names.iter().map(place));
@@ -169,7 +168,7 @@ impl Saver<'_> {
             let ty = &self.machine[field].ty;
             Some(quote!(#lints fn #name() -> #ty { #expr }))
         });
-        self.impl_block(&self.dispatcher_type, functions.gather())
+        self.impl_block(&self.dispatcher_type, functions.collect())
     }
 
     /// The machine's generic parameters, after one more lifetime.

@@ -11,11 +11,11 @@ mod write;
 
 use super::emitter::Emitter;
 use super::tokens::*;
-use crate::gather::{Gather, sorted_set};
-use crate::model::{ArmId, FieldId, Saves, SerdeOption, StateId};
-use crate::plan::{Slot, SlotKind};
+use fsm_lang::lists::sorted_set;
+use fsm_lang::model::{ArmId, FieldId, Saves, SerdeOption, StateId};
+use fsm_lang::plan::{Slot, SlotKind};
 use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, format_ident, quote};
+use quote::{format_ident, quote};
 
 struct Saver<'e> {
     emitter: &'e Emitter<'e>,
@@ -97,7 +97,7 @@ impl Saver<'_> {
 
     fn timer_keys(&self) -> TokenStream {
         let Self { save, .. } = self;
-        let constant = |(arm, key): (ArmId, crate::plan::TimerKey)| {
+        let constant = |(arm, key): (ArmId, fsm_lang::plan::TimerKey)| {
             let name = timer_key(arm);
             let ids = &self.state_enum;
             let text = key.text;
@@ -110,7 +110,7 @@ impl Saver<'_> {
                 };
             }
         };
-        self.plan.timer_keys().into_iter().map(constant).gather()
+        self.plan.timer_keys().into_iter().map(constant).collect()
     }
 
     /// The attributes of a mirror type: the user's derives, and these options.
@@ -124,14 +124,7 @@ impl Record {
     /// In the order of the declaration, which positional formats rely on, whatever the layout.
     fn fields(&self) -> Vec<FieldId> {
         let field = |slot: &Slot| if let SlotKind::Field(it) = slot.kind { Some(it) } else { None };
-        sorted_set(self.slots.iter().filter_map(field).gather())
-    }
-}
-
-impl ToTokens for SerdeOption {
-    fn to_tokens(&self, tokens: &mut TokenStream) {
-        self.name.to_tokens(tokens);
-        self.rest.to_tokens(tokens);
+        sorted_set(self.slots.iter().filter_map(field).collect())
     }
 }
 
@@ -166,7 +159,7 @@ fn payload_list(values: &[TokenStream], empty: TokenStream) -> TokenStream {
         0 => empty,
         1..=LONGEST => quote!((#(#values,)*)),
         _ => {
-            let parts: Vec<_> = values.chunks(LONGEST).map(|part| quote!((#(#part,)*))).gather();
+            let parts: Vec<_> = values.chunks(LONGEST).map(|part| quote!((#(#part,)*))).collect();
             payload_list(&parts, empty)
         }
     }

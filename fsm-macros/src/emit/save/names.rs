@@ -2,9 +2,8 @@
 
 use super::{Saver, named};
 use crate::emit::tokens::*;
-use crate::gather::Gather;
-use crate::model::{SerdeOption, StateId};
-use crate::user_code::plain;
+use fsm_lang::model::{SerdeOption, StateId};
+use fsm_lang::user_code::plain;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
@@ -51,7 +50,7 @@ impl Saver<'_> {
         let (machine, save, ids) = (self.machine, &self.save, &self.state_enum);
         let test = |holds: &dyn Fn(StateId) -> bool| {
             let states = machine.state_ids().filter(|&state| holds(state));
-            let states: Vec<_> = states.map(|state| self.state_id(state)).gather();
+            let states: Vec<_> = states.map(|state| self.state_id(state)).collect();
             if states.is_empty() {
                 quote!(false)
             } else {

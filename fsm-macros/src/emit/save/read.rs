@@ -3,9 +3,8 @@
 use super::data::Mirrors;
 use super::{Record, Saver, pairs, payload_list, timer_key};
 use crate::emit::tokens::*;
-use crate::gather::Gather;
-use crate::model::{ArmId, StateId, Time, Trigger};
-use crate::plan::{Slot, SlotKind, without_history};
+use fsm_lang::model::{ArmId, StateId, Time, Trigger};
+use fsm_lang::plan::{Slot, SlotKind, without_history};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 use std::collections::BTreeMap;
@@ -35,7 +34,7 @@ impl Saver<'_> {
                 let variant = self.variant(leaf);
                 (leaf, quote!(#save::Load::load(key, value, history).map(#variant)))
             };
-            let cases = machine.leaves(region).into_iter().map(case).gather();
+            let cases = machine.leaves(region).into_iter().map(case).collect();
             let expected = format!("a leaf state of `{}`", machine.name_of(region));
             impls.extend(self.impl_load_state(&ty, cases, &expected));
             impls.extend(self.impl_deserialize(&ty, self.state_enum.to_token_stream()));
@@ -51,7 +50,7 @@ impl Saver<'_> {
             let cases = records.map(|it| (it.leaf, self.read_record(&it, derive, &mut mirrors)));
             let expected = format!("a leaf state that `{}` can pause", machine.name_of(interrupt));
             let ty = self.applied(&self.paused_enum(interrupt));
-            impls.extend(self.impl_load_state(&ty, cases.gather(), &expected));
+            impls.extend(self.impl_load_state(&ty, cases.collect(), &expected));
         }
         let (mirrors, events) = (mirrors.items, self.plan.defers().then(|| self.read_events()));
         quote!(#mirrors #impls #events)
@@ -119,7 +118,7 @@ impl Saver<'_> {
             false => quote!(#save::NoQueue),
         };
         let lent =
-            |slots: Vec<Ident>| pairs(&slots.iter().map(|it| quote!(&mut #it)).gather::<Vec<_>>());
+            |slots: Vec<Ident>| pairs(&slots.iter().map(|it| quote!(&mut #it)).collect::<Vec<_>>());
         let (regions, paused, none) = (lent(regions), lent(paused), none());
         let stacks = stacks.into_iter().map(|(top, links)| {
             let top = self.state_id(top);
@@ -131,7 +130,7 @@ impl Saver<'_> {
             Some(interrupt) => self.paused_variant(interrupt, record.leaf, place),
             None => {
                 let names = record.slots.iter().map(|&slot| layout.name(slot));
-                let values: Vec<_> = names.map(|name| field_value(name, place(name))).gather();
+                let values: Vec<_> = names.map(|name| field_value(name, place(name))).collect();
                 self.struct_value(
                     record.leaf,
                     mention(&self.machine[record.leaf].struct_name),
@@ -234,7 +233,7 @@ impl Saver<'_> {
                 if let Some(inputs) = self.inputs(expr, machine[arm].state)
                     && inputs.iter().all(|input| fields.contains(input)) =>
             {
-                let names: Vec<_> = inputs.iter().map(|&field| &machine[field].name).gather();
+                let names: Vec<_> = inputs.iter().map(|&field| &machine[field].name).collect();
                 let lints = self.lint_attributes(machine[arm].state);
                 let length = some(quote!(length));
                 let lend = quote!(#(let #names = &mut data.#names; let _ = &#names;)*);
@@ -248,8 +247,9 @@ impl Saver<'_> {
     fn read_events(&self) -> TokenStream {
         let save = &self.save;
         let cases = self.plan.deferred_events.iter().map(|&event| {
-            let names: Vec<_> = self.payload(event).iter().map(Ident::to_token_stream).gather();
-            let types: Vec<_> = self.machine[event].payload.iter().map(|it| it.ty.clone()).gather();
+            let names: Vec<_> = self.payload(event).iter().map(Ident::to_token_stream).collect();
+            let types: Vec<_> =
+                self.machine[event].payload.iter().map(|it| it.ty.clone()).collect();
             let (pattern, ty) =
                 (payload_list(&names, quote!([])), payload_list(&types, quote!([(); 0])));
             let (name, built) = (mention(&self.machine[event].name), self.deferred_value(event));

@@ -3,9 +3,8 @@
 use super::data::Mirrors;
 use super::{Record, Saver, pairs, payload_list, timer_key};
 use crate::emit::tokens::*;
-use crate::gather::Gather;
-use crate::model::{ArmId, StateId, Time, Trigger};
-use crate::plan::SlotKind;
+use fsm_lang::model::{ArmId, StateId, Time, Trigger};
+use fsm_lang::plan::SlotKind;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 
@@ -32,7 +31,7 @@ impl Saver<'_> {
                 let body = self.write_record(&record, &place, derive, &mut mirrors);
                 quote!(#pattern => #body,)
             });
-            let cases: TokenStream = cases.gather();
+            let cases: TokenStream = cases.collect();
             let body = if cases.is_empty() {
                 quote!(match *self {})
             } else {
@@ -100,7 +99,7 @@ impl Saver<'_> {
             history,
             deferred,
         ];
-        let sections = pairs(&sections.into_iter().flatten().gather::<Vec<_>>());
+        let sections = pairs(&sections.into_iter().flatten().collect::<Vec<_>>());
         let id = self.state_id(record.leaf);
         self.serialized(quote!(#save::Map(#save::Entry(#id, #save::Map(#sections)))))
     }
@@ -123,7 +122,7 @@ impl Saver<'_> {
         let save = &self.save;
         let cases = self.plan.deferred_events.iter().map(|&event| {
             let (pattern, name) = (self.deferred_value(event), mention(&self.machine[event].name));
-            let values: Vec<_> = self.payload(event).iter().map(Ident::to_token_stream).gather();
+            let values: Vec<_> = self.payload(event).iter().map(Ident::to_token_stream).collect();
             let payload = payload_list(&values, quote!([(); 0]));
             let entry = quote!(#save::Entry(#save::Name(__SavedEventName::#name), #payload));
             let body = self.serialized(quote!(#save::Map(#entry)));

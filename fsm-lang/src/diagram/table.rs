@@ -1,0 +1,95 @@
+//! The table of transitions, in rustdoc's Markdown.
+
+use super::outcome::{guard_text, heading, outcomes};
+use crate::model::{Arm, Inside, Machine, Place, StateId, Target};
+
+pub fn write(machine: &Machine) -> String {
+    let mut first = Vec::new();
+    machine.start().walk(&mut |entry, _| {
+        if matches!(entry.inside, Inside::Nothing) {
+            first.push(code(&machine.name_of(entry.state)));
+        }
+    });
+    // Each line begins with a space, as the lines of a doc comment do.
+    let mut text = format!(
+        "\n # Transitions\n\n | State | Trigger | Leads to |\n |---|---|---|\n | | start | {} |",
+        first.join(" and ")
+    );
+    for state in machine.state_ids().filter(|&state| !machine[state].arms.is_empty()) {
+        let path: Vec<_> = machine
+            .path(state)
+            .into_iter()
+            .skip(1)
+            .map(|outer| code(&machine.name_of(outer)))
+            .collect();
+        let name = if state == StateId::ROOT { "any".to_owned() } else { path.join(" › ") };
+        for &arm in &machine[state].arms {
+            add_rows(machine, &name, &machine[arm], &mut text);
+        }
+    }
+    text
+}
+
+fn add_rows(machine: &Machine, state: &str, arm: &Arm, text: &mut String) {
+    let guard = guard_text(arm).map(|guard| format!(" if {guard}"));
+    let trigger = code(&(heading(machine, arm) + &guard.unwrap_or_default()));
+    let raises = arm
+        .raises
+        .iter()
+        .map(|raise| format!(", raises {}", code(&machine.event_name(raise.event))));
+    let raises: String = raises.collect();
+    for outcome in outcomes(arm) {
+        let cases: String = outcome.cases.iter().map(|case| format!(", {}", code(case))).collect();
+        let target = match outcome.target {
+            Target::Go(route) => places(machine, &route.places),
+            Target::Push(route) => format!("push {}", places(machine, &route.places)),
+            Target::Move { to, otherwise } => {
+                format!(
+                    "{}, or {} on an error",
+                    places(machine, &to.places),
+                    places(machine, &otherwise.places)
+                )
+            }
+            Target::Pop { .. } => "pop: the paused state".to_owned(),
+            Target::Defer => "waits in the queue".to_owned(),
+            Target::Stay | Target::Match { .. } => "stays".to_owned(),
+        };
+        *text += &format!("\n | {state} | {trigger}{cases} | {target}{raises} |");
+    }
+}
+
+fn places(machine: &Machine, places: &[Place]) -> String {
+    let place = |place: &Place| {
+        let name = code(&machine.name_of(place.state));
+        let Some(history) = place.history else { return name };
+        let otherwise =
+            history.otherwise.map(|state| format!(", at first {}", code(&machine.name_of(state))));
+        format!(
+            "{}history of {name}{}",
+            if history.deep { "deep " } else { "" },
+            otherwise.unwrap_or_default()
+        )
+    };
+    places.iter().map(place).collect::<Vec<_>>().join(" and ")
+}
+
+/// A code span. Nothing in one is markup, except the bar that ends a cell and its own fence.
+fn code(text: &str) -> String {
+    let text = text.replace('|', "\\|");
+    match text.split(|letter| letter != '`').map(str::len).max() {
+        None | Some(0) => format!("`{text}`"),
+        Some(longest) => format!("{fence} {text} {fence}", fence = "`".repeat(longest + 1)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::code;
+
+    #[test]
+    fn code_cannot_end_its_span_or_its_cell() {
+        assert_eq!(code("a[b](c) < d"), "`a[b](c) < d`");
+        assert_eq!(code("a || b"), r"`a \|\| b`");
+        assert_eq!(code("a == \"``\""), "``` a == \"``\" ```");
+    }
+}

@@ -1,0 +1,199 @@
+//! Arms: what sets one off, what it runs, and where it leads.
+
+use super::{Entry, EventId, FieldId, StateId, Waivers};
+use proc_macro2::{Group, Ident, Span, TokenStream};
+
+pub struct Arm {
+    pub state: StateId,
+    /// The arm's first keyword.
+    pub span: Span,
+    /// Whole `#[doc]` attributes.
+    pub docs: Vec<TokenStream>,
+    /// The keys that a timer had in older saves, as string literals.
+    pub aliases: Vec<TokenStream>,
+    pub trigger: Trigger,
+    pub in_state: Option<StateId>,
+    /// The condition of `if` or of `when`.
+    pub guard: Option<TokenStream>,
+    pub action: Option<Group>,
+    pub raises: Vec<Raise>,
+    pub target: Target,
+    /// Its own, its states' and the machine's.
+    pub waivers: Waivers,
+}
+
+pub enum Trigger {
+    /// At least one alternative. An event may be among them more than once.
+    On(Vec<EventPattern>),
+    AnyEvent,
+    When,
+    After(Time),
+    Every(Time),
+    /// `done` in a group or a parallel state with no task.
+    Completed,
+    /// `done` in a state with a task, and the pattern for its output.
+    TaskDone(Option<TokenStream>),
+}
+
+pub struct EventPattern {
+    pub event: EventId,
+    pub span: Span,
+    /// One pattern for each value of the payload: `..` is spelt out.
+    pub payload: Vec<Pattern>,
+}
+
+pub enum Pattern {
+    Ignored,
+    /// `name` or `mut name`, not capitalised.
+    Name {
+        name: Ident,
+        mutable: Option<Ident>,
+    },
+    Other {
+        tokens: TokenStream,
+        can_refuse: bool,
+    },
+}
+
+pub enum Time {
+    Literal {
+        nanos: u64,
+        text: String,
+    },
+    /// A field in scope, written as a bare name.
+    Field(FieldId, Span),
+    Expr(TokenStream),
+}
+
+pub struct Raise {
+    pub event: EventId,
+    pub span: Span,
+    /// One expression for each value of the payload.
+    pub payload: Vec<TokenStream>,
+}
+
+pub enum Target {
+    Stay,
+    /// `defer Event`, as an arm for that one event with no guard.
+    Defer,
+    Go(Route),
+    /// The interrupt is the outermost state of the route's entry.
+    Push(Route),
+    /// Leaves the innermost interrupt around the arm.
+    Pop {
+        interrupt: StateId,
+    },
+    /// Both routes have the same domain and no history. `to` has only [`Value::Expr`].
+    Move {
+        to: Route,
+        otherwise: Route,
+    },
+    Match {
+        scrutinee: TokenStream,
+        cases: Vec<Case>,
+    },
+}
+
+pub struct Case {
+    pub pattern: TokenStream,
+    pub guard: Option<TokenStream>,
+    pub target: Target,
+}
+
+pub struct Route {
+    pub places: Vec<Place>,
+    /// The group whose active descendants are left. It is neither left nor entered itself.
+    pub domain: StateId,
+    /// How the domain's next child is entered.
+    pub entry: Entry,
+    /// In written order, for states that are entered whatever the history. Every other field of
+    /// the entry has a preset.
+    pub values: Vec<(FieldId, Value)>,
+}
+
+#[derive(Clone)]
+pub struct Place {
+    pub state: StateId,
+    pub span: Span,
+    pub history: Option<History>,
+}
+
+#[derive(Clone, Copy)]
+pub struct History {
+    pub deep: bool,
+    /// A descendant of the place's state.
+    pub otherwise: Option<StateId>,
+}
+
+pub enum Value {
+    /// A bare name that the payload binds.
+    Binding(Ident),
+    /// A bare name for a field in the arm's scope, whose state is left.
+    Moved(FieldId, Span),
+    Expr(TokenStream),
+}
+
+impl Arm {
+    pub fn handles(&self, event: EventId) -> bool {
+        match &self.trigger {
+            Trigger::On(patterns) => patterns.iter().any(|pattern| pattern.event == event),
+            trigger => matches!(trigger, Trigger::AnyEvent),
+        }
+    }
+
+    pub fn defers(&self) -> bool {
+        matches!(self.target, Target::Defer)
+    }
+
+    pub fn time(&self) -> Option<&Time> {
+        match &self.trigger {
+            Trigger::After(time) | Trigger::Every(time) => Some(time),
+            _ => None,
+        }
+    }
+}
+
+impl EventPattern {
+    pub fn can_refuse(&self) -> bool {
+        let refuses =
+            |pattern: &Pattern| matches!(pattern, Pattern::Other { can_refuse: true, .. });
+        self.payload.iter().any(refuses)
+    }
+}
+
+impl Target {
+    /// The targets that remain once every `match` is decided, in written order.
+    pub fn branches(&self) -> Vec<&Target> {
+        match self {
+            Self::Match { cases, .. } => {
+                cases.iter().flat_map(|case| case.target.branches()).collect()
+            }
+            branch => vec![branch],
+        }
+    }
+
+    /// Where one branch leads if nothing fails.
+    pub fn route(&self) -> Option<&Route> {
+        match self {
+            Self::Go(route) | Self::Push(route) | Self::Move { to: route, .. } => Some(route),
+            _ => None,
+        }
+    }
+
+    /// The routes of every branch, in written order.
+    pub fn routes(&self) -> Vec<&Route> {
+        match self {
+            Self::Go(route) | Self::Push(route) => vec![route],
+            Self::Move { to, otherwise } => vec![to, otherwise],
+            Self::Match { cases, .. } => {
+                cases.iter().flat_map(|case| case.target.routes()).collect()
+            }
+            Self::Stay | Self::Defer | Self::Pop { .. } => Vec::new(),
+        }
+    }
+}
+
+/// Whether one of a route's values takes the field from its state.
+pub fn moves(values: &[(FieldId, Value)], field: FieldId) -> bool {
+    values.iter().any(|(_, value)| matches!(value, Value::Moved(moved, _) if *moved == field))
+}

@@ -1,0 +1,351 @@
+//! Arms, up to their targets.
+
+use super::code::{self, Role};
+use super::{Builder, patterns};
+use crate::model::{Arm, ArmId, EventPattern, Pattern, StateId, StateKind, Target, Time, Trigger};
+use crate::syntax::{self, EventUse};
+use crate::user_code::{Token, plain, stream};
+use proc_macro2::{Ident, Span, TokenStream};
+
+/// What the code of an arm can name, besides fields and the context.
+#[derive(Clone)]
+pub struct Scope {
+    pub state: StateId,
+    /// Whatever the payload's patterns bind.
+    pub payload: Vec<Ident>,
+    /// Those of them that lie inside a larger pattern.
+    pub nested: Vec<Ident>,
+    /// Whatever `let` and `match` bind.
+    pub locals: Vec<Ident>,
+    /// Whether a repair lost a binding. The arm's code is then left out, as it may name that.
+    pub is_blind: bool,
+}
+
+impl Builder<'_> {
+    pub(super) fn arms(&mut self, state: StateId) {
+        let written = self.items(state).map_or(&[][..], |items| &items.arms);
+        if let Some(first) = written.first().filter(|_| self.machine.ends_machine(state)) {
+            let message = format!(
+                "`{}` ends the machine, so its arms would never run; remove them, or `final`",
+                self.machine[state].name
+            );
+            self.reject::<()>(first.span, message);
+            self.machine.states[state.0].kind = StateKind::Plain;
+        }
+        let mut arms = Vec::new();
+        for arm in written {
+            let (count, reported) = (arms.len(), self.errors.count());
+            match &arm.trigger {
+                syntax::Trigger::Defer(events) => {
+                    let deferrals =
+                        events.iter().filter_map(|used| self.deferral(arm, used, state));
+                    arms.extend(deferrals.map(|arm| (arm, false)));
+                }
+                _ => arms.extend(self.arm(arm, state)),
+            }
+            if arms.len() == count {
+                self.excuse_lost_arm(state);
+            }
+            if self.errors.count() > reported {
+                // A repaired arm may take events that the intended one would have passed on.
+                arms[count..].iter_mut().for_each(|(arm, _)| arm.waivers.shadowed = true);
+            }
+        }
+        for (arm, lost_its_target) in in_trial_order(arms) {
+            let id = ArmId(self.machine.arms.len());
+            if lost_its_target {
+                self.machine.lost_targets.push(id);
+            }
+            self.machine.states[state.0].arms.push(id);
+            self.machine.arms.push(arm);
+        }
+    }
+
+    fn excuse_lost_arm(&mut self, state: StateId) {
+        self.lost_a_path = true;
+        for inner in self.machine.subtree(state) {
+            self.machine.states[inner.0].waivers.dead_end = true;
+        }
+    }
+
+    /// An arm that does nothing yet.
+    fn bare_arm(&mut self, written: &syntax::Arm, state: StateId, trigger: Trigger) -> Arm {
+        let inherited = self.machine[state].waivers;
+        let waivers = self.settings(&written.attrs, "an arm", &["allow"], inherited).waivers;
+        let (mut docs, mut aliases) = (Vec::new(), Vec::new());
+        let is_timer = matches!(trigger, Trigger::After(_) | Trigger::Every(_));
+        for attribute in &written.attrs.rust {
+            if attribute.name == "doc" {
+                docs.push(attribute.whole.clone());
+            } else if attribute.name == "serde" && is_timer {
+                aliases.extend(self.timer_aliases(attribute));
+            } else {
+                let message = "an arm takes only docs, `cfg` and `fsm(allow(..))`; put this on a \
+                               statement in its block";
+                self.errors.add(attribute.name.span(), message);
+            }
+        }
+        let in_state = None;
+        let guard = None;
+        let action = None;
+        let raises = Vec::new();
+        let target = Target::Stay;
+        let span = written.span;
+        Arm {
+            state,
+            span,
+            docs,
+            aliases,
+            trigger,
+            in_state,
+            guard,
+            action,
+            raises,
+            target,
+            waivers,
+        }
+    }
+
+    fn deferral(&mut self, written: &syntax::Arm, used: &EventUse, state: StateId) -> Option<Arm> {
+        let (event, _) = self.event_named(used)?;
+        let (name, span) = (&self.machine[event].name, used.name.span());
+        if self.machine[event].borrows {
+            let message = format!(
+                "`{name}` cannot be deferred, because its payload borrows from the caller; make \
+                 the payload owned"
+            );
+            self.machine.events[event.0].waivers.unused_event = true;
+            return self.reject(span, message);
+        }
+        if used.arguments.is_some() {
+            self.errors.add(span, format!("`defer` takes no patterns: write `defer {name}`"));
+        }
+        let payload = self.machine[event].payload.iter().map(|_| Pattern::Ignored).collect();
+        let trigger = Trigger::On(vec![EventPattern { event, span, payload }]);
+        Some(Arm { target: Target::Defer, ..self.bare_arm(written, state, trigger) })
+    }
+
+    /// The arm, and whether it lost its target.
+    fn arm(&mut self, written: &syntax::Arm, state: StateId) -> Option<(Arm, bool)> {
+        let (payload, nested, locals) = (Vec::new(), Vec::new(), Vec::new());
+        let mut scope = Scope { state, payload, nested, locals, is_blind: false };
+        let trigger = match &written.trigger {
+            syntax::Trigger::On(events) | syntax::Trigger::Defer(events) => {
+                Trigger::On(self.alternatives(events, &mut scope)?)
+            }
+            syntax::Trigger::AnyEvent => Trigger::AnyEvent,
+            syntax::Trigger::When => Trigger::When,
+            syntax::Trigger::After(time) => Trigger::After(self.countdown(time, state)),
+            syntax::Trigger::Every(time) => Trigger::Every(self.time(time, state)),
+            syntax::Trigger::Done(pattern) => {
+                self.done(written.span, pattern.as_deref(), &mut scope)?
+            }
+        };
+        let mut arm = self.bare_arm(written, state, trigger);
+        arm.in_state = written.in_state.as_ref().and_then(|name| self.in_state(name, state));
+        if let Some(guard) = &written.guard {
+            patterns::let_bindings(guard, &mut scope.locals);
+            arm.guard = Some(self.guard(guard, &mut scope));
+        } else if written.in_state.is_some() && arm.in_state.is_none() {
+            arm.guard = Some(self.errors.stand_in());
+        }
+        let action = written.action.as_ref().filter(|_| !scope.is_blind);
+        arm.action = action.map(|block| self.block(block, Role::Step));
+        arm.raises = self.raises(&written.raises, Role::Step, scope.is_blind);
+        let Some(target) = self.target(&written.target, &scope) else {
+            // An arm that now stays could seem to raise events without end.
+            arm.raises.clear();
+            self.lost_a_path = true;
+            return Some((arm, true));
+        };
+        Some((Arm { target, ..arm }, false))
+    }
+
+    /// A condition. If it has to be replaced, its bindings are lost.
+    pub(super) fn guard(&mut self, guard: &[Token], scope: &mut Scope) -> TokenStream {
+        scope.is_blind = scope.is_blind || !self.is_allowed(guard, Role::Step);
+        if scope.is_blind { self.errors.stand_in() } else { code::expression(guard) }
+    }
+
+    pub(super) fn arm_code(&mut self, code: &[Token], scope: &Scope) -> TokenStream {
+        if scope.is_blind { self.errors.stand_in() } else { self.code(code, Role::Step) }
+    }
+
+    fn alternatives(
+        &mut self,
+        events: &[EventUse],
+        scope: &mut Scope,
+    ) -> Option<Vec<EventPattern>> {
+        let mut patterns = Vec::new();
+        let mut bound = Vec::new();
+        for used in events {
+            let Some((pattern, fits)) = self.event_pattern(used) else { continue };
+            scope.is_blind |= !fits;
+            let mut names = Vec::new();
+            for part in used.arguments.iter().flatten() {
+                let start = names.len();
+                patterns::variables(part, true, &mut names);
+                if matches!(patterns::pattern(part), Pattern::Other { .. }) {
+                    scope.nested.extend_from_slice(&names[start..]);
+                } else if let Some(name) =
+                    names.get(start).filter(|name| names[..start].contains(name))
+                {
+                    self.errors.add(name.span(), format!("`{name}` is bound twice; rename one"));
+                    scope.is_blind = true;
+                }
+            }
+            patterns.push(pattern);
+            bound.push((&used.name, names));
+        }
+        scope.payload = bound.first()?.1.clone();
+        for (one, other) in bound.iter().flat_map(|one| [(one, &bound[0]), (&bound[0], one)]) {
+            if let Some(name) = one.1.iter().find(|name| !other.1.contains(name) && !scope.is_blind)
+            {
+                let message = format!(
+                    "`{}` does not bind `{name}`, but `{}` does; bind the same names in every \
+                     alternative, or write separate arms",
+                    other.0, one.0
+                );
+                self.errors.add(other.0.span(), message);
+                scope.is_blind = true;
+            }
+        }
+        if scope.is_blind {
+            patterns.iter_mut().flat_map(|pattern| &mut pattern.payload).for_each(forget_bindings);
+        }
+        Some(patterns)
+    }
+
+    fn in_state(&mut self, name: &Ident, source: StateId) -> Option<StateId> {
+        let state = self.state_named(name)?;
+        if self.machine.can_be_active_together(state, source) {
+            return Some(state);
+        }
+        let message = format!(
+            "`{name}` is never active together with `{}`, so this arm would never be taken; `in` \
+             asks about another region of a parallel state",
+            self.machine[source].name
+        );
+        self.reject(name.span(), message)
+    }
+
+    fn time(&mut self, time: &syntax::Time, state: StateId) -> Time {
+        match time {
+            syntax::Time::Literal { nanos, text } => {
+                Time::Literal { nanos: *nanos, text: text.clone() }
+            }
+            syntax::Time::Code(code) => {
+                if let [only] = code.as_slice()
+                    && let Some(name) = only.ident()
+                    && let Some(field) = self.field_in_scope(state, &plain(name))
+                {
+                    return Time::Field(field, name.span());
+                }
+                Time::Expr(self.code(code, Role::Setup("a timer's length")))
+            }
+        }
+    }
+
+    /// The time of an `after`, which counts a field down in place.
+    fn countdown(&mut self, time: &syntax::Time, state: StateId) -> Time {
+        let time = self.time(time, state);
+        let Time::Field(field, span) = time else { return time };
+        let region = self.machine.region_of(state);
+        let mut others = self.countdowns.get(&field).into_iter().flatten();
+        let rival = others
+            .find(|other| other.0 != region && self.machine.can_be_active_together(other.1, state));
+        let Some(&(_, _, other)) = rival else {
+            self.countdowns.entry(field).or_default().push((region, state, span));
+            return time;
+        };
+        let name = &self.field_names[field.0];
+        let message = format!(
+            "two regions would count `{name}` down at once; give each its own field, or write \
+             `after *{name}` to only read it"
+        );
+        self.conflict(span, message, other, "the other timer is here");
+        Time::Expr(self.errors.stand_in())
+    }
+
+    fn done(
+        &mut self,
+        span: Span,
+        pattern: Option<&[Token]>,
+        scope: &mut Scope,
+    ) -> Option<Trigger> {
+        let state = scope.state;
+        if self.machine[state].hooks.task.is_some() {
+            patterns::variables(pattern.unwrap_or_default(), true, &mut scope.payload);
+            if pattern.is_some_and(|code| matches!(patterns::pattern(code), Pattern::Other { .. }))
+            {
+                scope.nested = scope.payload.clone();
+            }
+            return Some(Trigger::TaskDone(pattern.map(stream)));
+        }
+        if self.items(state)?.hooks.iter().any(|hook| hook.keyword == "task") {
+            return None;
+        }
+        let name = &self.machine[state].name;
+        let message = match self.never_done(state) {
+            _ if pattern.is_some() => {
+                format!(
+                    "only a task has an output to match; give `{name}` a `task`, or write `done` alone"
+                )
+            }
+            _ if state == StateId::ROOT => {
+                "a final state at the top level ends the machine, so this `done` would never run; \
+                 use that state's `enter`"
+                    .into()
+            }
+            Some(region) if region != state => {
+                let region = &self.machine[region].name;
+                format!(
+                    "`{name}` is never done, because its region `{region}` has no `final state`"
+                )
+            }
+            Some(_) => format!("`{name}` is never done; give it a `final state` or a `task`"),
+            None => return Some(Trigger::Completed),
+        };
+        self.reject(span, message)
+    }
+
+    /// The state, or the region in it, that has no way to finish.
+    fn never_done(&self, state: StateId) -> Option<StateId> {
+        let mut children = self.machine[state].children.iter().copied();
+        if self.machine.is_parallel(state) {
+            return children
+                .filter(|child| !self.machine.is_final(*child))
+                .find_map(|child| self.never_done(child));
+        }
+        (!children.any(|child| self.machine.is_final(child))).then_some(state)
+    }
+}
+
+fn forget_bindings(pattern: &mut Pattern) {
+    *pattern = match pattern {
+        Pattern::Other { can_refuse: true, .. } => {
+            Pattern::Other { tokens: quote::quote!(_), can_refuse: true }
+        }
+        _ => Pattern::Ignored,
+    };
+}
+
+/// Moves each `defer` behind the arms that name its event, so that those get their turn.
+fn in_trial_order(arms: Vec<(Arm, bool)>) -> Vec<(Arm, bool)> {
+    let position_of = |(written, (arm, _)): (usize, &(Arm, bool))| match (&arm.target, &arm.trigger)
+    {
+        (Target::Defer, Trigger::On(deferred)) => {
+            let names_it = |(other, _): &(Arm, bool)| {
+                matches!(other.trigger, Trigger::On(_))
+                    && !other.defers()
+                    && other.handles(deferred[0].event)
+            };
+            (arms.iter().rposition(names_it).unwrap_or(0).max(written), true)
+        }
+        _ => (written, false),
+    };
+    let positions: Vec<_> = arms.iter().enumerate().map(position_of).collect();
+    let mut placed: Vec<_> = positions.into_iter().zip(arms).collect();
+    placed.sort_by_key(|(position, _)| *position);
+    placed.into_iter().map(|(_, arm)| arm).collect()
+}

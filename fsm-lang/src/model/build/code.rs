@@ -1,0 +1,170 @@
+//! The user's expressions and blocks: what is mended in them, and where they can wait or fail.
+
+use super::Builder;
+use crate::user_code::{Cursor, Token, inside, regroup, tokens};
+use crate::user_code::{MISSING_NAME, plain};
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream};
+use quote::format_ident;
+
+pub fn span(code: &TokenStream) -> Span {
+    code.clone().into_iter().last().map_or_else(Span::call_site, |tree| tree.span())
+}
+
+/// `name` with a number after it that makes it free.
+pub fn unused_name(name: &Ident, is_taken: impl Fn(&str) -> bool) -> Ident {
+    let mut count = 1_usize;
+    while is_taken(&format!("{}_{count}", plain(name))) {
+        count += 1;
+    }
+    format_ident!("{}_{count}", name)
+}
+
+/// An expression, or the statements of a block, mended in two ways.
+///
+/// A `macro_rules!` fragment gets the parentheses that it needs, as the compiler forgets the
+/// grouping of one that has passed through a procedural macro. A half-typed `me.` gets a name, so
+/// that the compiler has one error for it and an editor still finds the value before the dot.
+pub fn expression(code: &[Token]) -> TokenStream {
+    let mut mended = Vec::new();
+    for (position, token) in code.iter().enumerate() {
+        let (before, after) = (position.checked_sub(1).map(|at| &code[at]), code.get(position + 1));
+        let is_operand = [before, after].into_iter().flatten().any(is_operator);
+        mended.push(match token.group(Delimiter::None) {
+            Some(group) if is_operand && has_operator(&inside(token)) => {
+                let mut parentheses =
+                    Group::new(Delimiter::Parenthesis, expression(&inside(token)));
+                parentheses.set_span(group.span().resolved_at(Span::mixed_site()));
+                parentheses.into()
+            }
+            _ => token.tree.clone(),
+        });
+        if is_half_typed(code, position) {
+            mended.push(Ident::new(MISSING_NAME, token.span()).into());
+        }
+    }
+    mended.into_iter().collect()
+}
+
+/// Whether the token is a dot with no field or method after it.
+fn is_half_typed(code: &[Token], position: usize) -> bool {
+    let is_dot = |position: usize| code.get(position).is_some_and(|token| token.is("."));
+    let is_range = is_dot(position + 1) || position.checked_sub(1).is_some_and(is_dot);
+    is_dot(position) && !is_range && code.get(position + 1).is_none_or(Token::is_punct)
+}
+
+fn is_operator(token: &Token) -> bool {
+    token.is("as") || (token.is_punct() && ![";", ",", ":"].iter().any(|mark| token.is(mark)))
+}
+
+fn has_operator(code: &[Token]) -> bool {
+    let input = &mut Cursor::new(code, Span::call_site());
+    input.ty();
+    !input.is_empty() || code.iter().any(|token| ["+", "*", "&", "!"].iter().any(|op| token.is(op)))
+}
+
+/// The first `.await` and the first `?` that belong to the code itself.
+#[derive(Default)]
+struct Effects {
+    waits: Option<Span>,
+    fails: Option<Span>,
+    /// `raise Event`, which is never Rust.
+    raises: Option<Span>,
+}
+
+impl Effects {
+    /// Gives up on whatever follows a closure, a function or `async`, and leaves it to the compiler.
+    fn find(&mut self, code: &[Token], mut may_be_closure: bool) {
+        for (position, token) in code.iter().enumerate() {
+            let follows = |text| position > 0 && code[position - 1].is(text);
+            may_be_closure |= token.is("|") || token.is("fn") || token.is("impl");
+            if token.is("async") {
+                return;
+            } else if token.is("await") && follows(".") {
+                self.waits.get_or_insert(token.span());
+            } else if token.is("?") && !may_be_closure && !follows(":") && !follows("+") {
+                self.fails.get_or_insert(token.span());
+            } else if follows("raise") && token.is_capitalised() {
+                self.raises.get_or_insert(code[position - 1].span());
+            } else if token.any_group().is_some() && !follows("!") {
+                self.find(&inside(token), may_be_closure);
+            }
+        }
+    }
+}
+
+/// What a piece of code is for, which decides whether it can wait and fail.
+#[derive(Clone, Copy)]
+pub enum Role {
+    /// An arm or an `update` hook.
+    Step,
+    /// Any other hook.
+    Hook(&'static str),
+    /// A field's default or a timer's length.
+    Setup(&'static str),
+}
+
+impl Builder<'_> {
+    /// The user's expression, or a stand-in if it waits or fails where it cannot.
+    pub(super) fn code(&mut self, code: &[Token], role: Role) -> TokenStream {
+        if self.is_allowed(code, role) { expression(code) } else { self.errors.stand_in() }
+    }
+
+    pub(super) fn block(&mut self, block: &Group, role: Role) -> Group {
+        let code = tokens(block.stream());
+        let inside = match self.is_allowed(&code, role) {
+            true if (0..code.len()).any(|position| is_half_typed(&code, position)) => {
+                expression(&code)
+            }
+            // Left unopened, a block keeps its fragments exactly.
+            true => return block.clone(),
+            false => self.errors.stand_in(),
+        };
+        regroup(block, Delimiter::Brace, inside)
+    }
+
+    pub(super) fn is_allowed(&mut self, code: &[Token], role: Role) -> bool {
+        let mut effects = Effects::default();
+        effects.find(code, false);
+        if let Some(span) = effects.raises {
+            let message = "`raise` goes after the block, as in `do { .. } raise Event`; to raise \
+                           only at times, write an arm with a guard";
+            self.reject::<()>(span, message);
+            return false;
+        }
+        if let (Role::Hook("task"), Some(last)) = (role, code.last())
+            && (last.is(";") || last.is("await"))
+        {
+            let message = "a `task` block ends with the future to run, with no `.await` or `;` after \
+                           it; several steps go in `task { async move { .. } }`";
+            self.errors.add(last.span(), message);
+            return false;
+        }
+        let (span, message) = match (effects.waits, effects.fails, role) {
+            (Some(span), _, Role::Setup(what)) => {
+                (span, format!("{what} cannot `.await`; use a field that a target gives"))
+            }
+            (_, Some(span), Role::Setup(what)) => {
+                (span, format!("{what} cannot fail with `?`; use a field that a target gives"))
+            }
+            (Some(span), _, _) if !self.machine.is_async => {
+                (span, format!("`.await` needs an async machine: {}", self.async_advice()))
+            }
+            (_, Some(span), Role::Hook(keyword)) => (
+                span,
+                format!(
+                    "`{keyword}` cannot fail with `?`; do what can fail in an arm's `do` block"
+                ),
+            ),
+            (_, Some(span), Role::Step) if self.machine.error.is_none() => {
+                (span, "`?` needs an error type: add `type Error = ..;` to the machine".into())
+            }
+            _ => return true,
+        };
+        self.errors.add(span, message);
+        false
+    }
+
+    pub(super) fn async_advice(&self) -> String {
+        format!("write `async machine {}`", self.machine.name)
+    }
+}

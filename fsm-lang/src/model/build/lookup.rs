@@ -1,0 +1,125 @@
+//! Finds a state or an event by name. A misspelt one is taken for the nearest.
+
+use super::{Builder, MAX_EVENTS};
+use crate::model::{Event, EventId, Param, StateId, Waivers, escaped, snake_case};
+use crate::spelling::nearest;
+use crate::syntax::EventUse;
+use crate::user_code::plain;
+use proc_macro2::{Ident, Span};
+use quote::format_ident;
+use std::collections::HashMap;
+
+/// A search reads every name, so a declaration full of unknown ones gets only this many.
+const MAX_SEARCHES: usize = 32;
+/// A message lists the names only if there are this few.
+const MAX_LISTED: usize = 8;
+
+#[derive(Default)]
+pub struct Names {
+    declared: Vec<(String, usize)>,
+    ids: HashMap<String, usize>,
+    searches: HashMap<String, Vec<usize>>,
+}
+
+impl Names {
+    /// Adds a name, or gives the id that already has it.
+    pub fn declare(&mut self, name: &Ident, id: usize) -> Option<usize> {
+        let first = *self.ids.entry(plain(name)).or_insert(id);
+        if first == id {
+            self.declared.push((plain(name), id));
+        }
+        (first != id).then_some(first)
+    }
+
+    pub fn get(&self, name: &str) -> Option<usize> {
+        self.ids.get(name).copied()
+    }
+
+    /// The ids of the nearest names, and the end of a message that offers them.
+    fn guess(&mut self, name: &str) -> (Vec<usize>, Option<String>) {
+        let names = || self.declared.iter().map(|(name, _)| name.as_str());
+        if self.searches.len() < MAX_SEARCHES && !self.searches.contains_key(name) {
+            self.searches.insert(name.to_owned(), nearest(name, names()));
+        }
+        let found = self.searches.get(name).into_iter().flatten().take(3);
+        let (near, ids): (Vec<_>, _) = found.map(|&at| self.declared[at].clone()).unzip();
+        let advice = (!near.is_empty()).then(|| format!("did you mean {}?", listed(&near, "or")));
+        (ids, advice)
+    }
+
+    fn choices(&self) -> Option<String> {
+        let names = self.declared.iter().map(|(name, _)| name.clone());
+        (1..=MAX_LISTED)
+            .contains(&self.declared.len())
+            .then(|| listed(&Vec::from_iter(names), "or"))
+    }
+}
+
+/// "`a`, `b` and `c`".
+pub fn listed(names: &[String], conjunction: &str) -> String {
+    match names {
+        [] => String::new(),
+        [only] => format!("`{only}`"),
+        [most @ .., last] => format!("`{}` {conjunction} `{last}`", most.join("`, `")),
+    }
+}
+
+impl Builder<'_> {
+    pub(super) fn state_named(&mut self, name: &Ident) -> Option<StateId> {
+        let text = plain(name);
+        if let Some(id) = self.state_names.get(&text) {
+            return Some(StateId(id));
+        }
+        let (ids, advice) = self.state_names.guess(&text);
+        let advice = match (advice, self.state_names.choices()) {
+            _ if self.event_names.get(&text).is_some() && ids.is_empty() => {
+                format!("`{text}` is an event; to send it, write `raise {text}` before any `=>`")
+            }
+            (Some(advice), _) => advice,
+            (None, Some(choices)) => format!("declare it with `state {text}`, or use {choices}"),
+            (None, None) => format!("declare it with `state {text}`"),
+        };
+        self.errors.add(name.span(), format!("no state named `{text}`; {advice}"));
+        self.lost_a_path |= ids.len() != 1;
+        ids.first().copied().map(StateId)
+    }
+
+    /// The event, and whether it is certainly the one that was meant.
+    pub(super) fn event_named(&mut self, used: &EventUse) -> Option<(EventId, bool)> {
+        let text = plain(&used.name);
+        if let Some(id) = self.event_names.get(&text) {
+            return Some((EventId(id), id < self.event_names.declared.len()));
+        }
+        let (ids, advice) = self.event_names.guess(&text);
+        let advice = advice.unwrap_or_else(|| match self.event_names.choices() {
+            Some(choices) => format!("add it to `events {{ .. }}`, or use {choices}"),
+            None => format!("declare it in the machine's body: `events {{ {text} }}`"),
+        });
+        self.errors.add(used.name.span(), format!("no event named `{text}`; {advice}"));
+        if ids.len() > 1 {
+            ids.iter().for_each(|&id| self.machine.events[id].waivers.unused_event = true);
+        }
+        let event = ids.first().copied().map(EventId).or_else(|| self.assume_event(used))?;
+        Some((event, false))
+    }
+
+    /// Declares an event that was only used, so that code which sends it still compiles.
+    fn assume_event(&mut self, used: &EventUse) -> Option<EventId> {
+        let id = Some(self.machine.events.len()).filter(|&id| id < MAX_EVENTS)?;
+        let value = |position| Param {
+            attrs: Vec::new(),
+            name: format_ident!("_value{position}", span = Span::mixed_site()),
+            ty: self.errors.stand_in_type(),
+        };
+        self.machine.events.push(Event {
+            attrs: Vec::new(),
+            name: used.name.clone(),
+            method: escaped(&snake_case(&used.name), used.name.span()),
+            payload: (0..used.arguments.as_ref().map_or(0, Vec::len)).map(value).collect(),
+            borrows: false,
+            waivers: Waivers { unused_event: true, ..Waivers::default() },
+        });
+        self.event_names.ids.insert(plain(&used.name), id);
+        Some(EventId(id))
+    }
+}

@@ -1,0 +1,230 @@
+//! Targets: which states they name, and whether those can be entered that way.
+
+use super::Builder;
+use super::arms::Scope;
+use super::patterns;
+use super::values::Leaving;
+use crate::model::{Case, History, Place, Route, StateId, Target};
+use crate::syntax;
+use crate::user_code::stream;
+use proc_macro2::Span;
+use std::slice;
+
+impl Builder<'_> {
+    /// The target, unless a mistake leaves it unknown.
+    pub(super) fn target(&mut self, written: &syntax::Target, scope: &Scope) -> Option<Target> {
+        match written {
+            syntax::Target::Stay => Some(Target::Stay),
+            syntax::Target::Go { reenter, places } => self.go(places, *reenter, scope),
+            syntax::Target::Push(places) => self.push(places, scope),
+            syntax::Target::Pop(span) => self.pop(*span, scope.state),
+            syntax::Target::Move { to, otherwise } => self.consume(to, otherwise, scope),
+            syntax::Target::Match { scrutinee, cases } => {
+                let scrutinee = self.arm_code(scrutinee, scope);
+                let cases: Vec<_> =
+                    cases.iter().map(|case| self.case(case, scope.clone())).collect();
+                Some(Target::Match { scrutinee, cases: cases.into_iter().collect::<Option<_>>()? })
+            }
+            syntax::Target::Unknown => None,
+        }
+    }
+
+    fn case(&mut self, case: &syntax::Case, mut scope: Scope) -> Option<Case> {
+        patterns::variables(&case.pattern, true, &mut scope.locals);
+        let guard = case.guard.as_ref().map(|guard| {
+            patterns::let_bindings(guard, &mut scope.locals);
+            self.guard(guard, &mut scope)
+        });
+        Some(Case {
+            pattern: stream(&case.pattern),
+            guard,
+            target: self.target(&case.target, &scope)?,
+        })
+    }
+
+    fn go(
+        &mut self,
+        written: &[syntax::Place],
+        reenter: Option<Span>,
+        scope: &Scope,
+    ) -> Option<Target> {
+        if let Some(span) = reenter.filter(|_| scope.state == StateId::ROOT) {
+            self.errors.add(span, "the machine's body is never left; remove `reenter`");
+        }
+        let places = self.places(written)?;
+        let domain = self.machine.domain(scope.state, &places, reenter.is_some());
+        self.route(written, places, domain, Leaving::Exit, scope).map(Target::Go)
+    }
+
+    fn push(&mut self, written: &[syntax::Place], scope: &Scope) -> Option<Target> {
+        let places = self.places(written)?;
+        let interrupt = self.interrupt_of(&places, scope.state);
+        if self.machine.contains(interrupt, scope.state) {
+            let message = format!(
+                "this would pause `{0}` in order to enter `{0}`; push a state that lies beside the \
+                 arm's own, or remove `push`",
+                self.machine[interrupt].name
+            );
+            return self.reject(places[0].span, message);
+        }
+        if !self.machine[interrupt].is_interrupt {
+            return None;
+        }
+        let domain = self.machine.domain(scope.state, &places, false);
+        self.route(written, places, domain, Leaving::Pause, scope).map(Target::Push)
+    }
+
+    fn pop(&mut self, span: Span, source: StateId) -> Option<Target> {
+        let outwards = || self.machine.outwards(source);
+        if let Some(interrupt) = outwards().find(|&state| self.machine[state].is_interrupt) {
+            return Some(Target::Pop { interrupt });
+        }
+        if self.source.is_partial || outwards().any(|state| self.failed_interrupts.contains(&state))
+        {
+            return None;
+        }
+        let name = &self.machine[source].name;
+        let message =
+            match self.machine.subtree(source).find(|&state| self.machine[state].is_interrupt) {
+                Some(inner) => format!(
+                    "`pop` belongs inside the state that is pushed; move this arm into `{}`",
+                    self.machine[inner].name
+                ),
+                None if source == StateId::ROOT => {
+                    "`pop` belongs inside a state that `push` enters".into()
+                }
+                None => format!(
+                    "`pop` has nothing to return to, as no `push` enters `{name}`; enter it with \
+                 `=> push {name}`, or name a state here"
+                ),
+            };
+        self.reject(span, message)
+    }
+
+    /// `move to else otherwise`.
+    fn consume(
+        &mut self,
+        to: &syntax::Place,
+        otherwise: &syntax::Place,
+        scope: &Scope,
+    ) -> Option<Target> {
+        if let Some(place) = [to, otherwise].into_iter().find(|place| place.history.is_some()) {
+            return self.reject(place.state.span(), "`move` cannot lead to history; name a state");
+        }
+        let (to, otherwise) = (slice::from_ref(to), slice::from_ref(otherwise));
+        let (success, failure) = (self.places(to), self.places(otherwise));
+        let (success, failure) = (success?, failure?);
+        let domain_of = |places| self.machine.domain(scope.state, places, false);
+        let domain = domain_of(&success).min(domain_of(&failure));
+        let otherwise = self.route(otherwise, failure, domain, Leaving::Exit, scope)?;
+        let to = self.route(to, success, domain, Leaving::Consume(&otherwise), scope)?;
+        let entered = [to.entry.state, otherwise.entry.state];
+        if entered[0] != entered[1]
+            && let Some(interrupt) =
+                entered.into_iter().find(|&state| self.machine[state].is_interrupt)
+        {
+            let message = format!(
+                "both states of this `move` must be inside `{}`, or both outside, because only one of those keeps what it paused",
+                self.machine[interrupt].name
+            );
+            return self.reject(otherwise.places[0].span, message);
+        }
+        Some(Target::Move { to, otherwise })
+    }
+
+    fn route(
+        &mut self,
+        written: &[syntax::Place],
+        places: Vec<Place>,
+        domain: StateId,
+        leaving: Leaving,
+        scope: &Scope,
+    ) -> Option<Route> {
+        for place in &places {
+            self.check_interrupts(place, domain, matches!(leaving, Leaving::Pause), scope.state)?;
+        }
+        let entry = self.default_recalled_fields(places[0].span, |machine| {
+            machine.entry_below(domain, &places)
+        });
+        let mut route = Route { places, domain, entry, values: Vec::new() };
+        route.values = self.values(written, &route, leaving, scope);
+        Some(route)
+    }
+
+    /// An interrupt is entered only by its own `push`, or anew from inside.
+    fn check_interrupts(
+        &mut self,
+        place: &Place,
+        domain: StateId,
+        is_push: bool,
+        source: StateId,
+    ) -> Option<()> {
+        let machine = &self.machine;
+        let innermost = place.history.and_then(|history| history.otherwise).unwrap_or(place.state);
+        let is_allowed = |state: StateId| {
+            machine[state].parent == Some(domain) && (is_push || machine.contains(state, source))
+        };
+        let barred = (machine.outwards(innermost).take_while(|&state| state != domain))
+            .find(|&state| machine[state].is_interrupt && !is_allowed(state));
+        let Some(interrupt) = barred else { return Some(()) };
+        let name = &machine[interrupt].name;
+        let parent = machine[interrupt].parent?;
+        let advice = match parent == domain {
+            true => format!("write `push {}`", machine[place.state].name),
+            false => format!("push it from inside `{}`", machine[parent].name),
+        };
+        let message = format!(
+            "`{name}` is pushed elsewhere, so entering it here would leave `pop` nothing to return \
+             to; {advice}"
+        );
+        self.reject(place.span, message)
+    }
+
+    /// Places that can all be active together.
+    pub(super) fn places(&mut self, written: &[syntax::Place]) -> Option<Vec<Place>> {
+        let places: Vec<_> = written.iter().map(|place| self.place(place)).collect();
+        let places: Vec<_> = places.into_iter().collect::<Option<_>>()?;
+        // In document order, if any two conflict then two neighbours do.
+        let mut sorted: Vec<_> = places.iter().collect();
+        sorted.sort_by_key(|place| place.state);
+        for pair in sorted.windows(2) {
+            let (first, second) = (pair[0], pair[1]);
+            let (one, other) = (&self.machine[first.state].name, &self.machine[second.state].name);
+            let message = if first.state == second.state {
+                format!("`{one}` is named twice")
+            } else if self.machine.contains(first.state, second.state) {
+                format!("`{other}` is inside `{one}`; `&` joins states of different regions")
+            } else if !self.machine.can_be_active_together(first.state, second.state) {
+                format!(
+                    "`{one}` and `{other}` are never active together; `&` joins states of \
+                     different regions of a parallel state"
+                )
+            } else {
+                continue;
+            };
+            return self.reject(second.span, message);
+        }
+        Some(places)
+    }
+
+    fn place(&mut self, written: &syntax::Place) -> Option<Place> {
+        let (state, span) = (self.state_named(&written.state)?, written.state.span());
+        let Some(history) = &written.history else {
+            return Some(Place { state, span, history: None });
+        };
+        let name = self.machine[state].name.clone();
+        if self.machine[state].children.is_empty() {
+            let message = format!("`{name}` has no states inside to remember; name its group");
+            return self.reject(span, message);
+        }
+        let otherwise = history.otherwise.as_ref().and_then(|written| {
+            let fallback = self.state_named(written)?;
+            if self.machine.encloses(state, fallback) {
+                return Some(fallback);
+            }
+            let message = format!("the `else` of `history {name}` must be a state inside `{name}`");
+            self.reject(written.span(), message)
+        });
+        Some(Place { state, span, history: Some(History { deep: history.deep, otherwise }) })
+    }
+}

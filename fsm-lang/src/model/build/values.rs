@@ -1,0 +1,283 @@
+//! The values that a target gives to the fields of the states that it enters.
+
+use super::Builder;
+use super::arms::Scope;
+use super::lookup::listed;
+use super::patterns;
+use crate::lists::sorted_set;
+use crate::model::{Entry, FieldId, Machine, Place, Route, StateId, Value, moves};
+use crate::spelling::nearest;
+use crate::syntax;
+use crate::user_code::{Token, plain};
+use proc_macro2::{Ident, Span};
+
+/// What becomes of the states that a route leaves.
+#[derive(Clone, Copy)]
+pub enum Leaving<'r> {
+    Exit,
+    Pause,
+    /// Their fields go to the expressions of a `move`, less those that its `else` takes.
+    Consume(&'r Route),
+}
+
+impl Builder<'_> {
+    pub(super) fn values(
+        &mut self,
+        written: &[syntax::Place],
+        route: &Route,
+        leaving: Leaving,
+        scope: &Scope,
+    ) -> Vec<(FieldId, Value)> {
+        let (mut entered, mut required) = (Vec::new(), Vec::new());
+        route.entry.walk(&mut |entry, recalled| {
+            if !recalled {
+                entered.push(entry.state);
+                required.extend(self.machine.without_presets(entry));
+            }
+        });
+        let (mut values, mut given) = (Vec::new(), Vec::new());
+        let mut is_excused = false;
+        for (written, place) in written.iter().zip(&route.places) {
+            is_excused |=
+                written.is_partial || self.state_names.get(&plain(&written.state)).is_none();
+            for (name, code) in &written.values {
+                match self.field_given(name, place, &entered, &mut given) {
+                    Some(field) => {
+                        values.push((field, self.value(code, route, leaving, scope, &values)))
+                    }
+                    None => is_excused = true,
+                }
+            }
+        }
+        required.retain(|field| !given.contains(field));
+        let blamed: Vec<_> =
+            required.iter().copied().filter(|f| !self.excused.contains(f)).collect();
+        if !blamed.is_empty() && !is_excused {
+            self.report_missing(&blamed, route);
+        }
+        values
+            .extend(required.into_iter().map(|field| (field, Value::Expr(self.errors.stand_in()))));
+        values
+    }
+
+    fn report_missing(&mut self, fields: &[FieldId], route: &Route) {
+        let machine = &self.machine;
+        let owner = machine[fields[0]].state;
+        let is_related = |place: &&Place| {
+            machine.contains(owner, place.state) || machine.contains(place.state, owner)
+        };
+        let place = route.places.iter().find(is_related).unwrap_or(&route.places[0]);
+        let names: Vec<_> = fields.iter().map(|field| self.field_names[field.0].clone()).collect();
+        let (noun, it) = if names.len() == 1 { ("a value", "it") } else { ("values", "them") };
+        let (target, list) = (&machine[place.state].name, listed(&names, "and"));
+        let of = if owner == place.state {
+            String::new()
+        } else {
+            format!(" of `{}`", machine[owner].name)
+        };
+        let message = format!(
+            "entering `{target}` needs {noun} for {list}{of}; write `{target} {{ {}: .. }}`, or \
+             declare {it} with a default",
+            names.join(": .., ")
+        );
+        self.errors.add(place.span, message);
+    }
+
+    /// The entry that `enter` makes, once every field that history can bring back has a preset.
+    pub(super) fn default_recalled_fields(
+        &mut self,
+        span: Span,
+        enter: impl Fn(&Machine) -> Entry,
+    ) -> Entry {
+        let entry = enter(&self.machine);
+        let mut lacking = Vec::new();
+        entry.walk(&mut |entry, recalled| {
+            if recalled {
+                lacking.extend(self.machine.without_presets(entry));
+            }
+        });
+        if lacking.is_empty() {
+            return entry;
+        }
+        for field in sorted_set(lacking) {
+            let (state, name) = (self.machine[field].state, self.machine[field].name.clone());
+            let message = format!(
+                "history can return to `{}` from here, with no value for its field `{name}`",
+                self.machine[state].name
+            );
+            let advice =
+                format!("give `{name}` a default, as in `{name}: Type = ..`, for history to use");
+            self.conflict(span, message, name.span(), advice);
+            let preset = self.preset(field, state, self.errors.stand_in());
+            self.machine.fields[field.0].default = Some(preset);
+        }
+        enter(&self.machine)
+    }
+
+    /// The field that `name` means in the braces of `place`, which is added to `given`.
+    pub(super) fn field_given(
+        &mut self,
+        name: &Ident,
+        place: &Place,
+        entered: &[StateId],
+        given: &mut Vec<FieldId>,
+    ) -> Option<FieldId> {
+        let (machine, text) = (&self.machine, plain(name));
+        let fields = entered.iter().flat_map(|&state| machine[state].fields.iter().copied());
+        let mut fields: Vec<_> = fields.collect();
+        let named = |fields: &[FieldId]| -> Vec<_> {
+            fields.iter().copied().filter(|field| self.field_names[field.0] == text).collect()
+        };
+        // A field of a region that no place names can be given too, if its name says which.
+        let is_related = |field: &FieldId| {
+            let owner = machine[*field].state;
+            machine.contains(owner, place.state) || machine.contains(place.state, owner)
+        };
+        let mut found = named(&fields);
+        if found.iter().any(is_related) {
+            found.retain(is_related);
+        }
+        let message = match found.as_slice() {
+            [.., field] if given.contains(field) => format!("`{name}` is given twice"),
+            [first, .., last] if !self.excused.contains(last) => {
+                let one = &machine[machine[*first].state].name;
+                let other = &machine[machine[*last].state].name;
+                format!(
+                    "both `{one}` and `{other}` have a field `{name}`; write \
+                     `{one} {{ {name}: .. }} & {other} {{ {name}: .. }}`"
+                )
+            }
+            [.., field] => {
+                given.push(*field);
+                return Some(*field);
+            }
+            [] => {
+                fields.retain(|field| !given.contains(field));
+                self.unknown_field(name, place, &fields)
+            }
+        };
+        self.errors.add(name.span(), message);
+        None
+    }
+
+    fn unknown_field(&self, name: &Ident, place: &Place, open: &[FieldId]) -> String {
+        let (machine, text) = (&self.machine, plain(name));
+        let target = &machine[place.state].name;
+        if let Some(kept) = self.field_in_scope(place.state, &text) {
+            let owner = &machine[machine[kept].state].name;
+            return format!(
+                "`{name}` belongs to `{owner}`, which is not entered here and keeps its value; \
+                 assign it in a block: `do {{ *{name} = .. }}`"
+            );
+        }
+        let has_it =
+            |state: &StateId| machine[*state].fields.iter().any(|f| self.field_names[f.0] == text);
+        if let Some(inner) = machine.subtree(place.state).find(has_it) {
+            let owner = &machine[inner].name;
+            return format!(
+                "`{name}` belongs to `{owner}`, which this does not always enter; name `{owner}` \
+                 as the target, or give the field a default"
+            );
+        }
+        let names: Vec<_> = open.iter().map(|field| self.field_names[field.0].clone()).collect();
+        let advice = match nearest(&text, names.iter().map(String::as_str)).first() {
+            Some(&position) => format!("did you mean `{}`?", names[position]),
+            None if names.is_empty() => format!("declare it in `{target}`, as `{name}: Type`"),
+            None => format!("it takes {}", listed(&names, "and")),
+        };
+        format!("`{target}` has no field named `{name}`; {advice}")
+    }
+
+    fn value(
+        &mut self,
+        code: &[Token],
+        route: &Route,
+        leaving: Leaving,
+        scope: &Scope,
+        earlier: &[(FieldId, Value)],
+    ) -> Value {
+        let bare = if let [only] = code { only.ident() } else { None };
+        let outcome = match (leaving, bare) {
+            _ if scope.is_blind => Ok(None),
+            (Leaving::Consume(otherwise), _) => {
+                self.check_consumed(code, otherwise, scope).map(|()| None)
+            }
+            (_, Some(name)) => self.bare_name(name, route, leaving, scope, earlier),
+            (_, None) => Ok(None),
+        };
+        match outcome {
+            Ok(value) => value.unwrap_or_else(|| Value::Expr(self.arm_code(code, scope))),
+            Err((span, message)) => {
+                self.errors.add(span, message);
+                Value::Expr(self.errors.stand_in())
+            }
+        }
+    }
+
+    /// The binding or the field that a bare name moves, if it is not an ordinary expression.
+    fn bare_name(
+        &self,
+        name: &Ident,
+        route: &Route,
+        leaving: Leaving,
+        scope: &Scope,
+        earlier: &[(FieldId, Value)],
+    ) -> Result<Option<Value>, (Span, String)> {
+        let is_local = scope.locals.contains(name);
+        if scope.payload.contains(name) {
+            return Ok((!is_local).then(|| Value::Binding(name.clone())));
+        }
+        let Some(field) = self.field_in_scope(scope.state, &plain(name)) else { return Ok(None) };
+        let owner = self.machine[field].state;
+        let is_left = self.machine.encloses(route.domain, owner);
+        let is_paused = is_left && matches!(leaving, Leaving::Pause);
+        let owner = &self.machine[owner].name;
+        let copy = format!("write `*{name}` to copy it, or `{name}.clone()`");
+        let message = match () {
+            () if is_local && (!is_left || is_paused) => return Ok(None),
+            () if is_local => format!(
+                "`{name}` is both a field of `{owner}` and a name that this arm binds; rename the \
+                 binding"
+            ),
+            () if is_paused => {
+                format!("`{name}` cannot be moved, as `push` only pauses `{owner}`; {copy}")
+            }
+            () if !is_left => format!("`{name}` cannot be moved, as `{owner}` is not left; {copy}"),
+            () if moves(earlier, field) => format!("`{name}` is moved twice; {copy}"),
+            () => return Ok(Some(Value::Moved(field, name.span()))),
+        };
+        Err((name.span(), message))
+    }
+
+    /// The expressions of a `move` run after the switch, when most bindings are gone.
+    fn check_consumed(
+        &self,
+        code: &[Token],
+        otherwise: &Route,
+        scope: &Scope,
+    ) -> Result<(), (Span, String)> {
+        let (mut named, mut own) = (Vec::new(), Vec::new());
+        patterns::variables(code, false, &mut named);
+        patterns::let_bindings(code, &mut own);
+        for name in named.iter().filter(|name| !own.contains(name)) {
+            if scope.locals.contains(name) || scope.nested.contains(name) {
+                let message = format!(
+                    "`{name}` is gone by the time that `move` evaluates this; it sees only fields, \
+                     the context, and payload values bound by a plain name"
+                );
+                return Err((name.span(), message));
+            }
+            let field = self.field_in_scope(scope.state, &plain(name));
+            if !scope.payload.contains(name)
+                && field.is_some_and(|field| moves(&otherwise.values, field))
+            {
+                let fallback = &self.machine[otherwise.places[0].state].name;
+                let message = format!(
+                    "`{name}` has already been moved into `{fallback}`; give that `{name}.clone()`"
+                );
+                return Err((name.span(), message));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,77 @@
+//! The names of the generated public items.
+
+use super::{EventId, Machine, StateId};
+use crate::user_code::{is_among, plain};
+use proc_macro2::{Ident, Span};
+use quote::format_ident;
+
+/// `HttpGet` and `HTTPGet` both give `http_get`.
+pub fn snake_case(name: &Ident) -> String {
+    let letters: Vec<char> = plain(name).chars().collect();
+    let mut snake = String::new();
+    for (position, &letter) in letters.iter().enumerate() {
+        if position > 0 && letter.is_uppercase() {
+            let before = letters[position - 1];
+            let starts_word = letters.get(position + 1).is_some_and(|next| next.is_lowercase());
+            if before != '_' && (!before.is_uppercase() || starts_word) {
+                snake.push('_');
+            }
+        }
+        snake.extend(letter.to_lowercase());
+    }
+    snake
+}
+
+/// An identifier that is usable even if `text` is a keyword.
+pub fn escaped(text: &str, span: Span) -> Ident {
+    const KEYWORDS: &str = "abstract as async await become box break const continue do dyn else \
+        enum extern false final fn for gen if impl in let loop macro match mod move mut override \
+        priv pub ref return static struct trait true try type typeof unsafe unsized use virtual \
+        where while yield";
+    if matches!(text, "self" | "Self" | "super" | "crate" | "_") {
+        Ident::new(&format!("{text}_"), span)
+    } else if text.starts_with(char::is_lowercase) && is_among(KEYWORDS, text) {
+        Ident::new_raw(text, span)
+    } else {
+        Ident::new(text, span)
+    }
+}
+
+impl Machine {
+    pub fn event_enum(&self) -> Ident {
+        format_ident!("{}Event", self.name)
+    }
+
+    pub fn state_enum(&self) -> Ident {
+        format_ident!("{}State", self.name)
+    }
+
+    #[cfg(feature = "alloc")]
+    pub fn crowd_struct(&self) -> Ident {
+        format_ident!("{}Crowd", self.name)
+    }
+
+    /// The enum of the leaves of a parallel state's child.
+    pub fn region_enum(&self, region: StateId) -> Ident {
+        format_ident!("{}Region", self[region].struct_name)
+    }
+
+    /// The private enum of the states that an interrupt can pause.
+    pub fn paused_enum(&self, interrupt: StateId) -> Ident {
+        format_ident!("{}PausedStates", self[interrupt].struct_name)
+    }
+
+    /// The private enum of the events that can wait.
+    pub fn deferred_enum(&self) -> Ident {
+        format_ident!("{}DeferredEvent", self.name)
+    }
+
+    /// The enum of the states that an event can lead to from a leaf.
+    pub fn outcome_enum(&self, leaf: StateId, event: EventId) -> Ident {
+        format_ident!("{}On{}", self[leaf].struct_name, self[event].name)
+    }
+
+    pub fn builder(&self, leaf: StateId) -> Ident {
+        format_ident!("in_{}", snake_case(&self[leaf].name), span = self[leaf].name.span())
+    }
+}

@@ -1,0 +1,76 @@
+//! The parts of a machine as text, for error messages, docs and diagrams.
+
+use super::{Arm, ArmId, EventId, EventPattern, Machine, Pattern, StateId, Time, Trigger};
+use crate::user_code::{plain, source_text};
+
+impl Machine {
+    pub fn name_of(&self, state: StateId) -> String {
+        plain(if state == StateId::ROOT { &self.name } else { &self[state].name })
+    }
+
+    pub fn event_name(&self, event: EventId) -> String {
+        plain(&self[event].name)
+    }
+
+    /// How the arm begins, without its `in` and `if`: `on Hit(damage)`, `after 2s`, `when ready`.
+    pub fn trigger_text(&self, arm: &Arm) -> String {
+        match &arm.trigger {
+            Trigger::On(patterns) => {
+                let keyword = if arm.defers() { "defer" } else { "on" };
+                let patterns: Vec<_> =
+                    patterns.iter().map(|pattern| self.pattern_text(pattern)).collect();
+                format!("{keyword} {}", patterns.join(" | "))
+            }
+            Trigger::AnyEvent => "on _".to_owned(),
+            Trigger::When => {
+                format!("when {}", arm.guard.as_ref().map(source_text).unwrap_or_default())
+            }
+            Trigger::After(time) => format!("after {}", self.time_text(time)),
+            Trigger::Every(time) => format!("every {}", self.time_text(time)),
+            Trigger::TaskDone(Some(pattern)) => format!("done {}", source_text(pattern)),
+            Trigger::Completed | Trigger::TaskDone(None) => "done".to_owned(),
+        }
+    }
+
+    pub fn pattern_text(&self, pattern: &EventPattern) -> String {
+        let name = self.event_name(pattern.event);
+        if pattern.payload.iter().all(|value| matches!(value, Pattern::Ignored)) {
+            return name;
+        }
+        let values = pattern.payload.iter().map(|value| match value {
+            Pattern::Ignored => "_".to_owned(),
+            Pattern::Name { name, .. } => name.to_string(),
+            Pattern::Other { tokens, .. } => source_text(tokens),
+        });
+        format!("{name}({})", values.collect::<Vec<_>>().join(", "))
+    }
+
+    pub fn time_text(&self, time: &Time) -> String {
+        match time {
+            Time::Literal { text, .. } => text.clone(),
+            Time::Field(field, _) => plain(&self[*field].name),
+            Time::Expr(expr) => source_text(expr),
+        }
+    }
+
+    /// A state, then each arm taken and where it led: `A -(on Go)-> B`.
+    pub fn path_text(&self, first: StateId, hops: &[(ArmId, StateId)]) -> String {
+        let hop = |&(arm, to): &(ArmId, StateId)| {
+            format!("-({})-> {}", self.trigger_text(&self[arm]), self.name_of(to))
+        };
+        format!("{} {}", self.name_of(first), abridged(hops.iter().map(hop).collect()).join(" "))
+            .trim_end()
+            .to_owned()
+    }
+}
+
+/// Replaces the middle of a list that is too long to read.
+pub fn abridged(mut steps: Vec<String>) -> Vec<String> {
+    const AT_EACH_END: usize = 16;
+    if steps.len() > 2 * AT_EACH_END + 1 {
+        let middle = AT_EACH_END..steps.len() - AT_EACH_END;
+        let gap = format!("[{} more steps]", middle.len());
+        steps.splice(middle, [gap]);
+    }
+    steps
+}

@@ -1,0 +1,134 @@
+//! Attributes: `cfg` and `cfg_attr` are applied, `fsm` is read, and the rest are kept.
+
+use super::tree::{Attribute, Attributes, Setting};
+use super::{MAX_LEVELS, Parser};
+use crate::spelling::nearest;
+use crate::user_code::{Cursor, Token, opened, split, stream, tokens};
+use proc_macro2::{Delimiter, Group, Ident, TokenTree};
+use quote::quote;
+
+const OPTIONS: [&str; 5] = ["name", "allow", "defer", "diagram", "crowd"];
+/// The queue is part of every state, so a longer one is surely a slip.
+const MAX_DEFERRED: usize = 65_535;
+
+impl Parser<'_> {
+    pub(super) fn attributes(&mut self, input: &mut Cursor) -> Attributes {
+        let mut attributes = Attributes::default();
+        while let Some(hash) = input.peek(0).filter(|token| token.is("#")) {
+            input.advance();
+            let is_inner = input.eat("!");
+            match input.group(Delimiter::Bracket) {
+                Some(_) if is_inner => self.errors.add(
+                    hash.span(),
+                    "write this before the item that it is for, as `#[..]` or `///`",
+                ),
+                Some(brackets) => self.attribute(hash, &brackets, 0, &mut attributes),
+                None => self.errors.add(hash.span(), "expected an attribute, as in `#[cfg(test)]`"),
+            }
+        }
+        attributes
+    }
+
+    fn attribute(&mut self, hash: &Token, brackets: &Group, depth: usize, into: &mut Attributes) {
+        let inside = opened(&brackets.stream());
+        let input = &mut Cursor::new(&inside, brackets.span());
+        input.eat_pair("::");
+        let Some(mut name) = input.ident() else {
+            return self.errors.add(brackets.span(), "expected the name of an attribute");
+        };
+        while input.eat_pair("::") {
+            name = input.ident().unwrap_or(name);
+        }
+        match (name.to_string().as_str(), input.group(Delimiter::Parenthesis)) {
+            ("cfg", Some(list)) => match split(&list).as_slice() {
+                [predicate] => into.is_disabled |= !self.conditions.holds(stream(predicate)),
+                _ => self.errors.add(list.span(), "`cfg` takes one condition"),
+            },
+            ("cfg_attr", Some(list)) if depth < MAX_LEVELS => {
+                let mut parts = split(&list).into_iter();
+                let holds = parts.next().is_some_and(|part| self.conditions.holds(stream(&part)));
+                // Read either way, so that every round meets the predicates in the same order.
+                let into = if holds { into } else { &mut Attributes::default() };
+                for part in parts {
+                    let mut inner = Group::new(Delimiter::Bracket, stream(&part));
+                    inner.set_span(brackets.span());
+                    self.attribute(hash, &inner, depth + 1, into);
+                }
+            }
+            ("fsm", Some(list)) => into.options.extend(self.list(&list, Self::option)),
+            ("cfg" | "cfg_attr" | "fsm" | "derive", None) => {
+                self.errors.add(name.span(), format!("expected parentheses: `#[{name}(..)]`"));
+            }
+            // The code in an item is spread over many, and most would not meet the expectation.
+            ("expect", Some(list)) => {
+                let (name, arguments) = (Ident::new("allow", name.span()), Some(list));
+                into.rust.push(Attribute { whole: quote!(#[#name #arguments]), name, arguments });
+            }
+            (_, arguments) => {
+                let hash = &hash.tree;
+                into.rust.push(Attribute { name, arguments, whole: quote!(#hash #brackets) });
+            }
+        }
+    }
+
+    fn option(&mut self, input: &mut Cursor) -> Option<(Ident, Setting)> {
+        let Some(written) = input.ident() else { return self.expected(input, "an option") };
+        let Some(&position) = nearest(&written.to_string(), OPTIONS).first() else {
+            let message = format!(
+                "no option named `{written}`; there are `name = ..`, `allow(..)`, `defer = ..`, \
+                 `diagram` and `crowd`"
+            );
+            return self.fail(written.span(), message);
+        };
+        let option = OPTIONS[position];
+        if written != option {
+            let message = format!("no option named `{written}`; did you mean `{option}`?");
+            self.errors.add(written.span(), message);
+        }
+        let setting = match option {
+            "name" if input.eat("=") => Setting::Name(self.new_name(input)?),
+            "name" => return self.fail(written.span(), "write `name = other`"),
+            "allow" => {
+                let Some(list) = input.group(Delimiter::Parenthesis) else {
+                    return self.fail(written.span(), "list the checks: `allow(unreachable)`");
+                };
+                Setting::Allow(self.list(&list, |parser, input| parser.name(input, "a check")))
+            }
+            "defer" => Setting::Defer(self.capacity(input, &written)?),
+            "diagram" => Setting::Diagram,
+            _ => Setting::Crowd,
+        };
+        Some((Ident::new(option, written.span()), setting))
+    }
+
+    fn new_name(&mut self, input: &mut Cursor) -> Option<Ident> {
+        let Some(syn::Lit::Str(quoted)) = literal(input) else { return self.name(input, "a name") };
+        let message = format!("write the name without quotes: `name = {}`", quoted.value());
+        self.errors.add(quoted.span(), message);
+        input.advance();
+        let inside = tokens(quoted.value().parse().ok()?);
+        let mut name = self.name(&mut Cursor::new(&inside, quoted.span()), "a name")?;
+        name.set_span(quoted.span());
+        Some(name)
+    }
+
+    fn capacity(&mut self, input: &mut Cursor, option: &Ident) -> Option<usize> {
+        let span = if input.eat("=") { input.span() } else { option.span() };
+        if let Some(syn::Lit::Int(number)) = literal(input)
+            && let Ok(capacity @ 1..=MAX_DEFERRED) = number.base10_parse()
+        {
+            input.advance();
+            return Some(capacity);
+        }
+        let message = format!("`defer` takes a number from 1 to {MAX_DEFERRED}: `defer = 16`");
+        self.errors.add(span, message);
+        None
+    }
+}
+
+pub(super) fn literal(input: &Cursor) -> Option<syn::Lit> {
+    match &input.peek(0)?.tree {
+        TokenTree::Literal(literal) => Some(syn::Lit::new(literal.clone())),
+        _ => None,
+    }
+}

@@ -1,0 +1,175 @@
+//! Tokens to a syntax tree.
+//!
+//! The parser knows the likely mistakes. It says how each is spelt, reads on as if it had been,
+//! and skips only what it cannot make sense of.
+
+mod arm;
+mod attributes;
+mod cfg;
+mod events;
+mod header;
+mod item;
+mod keywords;
+mod target;
+mod time;
+mod tree;
+
+pub use tree::*;
+
+use crate::errors::Errors;
+use crate::user_code::{Cursor, tokens};
+use cfg::Conditions;
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
+use std::fmt::Display;
+
+/// How deep states, and `match` targets, can nest.
+const MAX_LEVELS: usize = 32;
+/// How deep brackets can nest, which bounds every recursion over tokens.
+const MAX_BRACKETS: usize = 128;
+
+pub enum Parsed {
+    Declarations(Declarations),
+    /// The whole expansion: a question about `cfg`, or the error for a limit.
+    Instead(TokenStream),
+}
+
+/// Reads `<path to fsm-core> [<answers about cfg>]; <machines>`, where the answers are optional.
+pub fn parse(input: TokenStream, errors: &mut Errors) -> Parsed {
+    let mut trees = input.into_iter();
+    let is_semicolon = |tree: &TokenTree| matches!(tree, TokenTree::Punct(p) if p.as_char() == ';');
+    let mut krate: Vec<_> = trees.by_ref().take_while(|tree| !is_semicolon(tree)).collect();
+    let answers = krate.pop_if(|tree| matches!(tree, TokenTree::Group(_)));
+    let krate: TokenStream = krate.into_iter().collect();
+    let source: TokenStream = trees.collect();
+
+    let conditions = Conditions::new(answers);
+    let mut parser = Parser { errors, conditions, skipped: false, past_limit: None };
+    let machines = parser.machines(&mut Cursor::new(&tokens(source.clone()), Span::call_site()));
+
+    if let Some(error) = parser.past_limit.or_else(|| too_many_brackets(&source)) {
+        return Parsed::Instead(error.into_compile_error());
+    }
+    match parser.conditions.ask(&krate, &source) {
+        Some(question) => Parsed::Instead(question),
+        None => Parsed::Declarations(Declarations { krate, machines }),
+    }
+}
+
+fn too_many_brackets(source: &TokenStream) -> Option<syn::Error> {
+    let mut open = vec![source.clone().into_iter()];
+    while let Some(innermost) = open.last_mut() {
+        match innermost.next() {
+            Some(TokenTree::Group(group)) => {
+                if open.len() > MAX_BRACKETS {
+                    let message = format!(
+                        "brackets nest more than {MAX_BRACKETS} deep here; move this code into a function"
+                    );
+                    return Some(syn::Error::new(group.span_open(), message));
+                }
+                open.push(group.stream().into_iter());
+            }
+            Some(_) => {}
+            None => drop(open.pop()),
+        }
+    }
+    None
+}
+
+struct Parser<'e> {
+    errors: &'e mut Errors,
+    conditions: Conditions,
+    /// Whether some of the current machine could not be read.
+    skipped: bool,
+    past_limit: Option<syn::Error>,
+}
+
+impl Parser<'_> {
+    /// Reports a mistake that the parser cannot read past.
+    fn fail<T>(&mut self, span: Span, message: impl Display) -> Option<T> {
+        self.errors.add(span, message);
+        self.skipped = true;
+        None
+    }
+
+    fn expected<T>(&mut self, input: &Cursor, what: &str) -> Option<T> {
+        let is_missing = input.is_separator() || input.is_pair("=>") || input.is("do");
+        match input.previous().filter(|_| is_missing) {
+            Some(last) if input.follows_arrow() => {
+                self.fail(last.span(), format!("expected {what} after `=>`"))
+            }
+            Some(last) => self.fail(last.span(), format!("expected {what} after {last}")),
+            None => self.fail(input.span(), format!("expected {what}")),
+        }
+    }
+
+    /// Reads a name that the declaration introduces or refers to.
+    fn name(&mut self, input: &mut Cursor, what: &str) -> Option<Ident> {
+        let Some(name) = input.ident() else { return self.expected(input, what) };
+        let written = name.to_string();
+        if written.starts_with("r#") {
+            return Some(name);
+        }
+        // `$crate` and `k#name` are identifiers to the lexer, but nothing can be called so.
+        if written.contains(['$', '#']) {
+            return self.fail(name.span(), format!("expected {what}"));
+        }
+        let usable = crate::model::escaped(&written, name.span());
+        // `gen` is a keyword only from edition 2024.
+        if usable != written && written != "gen" {
+            let message = format!("`{written}` is a keyword in Rust; write `{usable}`");
+            self.errors.add(name.span(), message);
+        }
+        Some(usable)
+    }
+
+    /// Reads the comma-separated contents of a group, leaving out what `element` cannot read.
+    fn list<T>(
+        &mut self,
+        group: &Group,
+        mut element: impl FnMut(&mut Self, &mut Cursor) -> Option<T>,
+    ) -> Vec<T> {
+        let tokens = tokens(group.stream());
+        let input = &mut Cursor::new(&tokens, group.span_close());
+        let mut elements = Vec::new();
+        while !input.is_empty() {
+            let start = input.position;
+            match element(self, input) {
+                Some(element) => {
+                    elements.push(element);
+                    if !self.comma(input, input.follows_braces()) && input.word().is_none() {
+                        input.skip_past_comma();
+                    }
+                }
+                None => input.skip_past_comma(),
+            }
+            input.position = input.position.max(start + 1);
+        }
+        elements
+    }
+
+    /// Reads the comma after an element, and says whether the next element starts here.
+    fn comma(&mut self, input: &mut Cursor, optional: bool) -> bool {
+        if input.is(";") {
+            self.errors.add(input.span(), "write `,` here, not `;`");
+            input.advance();
+        } else if !(input.eat(",") || input.is_empty() || optional) {
+            match (input.previous(), input.peek(0)) {
+                (Some(previous), Some(next)) if next.word().is_some() || input.is("#") => {
+                    self.errors.add(previous.span(), format!("expected `,` after {previous}"));
+                }
+                _ => self.errors.add(input.span(), "expected `,`"),
+            }
+            return false;
+        }
+        true
+    }
+
+    fn block(&mut self, input: &mut Cursor, keyword: &str) -> Option<Group> {
+        let block = input.group(Delimiter::Brace);
+        block.or_else(|| self.expected(input, &format!("the braces of `{keyword} {{ .. }}`")))
+    }
+
+    fn exceed(&mut self, span: Span, message: String) {
+        self.past_limit.get_or_insert_with(|| syn::Error::new(span, message));
+    }
+}

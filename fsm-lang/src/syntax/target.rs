@@ -1,0 +1,186 @@
+//! What follows `=>`.
+
+use super::tree::{Case, Code, History, Place, Target};
+use super::{MAX_LEVELS, Parser};
+use crate::user_code::{Braces, Cursor, tokens};
+use proc_macro2::{Delimiter, Group, Ident};
+
+pub(super) fn bare_place(state: Ident) -> Place {
+    Place { state, values: Vec::new(), is_partial: false, history: None }
+}
+
+impl Parser<'_> {
+    /// Reads a target that lies within `depth` others.
+    pub(super) fn target(&mut self, input: &mut Cursor, depth: usize) -> Option<Target> {
+        let span = input.span();
+        Some(match () {
+            () if input.eat("stay") => Target::Stay,
+            () if input.eat("pop") => Target::Pop(span),
+            () if input.eat("push") => Target::Push(self.places(input)?),
+            () if input.eat("reenter") => {
+                Target::Go { reenter: Some(span), places: self.places(input)? }
+            }
+            () if input.eat("move") => {
+                let to = Box::new(self.place(input)?);
+                if !input.eat("else") {
+                    let message = format!(
+                        "`move` needs a state to be in if it fails: `move {} {{ .. }} else Other`",
+                        to.state
+                    );
+                    return self.fail(span, message);
+                }
+                Target::Move { to, otherwise: Box::new(self.place(input)?) }
+            }
+            () if input.eat("match") => self.match_target(input, depth)?,
+            () if input.is("if") => {
+                let message = "a target cannot be an `if`; write two arms, the first with a guard, \
+                               or `match condition { true => A, false => B }`";
+                input.expression(Braces::End);
+                return self.fail(span, message);
+            }
+            () => Target::Go { reenter: None, places: self.places(input)? },
+        })
+    }
+
+    fn match_target(&mut self, input: &mut Cursor, depth: usize) -> Option<Target> {
+        let span = input.span();
+        if depth == MAX_LEVELS {
+            let message =
+                format!("`match` targets nest more than {MAX_LEVELS} deep; match a tuple");
+            self.exceed(span, message);
+            return None;
+        }
+        let start = input.position;
+        let mut scrutinee = self.code(input, Braces::End, "a value to match");
+        // A half-typed `match me. { .. }` takes the cases for an operand.
+        if !input.is_group(Delimiter::Brace) && input.follows_braces() && input.position > start + 1
+        {
+            scrutinee.pop();
+            input.position -= 1;
+        }
+        let braces = self.block(input, "match value")?;
+        let skipped = std::mem::take(&mut self.skipped);
+        let mut cases: Vec<_> = self.list(&braces, |parser, input| parser.case(input, depth));
+        let is_whole = !self.skipped;
+        self.skipped |= skipped;
+        cases.retain(|(is_disabled, _)| !is_disabled);
+        if cases.is_empty() && is_whole {
+            return self.fail(braces.span(), "a `match` needs a case: `pattern => Target`");
+        }
+        let cases = cases.into_iter().map(|(_, case)| case).collect();
+        Some(if is_whole { Target::Match { scrutinee, cases } } else { Target::Unknown })
+    }
+
+    /// Reads a case, and says whether `cfg` turns it off.
+    fn case(&mut self, input: &mut Cursor, depth: usize) -> Option<(bool, Case)> {
+        let attrs = self.attributes(input);
+        let pattern = input.pattern().to_vec();
+        if pattern.is_empty() {
+            return self.expected(input, "a pattern");
+        }
+        let guard = input.eat("if").then(|| self.code(input, Braces::Continue, "a condition"));
+        if input.is("do") || input.is_raise() {
+            let message = "a case has only a target; `do` and `raise` go before the arm's `=>`";
+            return self.fail(input.span(), message);
+        }
+        self.arrow(input)?;
+        let target = match input.group(Delimiter::Brace) {
+            Some(braces) => self.braced_target(&braces, depth + 1)?,
+            None => self.target(input, depth + 1)?,
+        };
+        Some((attrs.is_disabled, Case { pattern, guard, target }))
+    }
+
+    /// A case's target may be in braces, as the value of a case in Rust may.
+    pub(super) fn braced_target(&mut self, braces: &Group, depth: usize) -> Option<Target> {
+        let inside = tokens(braces.stream());
+        let input = &mut Cursor::new(&inside, braces.span());
+        let target = self.target(input, depth)?;
+        if input.is_empty() {
+            return Some(target);
+        }
+        self.fail(
+            braces.span(),
+            "a case has only a target; code goes in `do { .. }`, before the arm's `=>`",
+        )
+    }
+
+    pub(super) fn places(&mut self, input: &mut Cursor) -> Option<Vec<Place>> {
+        let mut places = vec![self.place(input)?];
+        while input.eat("&") {
+            if input.is("&") {
+                self.errors.add(input.span(), "write `&` between states, not `&&`");
+                input.advance();
+            }
+            places.push(self.place(input)?);
+        }
+        Some(places)
+    }
+
+    fn place(&mut self, input: &mut Cursor) -> Option<Place> {
+        let span = input.span();
+        let deep = input.eat_before_name("deep");
+        let has_history = input.eat("history");
+        if deep && !has_history {
+            self.errors.add(span, "write `deep history`");
+        }
+        let mut place = bare_place(self.reference(input, "a state")?);
+        self.values(input, &mut place);
+        if deep || has_history {
+            let mut otherwise = None;
+            if input.eat("else") {
+                otherwise = Some(self.reference(input, "a state")?);
+                if let Some(braces) = input.group(Delimiter::Brace) {
+                    let message = "history gives no values; give these fields defaults instead";
+                    self.fail::<()>(braces.span(), message);
+                    place.is_partial = true;
+                }
+            }
+            place.history = Some(History { deep, otherwise });
+        }
+        Some(place)
+    }
+
+    fn values(&mut self, input: &mut Cursor, place: &mut Place) {
+        if let Some(list) = input.group(Delimiter::Parenthesis) {
+            let state = &place.state;
+            let message = format!("a state's fields are named: `{state} {{ field: value }}`");
+            self.errors.add(list.span(), message);
+            place.is_partial = true;
+        } else if let Some(braces) = input.group(Delimiter::Brace) {
+            let values = self.list(&braces, |parser, input| {
+                let attrs = parser.attributes(input);
+                let value = parser.value(input);
+                place.is_partial |= value.is_none();
+                Some(Some(value?).filter(|_| !attrs.is_disabled))
+            });
+            place.values = values.into_iter().flatten().collect();
+        }
+    }
+
+    fn value(&mut self, input: &mut Cursor) -> Option<(Ident, Code)> {
+        let (start, span) = (input.position, input.span());
+        if input.is_pair("..") {
+            self.errors.add(span, "leave out `..`: a field that is not given takes its default");
+            return None;
+        }
+        let next = input.ahead(1);
+        if input.word().is_none() || !(next.is_separator() || next.is_colon() || next.is("=")) {
+            let message = "expected `field: value`; code to run goes in `do { .. }`, before `=>`";
+            self.errors.add(span, message);
+            while !input.is_empty() {
+                input.advance();
+            }
+            return None;
+        }
+        let name = self.name(input, "a field's name")?;
+        if input.is_separator() {
+            return Some((name, input.since(start).to_vec()));
+        }
+        if input.is("=") {
+            self.errors.add(input.span(), format!("write `{name}: value`, with a colon"));
+        }
+        input.advance();
+        Some((name, self.code(input, Braces::Continue, "a value")))
+    }
+}
