@@ -66,12 +66,22 @@ impl Generator {
         }
         if self.chart[outermost].is_interrupt && !self.chart.contains(outermost, source) {
             manner = Manner::Push;
+        } else if self.restarts_regions(source, domain, &places) {
+            manner = Manner::Reenter;
         }
         let mut movable = match manner {
             Manner::Push => Vec::new(),
             _ => self.chart.path(domain, source),
         };
         Some(Target::Go(manner, self.give_tokens(domain, places, &mut movable)))
+    }
+
+    /// Whether the arm leaves a parallel state around it, for places inside that state.
+    fn restarts_regions(&self, source: StateId, domain: StateId, places: &[Place]) -> bool {
+        self.chart.path(domain, source).into_iter().any(|left| {
+            self.chart[left].kind == Kind::Parallel
+                && places.iter().any(|place| self.chart.encloses(left, place.state))
+        })
     }
 
     /// The state, or sometimes, if it is parallel, a place in each of two of its regions.
