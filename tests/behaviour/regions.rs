@@ -25,7 +25,7 @@ state_machine! {
                     exit { log.note("-Ground") }
                     on Jump => Air,
                     on Both(text) if log.pass("guard 1", true) do { log.note(text + "1") } => Air,
-                    on Stomp => Firing,
+                    on Stomp => reenter Firing,
                     on Clash do { log.note("first wins") } => Lobby,
                 }
                 state Air {

@@ -63,9 +63,9 @@ fsm_core::state_machine! {
                     wait: Duration = Duration::from_secs(9),
                     every wait,
                     every 1s in Idle if name.len() > 1 raise Ping(2),
-                    after *wait * 2 if name.is_empty() => Idle & Spare,
+                    after *wait * 2 if name.is_empty() => reenter Idle & Spare,
                     after 2s => match name.len() { 0 => stay, size if size > 3 => Named { name }, _ => reenter Busy },
-                    after 3s if false => deep history Left,
+                    after 3s if false => reenter deep history Left,
                     after 4s if false => push Held,
                     after 5s if false => move Named { name: name + "!" } else Spare,
                 }

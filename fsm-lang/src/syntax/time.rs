@@ -81,6 +81,7 @@ fn usual_unit(word: &str) -> Option<&'static str> {
         "s" | "sec" | "secs" | "second" | "seconds" => "s",
         "m" | "min" | "mins" | "minute" | "minutes" => "min",
         "h" | "hr" | "hrs" | "hour" | "hours" => "h",
+        "d" | "day" | "days" => "d",
         _ => return None,
     })
 }
@@ -99,11 +100,12 @@ fn nanoseconds(digits: &str, unit: &str) -> Result<u64, String> {
         "s" => SECOND,
         "min" => 60 * SECOND,
         "h" => 3_600 * SECOND,
+        "d" => 86_400 * SECOND,
         _ => {
             return Err(usual_unit(unit).map(|unit| advice(digits, unit)).unwrap_or_else(|| {
                 format!(
                     "a time needs a unit, as in `{digits}s` or `{digits}ms`; the units are `ns`, \
-                     `us`, `ms`, `s`, `min` and `h`"
+                     `us`, `ms`, `s`, `min`, `h` and `d`"
                 )
             }));
         }

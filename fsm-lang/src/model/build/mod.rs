@@ -11,6 +11,7 @@ mod hooks;
 mod initial;
 mod lookup;
 mod patterns;
+mod restarts;
 mod saves;
 mod states;
 mod targets;

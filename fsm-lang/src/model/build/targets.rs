@@ -51,8 +51,13 @@ impl Builder<'_> {
         if let Some(span) = reenter.filter(|_| scope.state == StateId::ROOT) {
             self.errors.add(span, "the machine's body is never left; remove `reenter`");
         }
+        let reported = self.errors.count();
         let places = self.places(written)?;
         let domain = self.machine.domain(scope.state, &places, reenter.is_some());
+        // A misspelt place is only a guess.
+        if reenter.is_none() && self.errors.count() == reported {
+            self.check_restart(scope.state, &places, domain);
+        }
         self.route(written, places, domain, Leaving::Exit, scope).map(Target::Go)
     }
 
