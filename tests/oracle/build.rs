@@ -9,10 +9,11 @@ mod generate;
 #[path = "src/module.rs"]
 mod module;
 
+use fsm_lang::{check, errors::Errors, model, syntax};
 use std::{env, error::Error, fs, ops::Range, path::Path};
 
-// Seed 39 raises and defers enough to need a tight bound on the queue.
-const DEFAULT_SEEDS: &str = "0..24,39";
+const DEFAULT_SEEDS: &str = "0..24";
+const MAX_DRAWS: u64 = 200;
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-env-changed=ORACLE_SEEDS");
@@ -25,7 +26,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         ))?;
         for seed in seeds {
             let file = format!("seed_{seed}.rs");
-            fs::write(Path::new(&out_dir).join(&file), module::module(seed))?;
+            let draw = first_draw_that_ends(seed)?;
+            fs::write(Path::new(&out_dir).join(&file), module::module(seed, draw))?;
             modules += &format!("mod seed_{seed} {{ include!({file:?}); }}\n");
         }
     }
@@ -38,4 +40,26 @@ fn parse_seeds(item: &str) -> Option<Range<u64>> {
         None => item.parse().ok().and_then(|seed: u64| Some(seed..seed.checked_add(1)?))?,
     };
     (!seeds.is_empty()).then_some(seeds)
+}
+
+/// Passes over the charts that are refused for a cycle or for their raised events. Any other error
+/// is a fault, which the compiler goes on to show.
+fn first_draw_that_ends(seed: u64) -> Result<u64, String> {
+    let may_not_end = |draw| {
+        let errors = errors_in(&declare::declare(&generate::generate(seed, draw), false));
+        ["raise", "cycle", "for ever"].iter().any(|word| errors.contains(word))
+    };
+    (0..MAX_DRAWS).find(|&draw| !may_not_end(draw)).ok_or(format!("seed {seed} is always refused"))
+}
+
+/// What the macro would say against a declaration.
+fn errors_in(declaration: &str) -> String {
+    let input = format!("::fsm_core; {declaration}").parse().expect("brackets are balanced");
+    let mut errors = Errors::default();
+    if let syntax::Parsed::Declarations(declarations) = syntax::parse(input, &mut errors) {
+        for machine in model::build(&declarations, &mut errors) {
+            check::check(&machine, &mut errors);
+        }
+    }
+    errors.into_tokens().to_string()
 }

@@ -15,6 +15,9 @@ pub struct Chart {
     pub defer_capacity: usize,
     /// Whether it has `type Error`, and `?` wherever that is allowed.
     pub is_fallible: bool,
+    /// Whether it derives `Serialize` and `Deserialize`.
+    pub is_saved: bool,
+    pub has_crowd: bool,
 }
 
 #[derive(Default)]
@@ -196,6 +199,18 @@ impl Chart {
 
     pub fn is_group(&self, state: StateId) -> bool {
         self[state].kind == Kind::Plain && !self[state].children.is_empty()
+    }
+
+    /// The leaves in a state, a parallel state counting as one.
+    pub fn leaves(&self, state: StateId) -> Vec<StateId> {
+        if !self.is_group(state) {
+            return vec![state];
+        }
+        self[state].children.iter().flat_map(|&child| self.leaves(child)).collect()
+    }
+
+    pub fn event(&self, kind: usize, payload: u64) -> Event {
+        Event { kind, payload: self.has_payload[kind].then_some(payload) }
     }
 
     pub fn is_top_level_final(&self, state: StateId) -> bool {

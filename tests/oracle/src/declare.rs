@@ -21,9 +21,13 @@ pub fn declare(chart: &Chart, is_async: bool) -> String {
     if chart.arms().any(|arm| matches!(arm.trigger, Trigger::Defer(_))) {
         options += &format!(", defer = {}", chart.defer_capacity);
     }
+    if chart.has_crowd && !is_async {
+        options += ", crowd";
+    }
+    let derive = if chart.is_saved { "#[derive(Serialize, Deserialize)]\n" } else { "" };
     let head = if is_async { "async machine Twin" } else { "machine M" };
     let body = join(indent(lines), "\n");
-    format!("#[fsm({options})]\n{head}(w: &mut World) {{\n{body}\n}}")
+    format!("{derive}#[fsm({options})]\n{head}(w: &mut World) {{\n{body}\n}}")
 }
 
 pub fn join(parts: impl IntoIterator<Item = String>, separator: &str) -> String {

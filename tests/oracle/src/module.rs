@@ -1,56 +1,55 @@
 //! Seed -> the source of its test module.
 
-use crate::chart::{Chart, Kind, ROOT, StateId};
+use crate::chart::{Chart, ROOT};
 use crate::declare::{declare, join};
 use crate::generate::generate;
 
-pub fn module(seed: u64) -> String {
-    let chart = generate(seed);
-    let (machine, twin) = (declare(&chart, false), declare(&chart, true));
+pub fn module(seed: u64, draw: u64) -> String {
+    let chart = generate(seed, draw);
     let has_timers = chart.arms().any(|arm| arm.trigger.time().is_some());
+    let timing =
+        format!("{} {}", if_any(chart.has_update(), "update"), if_any(has_timers, "next_deadline"));
     let methods = format!(
-        "[{}] [{}] [{}]",
-        if chart.has_update() { "update" } else { "" },
-        if has_timers { "next_deadline" } else { "" },
+        "{timing} {} [{}] [{}]",
+        if_any(chart.is_saved, "load reload"),
         events(&chart),
+        builders(&chart),
     );
-    let calls = typestate_calls(&chart);
+    let mut players =
+        vec![r#"player::<M>("dispatcher")"#, r#"player::<Typed<M>>("typestate API")"#];
+    let mut items = vec![
+        format!("fsm_core::state_machine! {{\n{}\n}}", declare(&chart, false)),
+        format!("subject!(M, MEvent, MState, identity, {methods});"),
+        typestate(&chart),
+    ];
+    // A twin doubles the time to compile.
+    if seed % 5 < 2 {
+        items.push(format!("fsm_core::state_machine! {{\n{}\n}}", declare(&chart, true)));
+        items.push(format!("subject!(Twin, TwinEvent, TwinState, block_on, {methods});"));
+        players.push(r#"player::<Twin>("async twin")"#);
+    }
+    if chart.has_crowd {
+        items.push(format!("crowd!({timing});"));
+        players.push(r#"player::<Member<MCrowd>>("member of a crowd")"#);
+    }
+    let (items, players) = (items.join("\n\n"), players.join(", "));
     format!(
         r#"
-use crate::subject::prelude::*;
+use crate::prelude::*;
 
-fsm_core::state_machine! {{
-{machine}
-}}
-
-fsm_core::state_machine! {{
-{twin}
-}}
-
-subject!(M, MEvent, MState, identity, {methods});
-subject!(Twin, TwinEvent, TwinState, block_on, {methods});
-
-impl Typestate for M {{
-    type Id = MState;
-
-    fn start_typed(w: &mut World) -> Self {{
-        Started::machine(M::start(w))
-    }}
-
-    fn call_method(self, event: Event, w: &mut World) -> (Self, Answer) {{
-        match (self, event.kind) {{
-{calls}
-            (machine, _) => (machine, Answer::Refused(event.to_string())),
-        }}
-    }}
-}}
+{items}
 
 #[test]
 fn follows_the_step_rules() {{
-    crate::compare::compare::<M, Twin>({seed});
+    compare({seed}, {draw}, &[{players}]);
 }}
 "#
     )
+}
+
+/// An optional argument of `subject!` or `crowd!`.
+fn if_any(is_present: bool, names: &str) -> String {
+    format!("[{}]", if is_present { names } else { "" })
 }
 
 fn events(chart: &Chart) -> String {
@@ -60,10 +59,34 @@ fn events(chart: &Chart) -> String {
     join(chart.has_payload.iter().enumerate().map(event), ", ")
 }
 
+fn builders(chart: &Chart) -> String {
+    join(chart.leaves(ROOT).iter().map(|leaf| format!("{leaf} => in_s{leaf}")), ", ")
+}
+
+fn typestate(chart: &Chart) -> String {
+    let calls = typestate_calls(chart);
+    format!(
+        r#"impl Typestate for M {{
+    type Id = MState;
+
+    fn start_typed(w: &mut World) -> Self {{
+        Started::started(M::start(w))
+    }}
+
+    fn call_method(self, event: Event, w: &mut World) -> (Self, Answer) {{
+        match (self, event.kind) {{
+{calls}
+            (machine, _) => (machine, Answer::Refused(event.to_string())),
+        }}
+    }}
+}}"#
+    )
+}
+
 /// One `match` arm for each method that a leaf's struct must have.
 fn typestate_calls(chart: &Chart) -> String {
     let mut calls = Vec::new();
-    for leaf in leaves(chart, ROOT).into_iter().filter(|&leaf| !chart.is_top_level_final(leaf)) {
+    for leaf in chart.leaves(ROOT).into_iter().filter(|&leaf| !chart.is_top_level_final(leaf)) {
         for kind in 0..chart.has_payload.len() {
             let mut arms = chart.arms().filter(|arm| {
                 arm.trigger.handles(kind)
@@ -78,11 +101,4 @@ fn typestate_calls(chart: &Chart) -> String {
         }
     }
     calls.join("\n")
-}
-
-fn leaves(chart: &Chart, state: StateId) -> Vec<StateId> {
-    if chart[state].kind == Kind::Parallel || chart[state].children.is_empty() {
-        return vec![state];
-    }
-    chart[state].children.iter().flat_map(|&child| leaves(chart, child)).collect()
 }

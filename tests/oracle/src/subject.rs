@@ -1,31 +1,48 @@
 //! One interface over the interpreter and the generated dispatchers.
 
-use crate::chart::Event;
+use crate::chart::{Event, Place, StateId};
+use crate::saving::Reload;
 use crate::world::{Fault, World};
-use fsm_core::{Failed, Refused};
-use std::fmt::Debug;
+use fsm_core::{Failed, Refused, crowd::Undelivered};
+use std::fmt::{self, Debug};
 use std::pin::pin;
 use std::task::{Context, Poll, Waker};
 use std::time::Duration;
 
-/// What the generated modules use.
-pub mod prelude {
-    pub(crate) use super::subject;
-    pub use super::{Answer, Begin, Reply, Started, Subject, View, block_on};
-    pub use crate::chart::Event;
-    pub use crate::typestate::{Method, Typestate};
-    pub use crate::world::{Fault, Token, World, millis};
-    pub use std::{convert::identity, time::Duration};
-}
-
 pub trait Begin {
-    fn begin(w: &mut World) -> Self;
+    const SURVIVES_PANICS: bool = true;
+
+    fn begin(start: &Start, w: &mut World) -> Self;
 }
 
 pub trait Subject {
     fn send(&mut self, event: Event, w: &mut World) -> Answer;
     fn pass(&mut self, dt: Duration, w: &mut World) -> Answer;
-    fn view(&self, events: &[Event]) -> View;
+    fn reload(self, how: Reload) -> Self;
+    fn view(&self) -> View;
+    fn ask(&mut self, events: &[Event]) -> Queries;
+}
+
+pub enum Start {
+    New,
+    /// With the leaf's `in_*` builder.
+    Built(StateId),
+    /// From a save of these places, whose data a world with this seed gave.
+    Saved {
+        places: Vec<Place>,
+        seed: u64,
+        text: String,
+    },
+}
+
+impl fmt::Display for Start {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::New => write!(f, "new"),
+            Self::Built(leaf) => write!(f, "in_s{leaf}"),
+            Self::Saved { text, .. } => write!(f, "load {text}"),
+        }
+    }
 }
 
 pub enum Answer {
@@ -36,13 +53,17 @@ pub enum Answer {
     Panicked,
 }
 
-/// What the queries say.
+/// What is read after each call.
 pub struct View {
     pub state: String,
     pub active: Vec<String>,
+    pub next_deadline: Option<Duration>,
+}
+
+/// What a crowd can answer only by lending the machine.
+pub struct Queries {
     pub accepts: Vec<bool>,
     pub is_finished: bool,
-    pub next_deadline: Option<Duration>,
 }
 
 /// What a call through `&mut self` returns.
@@ -78,6 +99,16 @@ impl<S, Ev: Debug> Reply<S> for Failed<S, Ev, Fault> {
     }
 }
 
+impl<S, Ev: Debug, E> Reply<S> for Undelivered<S, Ev, E> {
+    fn answer(self) -> (Answer, Option<S>) {
+        match self {
+            Undelivered::Refused(refused) => refused.answer(),
+            Undelivered::Error { state, .. } => (Answer::Failed, Some(state)),
+            Undelivered::Stale { .. } => panic!("a member is lost"),
+        }
+    }
+}
+
 impl<S, E: Reply<S>> Reply<S> for Result<(), E> {
     fn answer(self) -> (Answer, Option<S>) {
         self.map_or_else(E::answer, |()| (Answer::Ok, None))
@@ -86,17 +117,17 @@ impl<S, E: Reply<S>> Reply<S> for Result<(), E> {
 
 /// What `new` and `start` return. `Shape` lets the compiler pick the one impl that fits.
 pub trait Started<M, Shape> {
-    fn machine(self) -> M;
+    fn started(self) -> M;
 }
 
 impl<M, T: Into<M>> Started<M, ()> for T {
-    fn machine(self) -> M {
+    fn started(self) -> M {
         self.into()
     }
 }
 
 impl<M, T: Into<M>> Started<M, Fault> for Result<T, Fault> {
-    fn machine(self) -> M {
+    fn started(self) -> M {
         self.expect("nothing fails at the start").into()
     }
 }
@@ -115,8 +146,9 @@ pub fn block_on<T>(future: impl Future<Output = T> + Send) -> T {
 macro_rules! subject {
     (
         $machine:ident, $event:ident, $state:ident, $finish:ident,
-        [$($update:ident)?] [$($next_deadline:ident)?]
+        [$($update:ident)?] [$($next_deadline:ident)?] [$($load:ident $reload:ident)?]
         [$($kind:literal => $variant:ident $(($unwrap:ident))?),*]
+        [$($leaf:literal => $builder:ident),*]
     ) => {
         impl From<Event> for $event {
             fn from(event: Event) -> Self {
@@ -128,8 +160,20 @@ macro_rules! subject {
         }
 
         impl Begin for $machine {
-            fn begin(w: &mut World) -> Self {
-                Started::machine($finish(Self::new(w)))
+            fn begin(start: &Start, w: &mut World) -> Self {
+                match start {
+                    Start::New => Started::started($finish(Self::new(w))),
+                    $(Start::Built($leaf) => Self::$builder(w).into(),)*
+                    $(Start::Saved { text, .. } => $load(text),)?
+                    _ => unreachable!(),
+                }
+            }
+        }
+
+        impl $machine {
+            fn queries(&self, events: &[Event]) -> Queries {
+                let accepts = events.iter().map(|&event| self.accepts(&event.into())).collect();
+                Queries { accepts, is_finished: self.is_finished() }
             }
         }
 
@@ -144,13 +188,19 @@ macro_rules! subject {
                 Reply::<$state>::answer({ $($finish(self.$update(_dt, _w)))? }).0
             }
 
-            fn view(&self, events: &[Event]) -> View {
+            fn reload(self, _how: Reload) -> Self {
+                Some(self)$(.map(|machine| $reload(machine, _how)))?.unwrap()
+            }
+
+            fn ask(&mut self, events: &[Event]) -> Queries {
+                self.queries(events)
+            }
+
+            fn view(&self) -> View {
                 let active = $state::ALL.iter().filter(|&&state| self.is(state));
                 View {
                     state: self.state().to_string(),
                     active: active.map(|state| state.to_string()).collect(),
-                    accepts: events.iter().map(|&event| self.accepts(&event.into())).collect(),
-                    is_finished: self.is_finished(),
                     next_deadline: None$(.or(self.$next_deadline()))?,
                 }
             }

@@ -3,7 +3,8 @@
 //! The `Shape` parameters let the compiler pick the one impl that fits a method.
 
 use crate::chart::Event;
-use crate::subject::{Answer, Begin, Reply, Subject, View};
+use crate::saving::Reload;
+use crate::subject::{Answer, Begin, Queries, Reply, Start, Subject, View};
 use crate::world::World;
 use std::time::Duration;
 
@@ -17,9 +18,12 @@ pub trait Typestate: Sized {
 /// Starts and takes events through the structs. Time passes through the dispatcher.
 pub struct Typed<M>(Option<M>);
 
-impl<M: Typestate> Begin for Typed<M> {
-    fn begin(w: &mut World) -> Self {
-        Self(Some(M::start_typed(w)))
+impl<M: Begin + Typestate> Begin for Typed<M> {
+    // A method that takes `self` drops the machine if it panics.
+    const SURVIVES_PANICS: bool = false;
+
+    fn begin(start: &Start, w: &mut World) -> Self {
+        Self(Some(if let Start::New = start { M::start_typed(w) } else { M::begin(start, w) }))
     }
 }
 
@@ -34,8 +38,16 @@ impl<M: Subject + Typestate> Subject for Typed<M> {
         self.0.as_mut().unwrap().pass(dt, w)
     }
 
-    fn view(&self, events: &[Event]) -> View {
-        self.0.as_ref().unwrap().view(events)
+    fn reload(self, how: Reload) -> Self {
+        Self(self.0.map(|machine| machine.reload(how)))
+    }
+
+    fn view(&self) -> View {
+        self.0.as_ref().unwrap().view()
+    }
+
+    fn ask(&mut self, events: &[Event]) -> Queries {
+        self.0.as_mut().unwrap().ask(events)
     }
 }
 

@@ -1,20 +1,21 @@
 //! The context of every machine. It records each call, and answers from a seeded stream.
 
 use fastrand::Rng;
+use serde::{Deserialize, Serialize};
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::future::poll_fn;
-use std::sync::{Arc, Mutex};
 use std::task::Poll;
 use std::time::Duration;
 
 pub struct World {
+    pub seed: u64,
     pub trace: Vec<String>,
-    pub can_fail: bool,
+    pub fault_percent: u8,
     pub can_panic: bool,
     rng: Rng,
     serials: u64,
-    alive: Arc<Mutex<BTreeSet<u64>>>,
 }
 
 #[derive(Debug)]
@@ -23,14 +24,35 @@ pub struct Fault;
 /// The payload of a panic that a script asked for.
 pub struct Mishap;
 
+thread_local! {
+    /// Not in the world, since loading a save makes tokens without one.
+    static ALIVE: RefCell<BTreeSet<(u64, u64)>> = RefCell::default();
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(from = "TokenId")]
 pub struct Token {
+    world: u64,
     pub serial: u64,
-    alive: Arc<Mutex<BTreeSet<u64>>>,
+}
+
+#[derive(Deserialize)]
+struct TokenId {
+    world: u64,
+    serial: u64,
+}
+
+impl From<TokenId> for Token {
+    fn from(TokenId { world, serial }: TokenId) -> Self {
+        let is_new = ALIVE.with_borrow_mut(|alive| alive.insert((world, serial)));
+        assert!(is_new, "token {serial} exists twice");
+        Self { world, serial }
+    }
 }
 
 impl Drop for Token {
     fn drop(&mut self) {
-        let was_alive = self.alive.lock().unwrap().remove(&self.serial);
+        let was_alive = ALIVE.with_borrow_mut(|alive| alive.remove(&(self.world, self.serial)));
         assert!(was_alive, "token {} was dropped twice", self.serial);
     }
 }
@@ -43,18 +65,14 @@ pub fn millis(time: Duration) -> u64 {
 impl World {
     pub fn new(seed: u64) -> Self {
         let rng = Rng::with_seed(seed);
-        Self {
-            trace: Vec::new(),
-            can_fail: false,
-            can_panic: false,
-            rng,
-            serials: 100,
-            alive: Arc::default(),
-        }
+        Self { seed, trace: Vec::new(), fault_percent: 0, can_panic: false, rng, serials: 100 }
     }
 
     pub fn note_live_tokens(&mut self) {
-        self.trace.push(format!("tokens {:?}", self.alive.lock().unwrap()));
+        let own = (self.seed, 0)..(self.seed, u64::MAX);
+        let serials: Vec<_> =
+            ALIVE.with_borrow(|alive| alive.range(own).map(|&(_, serial)| serial).collect());
+        self.trace.push(format!("tokens {serials:?}"));
     }
 
     pub fn act(&mut self, label: &str, reads: &[u64]) {
@@ -94,8 +112,7 @@ impl World {
         self.may_panic(label);
         self.serials += 1;
         self.trace.push(format!("{label} -> {}", self.serials));
-        self.alive.lock().unwrap().insert(self.serials);
-        Token { serial: self.serials, alive: self.alive.clone() }
+        TokenId { world: self.seed, serial: self.serials }.into()
     }
 
     pub fn changed<S: Display>(
@@ -111,7 +128,7 @@ impl World {
     }
 
     pub fn or_fail(&mut self) -> Result<&mut Self, Fault> {
-        if self.can_fail && self.rng.u8(..25) == 0 {
+        if self.fault_percent > 0 && self.rng.u8(..100) < self.fault_percent {
             self.trace.push("fault".into());
             return Err(Fault);
         }

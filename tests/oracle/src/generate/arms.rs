@@ -54,6 +54,14 @@ impl Generator {
         let target = Target::Go(Manner::Push, vec![self.place(interrupt)]);
         // No hook raises the first kind of event, so this arm closes no cycle and keeps its target.
         self.add_arm(source, Trigger::On(vec![0]), vec![target]);
+
+        let rival = self.pick_state(|chart, state| {
+            chart[state].is_interrupt && chart[state].parent == Some(group) && state != interrupt
+        });
+        if let Some(rival) = rival {
+            let (trigger, place) = (self.event_trigger(), self.place(interrupt));
+            self.add_arm(rival, trigger, vec![Target::Go(Manner::Push, vec![place])]);
+        }
     }
 
     fn add_arm(&mut self, source: StateId, trigger: Trigger, mut branches: Vec<Target>) {
@@ -64,7 +72,9 @@ impl Generator {
             Trigger::When | Trigger::Done => self.deferrable_kinds(),
             _ => trigger.named().iter().max().map_or(0, |kind| kind + 1),
         };
-        branches.retain(|target| !self.may_raise_below(lowest_raise, source, target));
+        if !self.odds.may_cycle {
+            branches.retain(|target| !self.may_raise_below(lowest_raise, source, target));
+        }
         let defers = matches!(trigger, Trigger::Defer(_));
         if branches.is_empty() || defers {
             branches = vec![Target::Stay];

@@ -1,63 +1,17 @@
-//! Seed -> a chart that is valid but for the four checks that can be waived.
+//! Seed -> a chart that is valid but for the four checks that it waives, and perhaps for a cycle.
 
 mod arms;
+mod odds;
 mod targets;
 
 use crate::chart::{Chart, Event, History, Hook, Kind, Place, ROOT, State, StateId};
 use fastrand::Rng;
+use odds::Odds;
 
 const MAX_DEPTH: usize = 4;
 /// Few enough that the events pending at once seldom pass the macro's limit.
 const MAX_RAISES_IN_HOOKS: usize = 2;
 const MAX_RAISES_IN_ARMS: usize = 6;
-
-/// How often each feature is used, in percent. Every chart goes without some, since the macro
-/// writes different code when a feature is absent.
-struct Odds {
-    nesting: u8,
-    parallel: u8,
-    finals: u8,
-    interrupt: u8,
-    history: u8,
-    token: u8,
-    payload: u8,
-    hook: u8,
-    update: u8,
-    block: u8,
-    guard: u8,
-    branch: u8,
-    consume: u8,
-    when: u8,
-    timer: u8,
-    raise: u8,
-    defer: u8,
-}
-
-impl Odds {
-    fn draw(rng: &mut Rng) -> Self {
-        let richness = rng.choice([15, 50, 70, 70, 90, 100]).unwrap();
-        let mut maybe = |percent| if rng.u8(..100) < richness { percent } else { 0 };
-        Self {
-            nesting: 30 + maybe(20),
-            parallel: maybe(40),
-            finals: maybe(35),
-            interrupt: maybe(30),
-            history: maybe(45),
-            token: maybe(45),
-            payload: maybe(50),
-            hook: maybe(65),
-            update: maybe(50),
-            block: maybe(55),
-            guard: maybe(45),
-            branch: maybe(15),
-            consume: maybe(12),
-            when: maybe(25),
-            timer: maybe(40),
-            raise: maybe(18),
-            defer: maybe(20),
-        }
-    }
-}
 
 struct Generator {
     rng: Rng,
@@ -66,16 +20,19 @@ struct Generator {
     raises_left: usize,
 }
 
-pub fn generate(seed: u64) -> Chart {
-    let mut rng = Rng::with_seed(seed);
-    let odds = Odds::draw(&mut rng);
+/// The draws of one seed use the same features.
+pub fn generate(seed: u64, draw: u64) -> Chart {
+    let odds = Odds::of(seed);
+    let mut rng = Rng::with_seed(!seed ^ (draw << 32));
     let chart = Chart {
         states: Vec::new(),
         has_payload: (0..rng.usize(3..=5)).map(|_| rng.u8(..100) < odds.payload).collect(),
         defer_capacity: rng.usize(1..=4),
-        is_fallible: rng.u8(..4) == 0,
+        is_fallible: rng.u8(..100) < odds.fallible,
+        is_saved: rng.bool(),
+        has_crowd: rng.u8(..5) < 2,
     };
-    let size = rng.usize(4..=16);
+    let size = rng.usize(4..=odds.max_size);
     let mut generator = Generator { rng, odds, chart, raises_left: MAX_RAISES_IN_HOOKS };
     generator.add_state(None, size);
     let states = 0..generator.chart.states.len();
@@ -196,15 +153,14 @@ impl Generator {
         self.chart.has_payload.len().div_ceil(2)
     }
 
-    /// A few events, none of a kind below `lowest`.
+    /// A few events, none of a kind below `lowest` unless the chart may have cycles.
     fn raises(&mut self, lowest: usize) -> Vec<Event> {
         let kinds = self.chart.has_payload.len();
+        let lowest = if self.odds.may_cycle { 0 } else { lowest };
         let mut raises = Vec::new();
         while lowest < kinds && self.raises_left > 0 && self.chance(self.odds.raise) {
-            let kind = self.rng.usize(lowest..kinds);
-            let payload = self.chart.has_payload[kind].then(|| self.rng.u64(..3));
             self.raises_left -= 1;
-            raises.push(Event { kind, payload });
+            raises.push(self.chart.event(self.rng.usize(lowest..kinds), self.rng.u64(..3)));
         }
         raises
     }

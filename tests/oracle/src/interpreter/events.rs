@@ -1,7 +1,7 @@
 //! Which arms take an event: selection and conflicts, as in W3C SCXML.
 
 use super::Interpreter;
-use crate::chart::{Arm, Event, ROOT, StateId, Target, Trigger};
+use crate::chart::{Arm, Event, ROOT, StateId, Trigger};
 use crate::world::{Fault, World};
 
 /// What the active states make of an event.
@@ -141,10 +141,5 @@ impl<'c> Interpreter<'c> {
 
     pub(super) fn arm_reads(&self, arm: &Arm, payload: Option<u64>) -> Vec<u64> {
         self.reads(arm.source, payload.filter(|_| matches!(arm.trigger, Trigger::Bind(_))))
-    }
-
-    /// Whether the target pushes an interrupt that is active or paused.
-    pub(super) fn cannot_push(&self, target: &Target) -> bool {
-        self.chart.pushed(target).is_some_and(|interrupt| self.stays.contains_key(&interrupt))
     }
 }

@@ -2,12 +2,14 @@
 
 mod entry;
 mod events;
+mod saves;
 mod settling;
 mod time;
 mod transition;
 
-use crate::chart::{Chart, Event, Hook, Kind, ROOT, StateId};
-use crate::subject::{Answer, Subject, View};
+use crate::chart::{Chart, Event, Hook, Kind, Place, ROOT, StateId};
+use crate::saving::Reload;
+use crate::subject::{Answer, Queries, Start, Subject, View};
 use crate::world::{Token, World, millis};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
@@ -37,7 +39,26 @@ struct Stay {
 }
 
 impl<'c> Interpreter<'c> {
-    pub fn start(chart: &'c Chart, w: &mut World) -> Self {
+    pub fn begin(chart: &'c Chart, start: &Start, w: &mut World) -> Self {
+        match start {
+            Start::New => Self::start(chart, w),
+            Start::Built(leaf) => Self::build(chart, &[Place::plain(*leaf)], w),
+            Start::Saved { places, seed, .. } => Self::build(chart, places, &mut World::new(*seed)),
+        }
+    }
+
+    fn start(chart: &'c Chart, w: &mut World) -> Self {
+        let mut interpreter = Self::build(chart, &[], w);
+        for state in interpreter.active.clone() {
+            interpreter.run_hook(state, Hook::Enter, w);
+        }
+        interpreter.announce(ROOT, None, "start", w);
+        interpreter.settle(w).expect("nothing fails at the start");
+        interpreter
+    }
+
+    /// A machine in these places, with its timers armed. No hook runs.
+    pub fn build(chart: &'c Chart, places: &[Place], w: &mut World) -> Self {
         let mut interpreter = Self {
             chart,
             active: BTreeSet::new(),
@@ -47,8 +68,7 @@ impl<'c> Interpreter<'c> {
             raised: VecDeque::new(),
             deferred: Vec::new(),
         };
-        interpreter.enter_machine(w);
-        interpreter.settle(w).expect("nothing fails at the start");
+        interpreter.occupy(places, w);
         interpreter
     }
 
@@ -129,7 +149,20 @@ impl Subject for Interpreter<'_> {
         self.update(dt, w).map_or(Answer::Failed, |()| Answer::Ok)
     }
 
-    fn view(&self, events: &[Event]) -> View {
+    fn reload(mut self, how: Reload) -> Self {
+        self.forget(how);
+        self
+    }
+
+    fn view(&self) -> View {
+        View {
+            state: format!("S{}", self.leaf_of(ROOT)),
+            active: self.active_inside(ROOT).iter().map(|state| format!("S{state}")).collect(),
+            next_deadline: self.next_deadline(),
+        }
+    }
+
+    fn ask(&mut self, events: &[Event]) -> Queries {
         let running = self.running();
         let accepts = |event: &Event| {
             let mut arms = running.iter().flat_map(|&state| &self.chart[state].arms);
@@ -138,12 +171,6 @@ impl Subject for Interpreter<'_> {
                     && !self.chart.pushed_by(arm).is_some_and(|state| self.is_active(state))
             })
         };
-        View {
-            state: format!("S{}", self.leaf_of(ROOT)),
-            active: self.active_inside(ROOT).iter().map(|state| format!("S{state}")).collect(),
-            accepts: events.iter().map(accepts).collect(),
-            is_finished: self.is_finished(),
-            next_deadline: self.next_deadline(),
-        }
+        Queries { accepts: events.iter().map(accepts).collect(), is_finished: self.is_finished() }
     }
 }

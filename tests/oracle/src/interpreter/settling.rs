@@ -4,19 +4,23 @@ use super::{Interpreter, events::Selection};
 use crate::chart::{Arm, Manner, Place, StateId, Target, Trigger};
 use crate::world::{Fault, World};
 
+/// Far more than a call of these small charts handles, unless it never ends.
+const MAX_EVENTS: usize = 5_000;
+
 impl Interpreter<'_> {
     pub(super) fn settle(&mut self, w: &mut World) -> Result<(), Fault> {
-        loop {
+        for _ in 0..MAX_EVENTS {
             self.settle_once(w)?;
             if !self.replay(w)? {
                 return Ok(());
             }
         }
+        panic!("deferred events are replayed for ever");
     }
 
     fn settle_once(&mut self, w: &mut World) -> Result<(), Fault> {
         let mut have_fired = Vec::new();
-        'search: loop {
+        'search: for _ in 0..MAX_EVENTS {
             for state in self.running() {
                 if !have_fired.contains(&state) && self.fire_condition(state, w)? {
                     have_fired.push(state);
@@ -26,6 +30,7 @@ impl Interpreter<'_> {
             let Some(event) = self.raised.pop_front() else { return Ok(()) };
             self.offer(event, w)?;
         }
+        panic!("a settling never ends");
     }
 
     /// Handles the oldest deferred event that is taken now, if there is one.

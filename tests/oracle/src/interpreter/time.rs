@@ -163,9 +163,7 @@ impl<'c> Interpreter<'c> {
 
     fn surely_leaves(&self, arm: &Arm, state: StateId) -> bool {
         let leaves = |target| {
-            let domain = self.chart.domain(arm.source, target);
-            domain.is_some_and(|domain| self.chart.encloses(domain, state))
-                && !self.cannot_push(target)
+            self.domain_now(arm, target).is_some_and(|domain| self.chart.encloses(domain, state))
         };
         arm.guard.is_none() && arm.only_in.is_none() && arm.branches.iter().all(leaves)
     }

@@ -21,15 +21,13 @@ pub struct Step {
 }
 
 impl Interpreter<'_> {
-    pub(super) fn enter_machine(&mut self, w: &mut World) {
-        let states = self.entry_set(ROOT, &[]);
+    pub(super) fn occupy(&mut self, places: &[Place], w: &mut World) {
+        let states = self.entry_set(ROOT, places);
         let mut stays = states.iter().map(|&state| (state, Stay::default())).collect();
         self.fill_defaults(&mut stays, &[], w);
         self.stays = stays;
         self.active.extend(&states);
         states.iter().for_each(|&state| self.arm_timers(state, w));
-        states.iter().for_each(|&state| self.run_hook(state, Hook::Enter, w));
-        self.announce(ROOT, None, "start", w);
     }
 
     /// Runs the block, raises, and picks the branch.
@@ -52,6 +50,15 @@ impl Interpreter<'_> {
         })
     }
 
+    /// The group whose active descendants the target leaves, unless it stays as things are.
+    pub(super) fn domain_now(&self, arm: &Arm, target: &Target) -> Option<StateId> {
+        let stays = match target {
+            Target::Pop => !self.paused_by.contains_key(&self.chart.interrupt_around(arm.source)?),
+            _ => self.chart.pushed(target).is_some_and(|pushed| self.stays.contains_key(&pushed)),
+        };
+        self.chart.domain(arm.source, target).filter(|_| !stays)
+    }
+
     /// Evaluates the target, and changes nothing.
     pub(super) fn prepare(
         &self,
@@ -60,8 +67,7 @@ impl Interpreter<'_> {
         w: &mut World,
     ) -> Result<Option<Step>, Fault> {
         let chart = self.chart;
-        let domain = chart.domain(arm.source, target).filter(|_| !self.cannot_push(target));
-        let Some(domain) = domain else { return Ok(None) };
+        let Some(domain) = self.domain_now(arm, target) else { return Ok(None) };
         let is_region =
             |state: StateId| chart[state].parent.is_some_and(|p| chart[p].kind == Kind::Parallel);
         let region = chart.outwards(domain).find(|&state| is_region(state)).unwrap_or(ROOT);
@@ -227,7 +233,13 @@ impl Interpreter<'_> {
         entered
     }
 
-    fn announce(&self, region: StateId, from: Option<StateId>, cause: &str, w: &mut World) {
+    pub(super) fn announce(
+        &self,
+        region: StateId,
+        from: Option<StateId>,
+        cause: &str,
+        w: &mut World,
+    ) {
         let (chart, to) = (self.chart, self.leaf_of(region));
         let name = |state| format!("S{state}");
         for &state in &self.active {

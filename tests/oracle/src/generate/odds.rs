@@ -1,0 +1,96 @@
+//! Which features a chart uses, and how much.
+
+use fastrand::Rng;
+
+/// How often each feature is used, in percent. Every chart goes without some, since the macro
+/// writes different code when a feature is absent.
+#[derive(Default)]
+pub struct Odds {
+    pub nesting: u8,
+    pub parallel: u8,
+    pub finals: u8,
+    pub interrupt: u8,
+    pub history: u8,
+    pub token: u8,
+    pub payload: u8,
+    pub hook: u8,
+    pub update: u8,
+    pub block: u8,
+    pub guard: u8,
+    pub branch: u8,
+    pub consume: u8,
+    pub when: u8,
+    pub timer: u8,
+    pub raise: u8,
+    pub defer: u8,
+    pub fallible: u8,
+    /// Whether any arm or hook may raise any event.
+    pub may_cycle: bool,
+    pub max_size: usize,
+}
+
+impl Odds {
+    pub fn of(seed: u64) -> Self {
+        let mut rng = Rng::with_seed(seed);
+        let mixed = Self::mixed(&mut rng);
+        match seed % 8 {
+            0 => Self::table(&mut rng),
+            // Cycles.
+            1 => Self { may_cycle: true, raise: 25, max_size: 8, ..mixed },
+            // Errors among timers.
+            2 => Self { timer: 80, block: 70, fallible: 100, when: 0, finals: 0, ..mixed },
+            // Interrupts that pause each other.
+            3 => Self { interrupt: 70, max_size: 10, ..mixed },
+            // Waiting events.
+            4 => Self { defer: 50, guard: 45, max_size: 8, ..mixed },
+            _ => mixed,
+        }
+    }
+
+    fn mixed(rng: &mut Rng) -> Self {
+        let richness = rng.choice([25, 50, 70, 70, 90, 100]).unwrap();
+        let mut maybe = |percent| if rng.u8(..100) < richness { percent } else { 0 };
+        Self {
+            nesting: 30 + maybe(20),
+            parallel: maybe(40),
+            finals: maybe(35),
+            interrupt: maybe(30),
+            history: maybe(45),
+            token: maybe(45),
+            payload: maybe(50),
+            hook: maybe(65),
+            update: maybe(50),
+            block: maybe(55),
+            guard: maybe(45),
+            branch: maybe(15),
+            consume: maybe(12),
+            when: maybe(25),
+            timer: maybe(40),
+            raise: maybe(18),
+            defer: maybe(20),
+            fallible: 40,
+            may_cycle: false,
+            max_size: 16,
+        }
+    }
+
+    /// So few transitions run code that `handle` looks the others up in a table.
+    fn table(rng: &mut Rng) -> Self {
+        let mut seldom = || rng.choice([0, 0, 5]).unwrap();
+        Self {
+            nesting: 20,
+            finals: 10,
+            token: seldom(),
+            payload: 6 * seldom(),
+            hook: seldom(),
+            block: seldom(),
+            guard: seldom(),
+            timer: seldom(),
+            when: seldom(),
+            raise: seldom(),
+            fallible: 25,
+            max_size: 28,
+            ..Self::default()
+        }
+    }
+}
