@@ -7,6 +7,8 @@ pub mod errors;
 pub mod lists;
 pub mod model;
 pub mod plan;
+#[cfg(test)]
+mod robustness;
 pub mod spelling;
 pub mod syntax;
 pub mod user_code;

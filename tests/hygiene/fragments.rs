@@ -123,3 +123,108 @@ fn a_task_beside_a_context_whose_type_is_a_fragment() {
     });
     assert_eq!(count, 3);
 }
+
+#[test]
+fn a_type_fragment_keeps_its_grouping() {
+    macro_rules! shown {
+        ($object:ty, $number:ty, $length:expr) => {
+            struct Count<const N: usize>;
+            fsm_core::state_machine! {
+                machine Shown<const N: usize = $length>(log: &mut $object) where &'static $object: Sized {
+                    events { Show(pair: (&$object, u8), bytes: [u8; $length * 2]) }
+                    state Ready {
+                        count: Count<$length> = Count::<3>,
+                        widen: fn(&u8) -> &$object = |byte| byte,
+                        on Show((_, small), bytes) if small as $number < 9 && bytes.len() > 5 => Over,
+                    }
+                    final state Over
+                }
+            }
+        };
+    }
+    shown!(dyn core::fmt::Debug + Send, usize, 1 + 2);
+
+    let ready: ShownReady = Shown::start(&mut 0);
+    assert!(ready.show((&1, 2), [0; 6], &mut 0).is_ok());
+}
+
+#[test]
+fn a_pattern_fragment_keeps_its_grouping() {
+    macro_rules! sorter {
+        ($either:pat, $range:pat, $low:literal) => {
+            fsm_core::state_machine! {
+                machine Sorter(seen: &mut Vec<i8>) {
+                    events { Put(n: i8), Lend(n: &i8), Sort(n: i8) }
+                    state Open {
+                        on Put(n @ $either) do { seen.push(n) }
+                        on Put(n) if let $low..=$low = n do { seen.push(-n) }
+                        on Lend(&$range) do { seen.push(0) }
+                        on Sort(n) => match n { _small @ $either => stay, _ => Shut },
+                    }
+                    final state Shut
+                }
+            }
+        };
+    }
+    sorter!(1 | 2, 5..=6, -3);
+
+    let seen = &mut Vec::new();
+    let mut sorter = Sorter::new(seen);
+    for event in [SorterEvent::Put(2), SorterEvent::Put(-3), SorterEvent::Lend(&6)] {
+        assert!(sorter.handle(event, seen).is_ok());
+    }
+    assert!(sorter.handle(SorterEvent::Sort(2), seen).is_ok() && !sorter.is_finished());
+    assert_eq!(*seen, [2, 3, 0]);
+}
+
+#[test]
+fn a_fragment_is_called_indexed_and_borrowed_whole() {
+    macro_rules! applied {
+        ($function:expr, $list:expr, $sum:expr) => {
+            fsm_core::state_machine! {
+                machine Applied {
+                    final state Only {
+                        called: u8 = $function(1),
+                        indexed: u8 = $list[1],
+                        borrowed: u8 = *&mut $sum,
+                    }
+                }
+            }
+        };
+    }
+    applied!(|n: u8| n + 1, *b"ab", 1 + 2);
+
+    let only = Applied::start();
+    assert_eq!((only.called, only.indexed, only.borrowed), (2, b'b', 3));
+}
+
+#[test]
+fn a_bare_name_means_what_its_author_could_see() {
+    macro_rules! tank {
+        ($poured:ident) => {
+            fsm_core::state_machine! {
+                machine Tank {
+                    events { Pour(litres: u8) }
+                    state Filling { level: u8 = 9, on Pour($poured) => Full { kept: level, added: $poured } }
+                    final state Full { kept: u8, added: u8 }
+                }
+            }
+        };
+    }
+    tank!(level);
+
+    let full = Tank::start().pour(4);
+    assert_eq!((full.kept, full.added), (9, 4));
+}
+
+#[test]
+fn an_open_range_ends_before_the_value_that_it_matches() {
+    fsm_core::state_machine! {
+        machine Hero {
+            events { Rest }
+            state Hurt { hp: u8 = 3, on Rest if let 1.. = *hp => Resting { hp } }
+            final state Resting { hp: u8 }
+        }
+    }
+    assert_eq!(Hero::start().rest().ok().map(|resting| resting.hp), Some(3));
+}

@@ -1,6 +1,7 @@
 //! The machine, its events, and its states with their fields and hooks.
 
-use super::{Arm, Generics, Place, Raise, Saves};
+use super::{Arm, Place, Raise, Saves};
+use crate::syntax::{Generics, StateKind};
 use proc_macro2::{Group, Ident, Span, TokenStream};
 
 pub struct Machine {
@@ -66,16 +67,6 @@ pub struct Event {
     pub borrows: bool,
     /// Its own and the machine's.
     pub waivers: Waivers,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum StateKind {
-    /// A group if it has children.
-    Plain,
-    /// Has no children.
-    Final,
-    /// Has at least one child.
-    Parallel,
 }
 
 pub struct State {

@@ -8,7 +8,6 @@ mod build;
 mod certainty;
 mod depth_first;
 mod entry;
-mod generics;
 mod interrupts;
 mod machine;
 mod names;
@@ -17,13 +16,14 @@ mod saves;
 mod tree;
 mod wording;
 
+pub use crate::syntax::{GenericKind, GenericParam, Generics, StateKind};
+pub use crate::user_code::escaped;
 pub use arm::*;
 pub use build::build;
 #[cfg(feature = "alloc")]
 pub use build::crowd::*;
 pub use depth_first::*;
 pub use entry::*;
-pub use generics::*;
 pub use machine::*;
 pub use names::*;
 pub use raising::*;

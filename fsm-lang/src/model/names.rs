@@ -1,9 +1,12 @@
 //! The names of the generated public items.
 
 use super::{EventId, Machine, StateId};
-use crate::user_code::{is_among, plain};
-use proc_macro2::{Ident, Span};
+use crate::user_code::plain;
+use proc_macro2::Ident;
 use quote::format_ident;
+
+/// The lifetime of whatever an event's payload borrows.
+pub const EVENT_LIFETIME: &str = "'event";
 
 /// `HttpGet` and `HTTPGet` both give `http_get`.
 pub fn snake_case(name: &Ident) -> String {
@@ -20,21 +23,6 @@ pub fn snake_case(name: &Ident) -> String {
         snake.extend(letter.to_lowercase());
     }
     snake
-}
-
-/// An identifier that is usable even if `text` is a keyword.
-pub fn escaped(text: &str, span: Span) -> Ident {
-    const KEYWORDS: &str = "abstract as async await become box break const continue do dyn else \
-        enum extern false final fn for gen if impl in let loop macro match mod move mut override \
-        priv pub ref return static struct trait true try type typeof unsafe unsized use virtual \
-        where while yield";
-    if matches!(text, "self" | "Self" | "super" | "crate" | "_") {
-        Ident::new(&format!("{text}_"), span)
-    } else if text.starts_with(char::is_lowercase) && is_among(KEYWORDS, text) {
-        Ident::new_raw(text, span)
-    } else {
-        Ident::new(text, span)
-    }
 }
 
 impl Machine {

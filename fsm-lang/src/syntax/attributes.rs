@@ -32,14 +32,11 @@ impl Parser<'_> {
     fn attribute(&mut self, hash: &Token, brackets: &Group, depth: usize, into: &mut Attributes) {
         let inside = opened(&brackets.stream());
         let input = &mut Cursor::new(&inside, brackets.span());
-        input.eat_pair("::");
-        let Some(mut name) = input.ident() else {
-            return self.errors.add(brackets.span(), "expected the name of an attribute");
+        let Some((name, arguments)) = name_and_arguments(input) else {
+            let message = "expected an attribute: `#[name]`, `#[name(..)]` or `#[name = ..]`";
+            return self.errors.add(brackets.span(), message);
         };
-        while input.eat_pair("::") {
-            name = input.ident().unwrap_or(name);
-        }
-        match (name.to_string().as_str(), input.group(Delimiter::Parenthesis)) {
+        match (name.to_string().as_str(), arguments) {
             ("cfg", Some(list)) => match split(&list).as_slice() {
                 [predicate] => into.is_disabled |= !self.conditions.holds(stream(predicate)),
                 _ => self.errors.add(list.span(), "`cfg` takes one condition"),
@@ -124,6 +121,20 @@ impl Parser<'_> {
         self.errors.add(span, message);
         None
     }
+}
+
+/// The last word of an attribute's path, and its parentheses. A value is left to the compiler.
+fn name_and_arguments(input: &mut Cursor) -> Option<(Ident, Option<Group>)> {
+    let (start, is_unsafe) = (input.position, input.eat("unsafe"));
+    if !is_unsafe {
+        input.parse(syn::Path::parse_mod_style).ok()?;
+    }
+    let last = input.since(start).last()?;
+    let name = opened(&last.tree.clone().into()).last()?.ident()?.clone();
+    let arguments = input.peek(0).and_then(|list| list.group(Delimiter::Parenthesis)).cloned();
+    let is_list = input.peek(0).is_some_and(|list| list.any_group().is_some());
+    let rest = input.ahead(usize::from(is_list));
+    (rest.is_empty() || (input.is("=") && input.peek(1).is_some())).then_some((name, arguments))
 }
 
 pub(super) fn literal(input: &Cursor) -> Option<syn::Lit> {

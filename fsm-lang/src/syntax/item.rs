@@ -4,10 +4,9 @@ use super::header::visibility;
 use super::keywords::{
     KEYWORDS, intended_keyword, is_field_without_colon, is_keyword_with_colon, starts_item,
 };
-use super::tree::{Attributes, Field, Hook, Items, MachineParts, State};
+use super::tree::{Attributes, Field, Hook, Items, MachineParts, State, StateKind};
 use super::{MAX_LEVELS, Parser};
-use crate::model::StateKind;
-use crate::user_code::{Braces, Cursor, Token, stream, tokens};
+use crate::user_code::{Braces, Cursor, Token, grouped_pattern, tokens};
 use proc_macro2::{Delimiter, Group, Span, TokenStream};
 use quote::{format_ident, quote};
 
@@ -302,22 +301,17 @@ impl Parser<'_> {
         let inside = &mut Cursor::new(&inside, span);
         let pattern = inside.pattern();
         inside.eat(",");
-        let colon = (0..pattern.len()).find(|&position| {
-            let rest = Cursor::new(pattern, span).ahead(position);
-            rest.is_colon() && !rest.follows(":")
-        });
         let form = format!("write `{keyword}({usual}) {{ .. }}`");
-        if pattern.is_empty() || colon == Some(0) {
+        if pattern.is_empty() {
             self.errors.add(span, format!("`{keyword}` has one parameter: {form}"));
             let usual = proc_macro2::Ident::new(usual, span);
             return Some(quote!(#usual));
         }
-        if let Some(colon) = colon {
-            self.errors
-                .add(pattern[colon].span(), format!("the parameter's type is implied: {form}"));
+        if inside.is_colon() {
+            self.errors.add(inside.span(), format!("the parameter's type is implied: {form}"));
         } else if !inside.is_empty() {
             self.errors.add(inside.span(), format!("`{keyword}` has one parameter: {form}"));
         }
-        Some(stream(&pattern[..colon.unwrap_or(pattern.len())]))
+        Some(grouped_pattern(pattern))
     }
 }

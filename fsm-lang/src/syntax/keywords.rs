@@ -19,10 +19,11 @@ pub fn is_field_without_colon(input: &Cursor) -> bool {
         return false;
     }
     let mut rest = input.ahead(1);
-    rest.ty();
     let is_keyword =
         input.word().is_some_and(|word| word == "let" || !nearest(word, KEYWORDS).is_empty());
-    !is_keyword && (rest.is_separator() || (rest.is("=") && !rest.is_pair("=>")))
+    !is_keyword
+        && rest.ty().is_ok()
+        && (rest.is_separator() || (rest.is("=") && !rest.is_pair("=>")))
 }
 
 pub fn starts_item(input: &Cursor) -> bool {
@@ -79,6 +80,5 @@ pub fn intended_keyword(input: &Cursor) -> Option<(&'static str, bool, String)> 
 /// Whether another item starts here, as it does after a half-typed line.
 pub fn is_next_line(input: &Cursor) -> bool {
     let next = input.ahead(1);
-
     starts_item(input) && (next.is_name() || next.is_group(Delimiter::Brace) || next.is_colon())
 }

@@ -7,9 +7,11 @@ mod arm;
 mod attributes;
 mod cfg;
 mod events;
+mod generics;
 mod header;
 mod item;
 mod keywords;
+mod params;
 mod target;
 mod time;
 mod tree;
@@ -17,7 +19,7 @@ mod tree;
 pub use tree::*;
 
 use crate::errors::Errors;
-use crate::user_code::{Cursor, tokens};
+use crate::user_code::{Cursor, escaped, tokens};
 use cfg::Conditions;
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use std::fmt::Display;
@@ -94,7 +96,7 @@ impl Parser<'_> {
     fn expected<T>(&mut self, input: &Cursor, what: &str) -> Option<T> {
         let is_missing = input.is_separator() || input.is_pair("=>") || input.is("do");
         match input.previous().filter(|_| is_missing) {
-            Some(last) if input.follows_arrow() => {
+            Some(last) if input.follows_pair("=>") => {
                 self.fail(last.span(), format!("expected {what} after `=>`"))
             }
             Some(last) => self.fail(last.span(), format!("expected {what} after {last}")),
@@ -113,7 +115,7 @@ impl Parser<'_> {
         if written.contains(['$', '#']) {
             return self.fail(name.span(), format!("expected {what}"));
         }
-        let usable = crate::model::escaped(&written, name.span());
+        let usable = escaped(&written, name.span());
         // `gen` is a keyword only from edition 2024.
         if usable != written && written != "gen" {
             let message = format!("`{written}` is a keyword in Rust; write `{usable}`");
@@ -167,6 +169,10 @@ impl Parser<'_> {
     fn block(&mut self, input: &mut Cursor, keyword: &str) -> Option<Group> {
         let block = input.group(Delimiter::Brace);
         block.or_else(|| self.expected(input, &format!("the braces of `{keyword} {{ .. }}`")))
+    }
+
+    fn stand_in(&self) -> Code {
+        tokens(self.errors.stand_in())
     }
 
     fn exceed(&mut self, span: Span, message: String) {

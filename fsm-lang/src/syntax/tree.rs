@@ -1,6 +1,5 @@
 //! A declaration as it was written, less the items that `cfg` turns off.
 
-use crate::model::{Generics, StateKind};
 use crate::user_code::Token;
 use proc_macro2::{Group, Ident, Span, TokenStream};
 
@@ -22,6 +21,31 @@ pub struct Machine {
     pub body: State,
     /// Whether the parser left out something that it could not read.
     pub is_partial: bool,
+}
+
+/// Split just far enough to be repeated on each generated item.
+#[derive(Clone, Default)]
+pub struct Generics {
+    pub params: Vec<GenericParam>,
+    /// The predicates of the `where` clause, without their commas.
+    pub predicates: Vec<TokenStream>,
+}
+
+#[derive(Clone)]
+pub struct GenericParam {
+    pub kind: GenericKind,
+    /// `'a`, `T` or `N`.
+    pub name: TokenStream,
+    /// `'a: 'b`, `T: Clone` or `const N: usize`.
+    pub declaration: TokenStream,
+    pub default: Option<TokenStream>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum GenericKind {
+    Lifetime,
+    Type,
+    Const,
 }
 
 /// The items that only a machine's body can have.
@@ -74,6 +98,16 @@ pub struct Requirement {
     pub state: Ident,
     /// Absent from `always reachable`.
     pub only_after: Option<Ident>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum StateKind {
+    /// A group if it has children.
+    Plain,
+    /// Has no children.
+    Final,
+    /// Has at least one child.
+    Parallel,
 }
 
 pub struct State {

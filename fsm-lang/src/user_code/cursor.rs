@@ -94,6 +94,10 @@ impl<'t> Cursor<'t> {
         self.is_empty() || self.is(",") || self.is(";")
     }
 
+    pub(super) fn ends_arm_head(&self) -> bool {
+        self.is_empty() || self.is(";") || self.is("do") || self.is_pair("=>")
+    }
+
     pub fn follows(&self, text: &str) -> bool {
         self.previous().is_some_and(|token| token.is(text))
     }
@@ -102,10 +106,10 @@ impl<'t> Cursor<'t> {
         self.previous().is_some_and(|token| token.group(Delimiter::Brace).is_some())
     }
 
-    pub fn follows_arrow(&self) -> bool {
+    pub fn follows_pair(&self, pair: &str) -> bool {
         self.position
             .checked_sub(2)
-            .is_some_and(|position| Self { position, ..*self }.is_pair("=>"))
+            .is_some_and(|position| Self { position, ..*self }.is_pair(pair))
     }
 
     pub fn eat(&mut self, text: &str) -> bool {
@@ -137,10 +141,14 @@ impl<'t> Cursor<'t> {
         Some(group)
     }
 
-    pub fn skip_past_comma(&mut self) {
+    pub fn skip_to_comma(&mut self) {
         while !self.is_separator() {
             self.advance();
         }
+    }
+
+    pub fn skip_past_comma(&mut self) {
+        self.skip_to_comma();
         self.advance();
     }
 }

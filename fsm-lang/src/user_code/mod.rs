@@ -1,13 +1,19 @@
-//! The user's Rust, which every stage handles as tokens and none parses.
+//! The user's Rust, which every stage handles as tokens.
 
 mod cursor;
+mod fragments;
+mod names;
 mod opaque;
 mod search;
 mod source_text;
 mod token;
+mod types;
 
 pub use cursor::Cursor;
-pub use opaque::{Braces, loose_plus};
+pub use fragments::*;
+pub use names::*;
+pub use opaque::Braces;
 pub use search::*;
 pub use source_text::*;
 pub use token::*;
+pub use types::*;

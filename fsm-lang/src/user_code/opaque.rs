@@ -1,10 +1,10 @@
-//! Finds where a piece of ordinary Rust ends, without parsing it.
+//! Finds where an expression or a pattern ends, without parsing it.
 //!
 //! The compiler reads these tokens later. So any syntax that it knows works here, and a
 //! half-typed expression still reaches the editor.
 
 use super::{Cursor, Token, tokens};
-use proc_macro2::{Delimiter, Span};
+use proc_macro2::Delimiter;
 
 /// What braces after an operand mean.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,12 +34,15 @@ impl<'t> Cursor<'t> {
                 if (after_operand && !continues) || self.follows_half_typed_line() {
                     break;
                 }
-                blocks_due += usize::from(matches!(word, "if" | "match" | "while" | "for"));
+                let is_loop = word == "while" || (word == "for" && !self.ahead(1).is_binder());
+                blocks_due += usize::from(is_loop || word == "if" || word == "match");
                 after_operand = self.word_in_expression(word);
                 continue;
             }
-            if after_operand && self.is_group(Delimiter::Brace) {
-                if blocks_due == 0 && braces == Braces::End && !self.is_struct_body() {
+            // As in Rust, a range before a block may be open.
+            let can_end = after_operand || self.follows_pair("..");
+            if can_end && self.is_group(Delimiter::Brace) && !self.is_struct_body() {
+                if blocks_due == 0 && braces == Braces::End {
                     break;
                 }
                 blocks_due = blocks_due.saturating_sub(1);
@@ -65,11 +68,15 @@ impl<'t> Cursor<'t> {
     fn word_in_expression(&mut self, word: &str) -> bool {
         self.advance();
         match word {
-            "as" => self.cast_type(),
+            // A cast's type takes no `+`, so `x as u8 + 1` is a sum.
+            "as" => return self.parse(syn::Type::without_plus).is_ok(),
+            "continue" if self.eat("'") => self.advance(),
             "let" => _ = self.pattern(),
+            "for" if self.is_binder() => return !self.angle_brackets(),
+            "for" => _ = self.pattern(),
             "raw" if self.is("const") || self.is("mut") => return false,
-            "if" | "else" | "match" | "while" | "for" | "in" | "loop" | "unsafe" | "async"
-            | "const" | "move" | "mut" | "return" | "break" => return false,
+            "if" | "else" | "match" | "while" | "in" | "loop" | "unsafe" | "async" | "const"
+            | "move" | "mut" | "return" | "break" => return false,
             _ => {}
         }
         true
@@ -80,6 +87,13 @@ impl<'t> Cursor<'t> {
         if self.eat("?") {
             return true;
         }
+        // These may follow an operand that looks unfinished, such as `a..`.
+        if self.is_pair("<<") && self.ahead(1).is_pair("<=") {
+            self.advance();
+        }
+        if self.eat_pair("<=") || self.eat_pair("|=") {
+            return false;
+        }
         if !after_operand && self.is("<") && self.angle_brackets() {
             return true;
         }
@@ -88,89 +102,14 @@ impl<'t> Cursor<'t> {
                 self.advance();
             }
             if self.eat_pair("->") {
-                self.ty();
+                _ = self.parse(syn::Type::without_plus);
             }
+        } else if self.eat("#") {
+            self.group(Delimiter::Bracket);
         } else if self.eat("'") || !(self.eat_pair("||") || self.eat_pair("<<")) {
             self.advance();
         }
         false
-    }
-
-    /// A cast's type takes no `+`, so `x as u8 + 1` is a sum.
-    fn cast_type(&mut self) {
-        while self.eat("&") || self.eat("*") || self.eat("mut") || self.eat("const") {}
-        self.eat("dyn");
-        self.eat_pair("::");
-        while !self.ends_code() && self.peek(0).is_some_and(|token| !token.is_punct()) {
-            self.advance();
-            if self.is("<") && !self.is_pair("<=") {
-                self.angle_brackets();
-            }
-            if !self.eat_pair("::") {
-                break;
-            }
-        }
-    }
-
-    /// Reads from `<` to its `>`, or nothing if there is none.
-    pub fn angle_brackets(&mut self) -> bool {
-        let mut inside = *self;
-        let mut depth = 0_usize;
-        while !inside.ends_arm_head() {
-            if inside.eat_pair("->") {
-                continue;
-            }
-            depth += usize::from(inside.is("<"));
-            depth = depth.saturating_sub(usize::from(inside.is(">")));
-            inside.advance();
-            if depth == 0 {
-                *self = inside;
-                return true;
-            }
-        }
-        false
-    }
-
-    /// Reads a type, or bounds. It stops short of anything that cannot continue them.
-    pub fn ty(&mut self) -> &'t [Token] {
-        let start = self.position;
-        let mut complete = false;
-        while let Some(token) = self.peek(0) {
-            if let Some(word) = token.word() {
-                if complete || (self.is_label() && self.position > start) || word == "where" {
-                    break;
-                }
-                self.advance();
-                if word == "for" && self.is("<") {
-                    self.angle_brackets();
-                }
-                complete =
-                    !matches!(word, "dyn" | "impl" | "mut" | "const" | "for" | "unsafe" | "extern");
-            } else if token.is("<") {
-                if !self.angle_brackets() {
-                    break;
-                }
-                complete = true;
-            } else if self.eat("'") {
-                complete = !self.since(start).iter().rev().nth(1).is_some_and(|last| last.is("&"));
-                self.advance();
-            } else if self.eat_pair("::") || self.eat_pair("->") {
-                complete = false;
-            } else if token.is("+")
-                || token.is("!")
-                || (!complete && ["&", "*", "?"].iter().any(|mark| token.is(mark)))
-            {
-                complete = token.is("!") && !complete;
-                self.advance();
-            } else if token.is_punct() || (complete && self.is_group(Delimiter::Brace)) {
-                break;
-            } else {
-                // The string of `extern "C"` is the only literal that a type goes on after.
-                complete = !self.follows("extern");
-                self.advance();
-            }
-        }
-        self.since(start)
     }
 
     pub fn pattern(&mut self) -> &'t [Token] {
@@ -181,7 +120,11 @@ impl<'t> Cursor<'t> {
                     || token.is(">")
                     || token.group(Delimiter::None).is_some()
             });
-            if self.is("=") && !self.follows(".") {
+            if self.eat_pair("::") {
+                continue;
+            }
+            let ends_range = self.previous().is_some_and(|dot| dot.is(".") && dot.is_joint());
+            if self.is(":") || (self.is("=") && !ends_range) {
                 break;
             }
             if self.is_group(Delimiter::Brace) && !follows_name && !self.follows("!") {
@@ -194,12 +137,13 @@ impl<'t> Cursor<'t> {
         self.since(start)
     }
 
-    fn ends_arm_head(&self) -> bool {
-        self.is_empty() || self.is(";") || self.is("do") || self.is_pair("=>")
-    }
-
     fn ends_code(&self) -> bool {
         self.ends_arm_head() || self.is(",") || self.is_raise()
+    }
+
+    /// Whether the `<'a>` of a closure's `for<'a>` comes next, rather than a loop's pattern.
+    fn is_binder(&self) -> bool {
+        self.is("<") && (self.ahead(1).is("'") || self.ahead(1).is(">"))
     }
 
     /// Whether `raise Event` comes next, rather than a variable called `raise`.
@@ -229,18 +173,4 @@ impl<'t> Cursor<'t> {
         let first = group.map(|group| tokens(group.stream().into_iter().take(3).collect()));
         first.is_some_and(|first| Cursor::new(&first, self.span()).is_label())
     }
-}
-
-/// Where there is a `+` outside any brackets, which only a whole `impl A + B` can have.
-pub fn loose_plus(ty: &[Token]) -> Option<usize> {
-    let input = &mut Cursor::new(ty, Span::call_site());
-    if input.is("impl") {
-        return None;
-    }
-    while !input.is_empty() && !input.is("+") {
-        if !(input.is("<") && input.angle_brackets()) {
-            input.advance();
-        }
-    }
-    input.peek(0).map(|_| input.position)
 }

@@ -1,7 +1,7 @@
 //! What the user's code mentions.
 
-use super::flattened;
-use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
+use super::{flattened, plain};
+use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 use std::collections::BTreeSet;
 
 /// The tokens outside all brackets, seen through the groups that `macro_rules!` puts around its
@@ -39,11 +39,6 @@ pub fn is_true(guard: &TokenStream) -> bool {
     }
 }
 
-/// Whether the word is in a list that is separated by spaces.
-pub fn is_among(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
-}
-
 /// Every name that code might use: identifiers, lifetimes, and the words of strings, which
 /// `format!` can capture. `!` stands for any macro call.
 pub fn words(code: &TokenStream) -> BTreeSet<String> {
@@ -71,12 +66,6 @@ pub fn words(code: &TokenStream) -> BTreeSet<String> {
         }
     }
     words
-}
-
-/// The name as a person reads it: `type` for `r#type`.
-pub fn plain(name: &Ident) -> String {
-    let text = name.to_string();
-    text.strip_prefix("r#").map(str::to_owned).unwrap_or(text)
 }
 
 /// Whether an attribute chooses a type's layout, perhaps inside a `cfg_attr`.

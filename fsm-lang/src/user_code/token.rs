@@ -23,7 +23,10 @@ pub fn tokens(stream: TokenStream) -> Vec<Token> {
             TokenTree::Punct(punct) => String::from(punct.as_char()),
             TokenTree::Group(group) if group.delimiter() == Delimiter::None => {
                 let inside: Vec<_> = group.stream().into_iter().collect();
+                let is_cast = tokens.last().is_some_and(|last: &Token| last.is("as"));
                 let opens = match inside.as_slice() {
+                    // In `x as $ty < y`, the `<` must not seem to be the type's.
+                    [_] if is_cast && is_angle(pending.last()) => false,
                     [] | [_] => true,
                     [TokenTree::Ident(first), _] => first == "pub",
                     [TokenTree::Punct(first), _] => first.as_char() == '\'',
@@ -40,6 +43,10 @@ pub fn tokens(stream: TokenStream) -> Vec<Token> {
         tokens.push(Token { tree, text });
     }
     tokens
+}
+
+fn is_angle(tree: Option<&TokenTree>) -> bool {
+    matches!(tree, Some(TokenTree::Punct(mark)) if mark.as_char() == '<')
 }
 
 /// The tokens on their own: a last mark will not join whatever comes to follow it.

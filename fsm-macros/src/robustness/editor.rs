@@ -1,6 +1,6 @@
 //! What an editor's completion relies on.
 
-use super::{call, lex};
+use super::{expand, lex};
 
 /// rust-analyzer finds the code at the cursor by its offset in a second expansion, with a marker.
 #[test]
@@ -15,7 +15,7 @@ fn typing_at_the_cursor_moves_nothing_before_it() {
         let before_cursor = |marker| {
             let items = items.replace('|', marker);
             let declaration = format!("machine M {{ events {{ E }} state S {{ {items} }} }}");
-            let output = crate::expand_machines(call(&lex(&declaration))).to_string();
+            let output = expand(&lex(&declaration)).to_string();
             output.split_once("probe .").unwrap().0.to_owned()
         };
         assert_eq!(before_cursor(""), before_cursor("raCompletionMarker"), "{items}");

@@ -1,31 +1,32 @@
 //! Inputs on which fuzzing once broke the macro.
 
-use super::invariants::assert_sound;
-use super::lex;
+use super::{assert_expands_to_rust, lex};
 
 #[test]
 fn a_forced_keyword_as_a_name() {
-    assert_sound(&lex("machine k#Door { events { k#Open } state k#Closed }"));
+    assert_expands_to_rust(&lex("machine k#Door { events { k#Open } state k#Closed }"));
 }
 
 #[test]
 fn a_pop_before_the_unknown_push_that_excuses_it() {
-    assert_sound(&lex(
+    assert_expands_to_rust(&lex(
         "machine M { events { E } state A { on E => pop } state B { on E => push Gone } }",
     ));
 }
 
 #[test]
 fn a_guard_that_ends_in_an_operator() {
-    assert_sound(&lex("machine M { state S { when x & do { y() } => S } }"));
+    assert_expands_to_rust(&lex("machine M { state S { when x & do { y() } => S } }"));
 }
 
 #[test]
 fn a_field_whose_type_has_a_loose_plus() {
-    assert_sound(&lex("machine M { state S { text: Read + Send, enter {} } }"));
+    assert_expands_to_rust(&lex("machine M { state S { text: Read + Send, enter {} } }"));
 }
 
 #[test]
 fn an_open_range_that_a_comma_followed() {
-    assert_sound(&lex("machine M { events { E(a: u8, b: u8) } state S { on E(1.., _) => S } }"));
+    assert_expands_to_rust(&lex(
+        "machine M { events { E(a: u8, b: u8) } state S { on E(1.., _) => S } }",
+    ));
 }

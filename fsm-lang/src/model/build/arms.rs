@@ -4,7 +4,7 @@ use super::code::{self, Role};
 use super::{Builder, patterns};
 use crate::model::{Arm, ArmId, EventPattern, Pattern, StateId, StateKind, Target, Time, Trigger};
 use crate::syntax::{self, EventUse};
-use crate::user_code::{Token, plain, stream};
+use crate::user_code::{Token, grouped_pattern, plain};
 use proc_macro2::{Ident, Span, TokenStream};
 
 /// What the code of an arm can name, besides fields and the context.
@@ -280,7 +280,7 @@ impl Builder<'_> {
             {
                 scope.nested = scope.payload.clone();
             }
-            return Some(Trigger::TaskDone(pattern.map(stream)));
+            return Some(Trigger::TaskDone(pattern.map(grouped_pattern)));
         }
         if self.items(state)?.hooks.iter().any(|hook| hook.keyword == "task") {
             return None;

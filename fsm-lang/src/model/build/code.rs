@@ -1,10 +1,9 @@
 //! The user's expressions and blocks: what is mended in them, and where they can wait or fail.
 
 use super::Builder;
-use crate::user_code::{Cursor, Token, inside, regroup, tokens};
-use crate::user_code::{MISSING_NAME, plain};
+use crate::user_code::{MISSING_NAME, Token, grouped_expression, inside, plain, regroup, tokens};
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream};
-use quote::format_ident;
+use quote::{ToTokens, format_ident};
 
 pub fn span(code: &TokenStream) -> Span {
     code.clone().into_iter().last().map_or_else(Span::call_site, |tree| tree.span())
@@ -19,30 +18,19 @@ pub fn unused_name(name: &Ident, is_taken: impl Fn(&str) -> bool) -> Ident {
     format_ident!("{}_{count}", name)
 }
 
-/// An expression, or the statements of a block, mended in two ways.
+/// An expression, or the statements of a block, with its fragments grouped.
 ///
-/// A `macro_rules!` fragment gets the parentheses that it needs, as the compiler forgets the
-/// grouping of one that has passed through a procedural macro. A half-typed `me.` gets a name, so
-/// that the compiler has one error for it and an editor still finds the value before the dot.
+/// A half-typed `me.` gets a name, so that the compiler has one error for it and an editor still
+/// finds the value before the dot.
 pub fn expression(code: &[Token]) -> TokenStream {
     let mut mended = Vec::new();
     for (position, token) in code.iter().enumerate() {
-        let (before, after) = (position.checked_sub(1).map(|at| &code[at]), code.get(position + 1));
-        let is_operand = [before, after].into_iter().flatten().any(is_operator);
-        mended.push(match token.group(Delimiter::None) {
-            Some(group) if is_operand && has_operator(&inside(token)) => {
-                let mut parentheses =
-                    Group::new(Delimiter::Parenthesis, expression(&inside(token)));
-                parentheses.set_span(group.span().resolved_at(Span::mixed_site()));
-                parentheses.into()
-            }
-            _ => token.tree.clone(),
-        });
+        mended.push(token.clone());
         if is_half_typed(code, position) {
-            mended.push(Ident::new(MISSING_NAME, token.span()).into());
+            mended.extend(tokens(Ident::new(MISSING_NAME, token.span()).into_token_stream()));
         }
     }
-    mended.into_iter().collect()
+    grouped_expression(&mended)
 }
 
 /// Whether the token is a dot with no field or method after it.
@@ -50,16 +38,6 @@ fn is_half_typed(code: &[Token], position: usize) -> bool {
     let is_dot = |position: usize| code.get(position).is_some_and(|token| token.is("."));
     let is_range = is_dot(position + 1) || position.checked_sub(1).is_some_and(is_dot);
     is_dot(position) && !is_range && code.get(position + 1).is_none_or(Token::is_punct)
-}
-
-fn is_operator(token: &Token) -> bool {
-    token.is("as") || (token.is_punct() && ![";", ",", ":"].iter().any(|mark| token.is(mark)))
-}
-
-fn has_operator(code: &[Token]) -> bool {
-    let input = &mut Cursor::new(code, Span::call_site());
-    input.ty();
-    !input.is_empty() || code.iter().any(|token| ["+", "*", "&", "!"].iter().any(|op| token.is(op)))
 }
 
 /// The first `.await` and the first `?` that belong to the code itself.

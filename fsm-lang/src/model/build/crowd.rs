@@ -2,7 +2,7 @@
 
 use super::types::name_lifetimes;
 use crate::model::{GenericKind, GenericParam, Generics, Machine};
-use crate::user_code::{Cursor, Token, inside, regroup, stream, tokens};
+use crate::user_code::{Cursor, Token, inside, opened, regroup, stream, tokens, whole_type};
 use proc_macro2::{Delimiter, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
@@ -25,46 +25,36 @@ pub enum Holding {
 
 impl Machine {
     pub fn crowd_body(&self) -> Option<Body> {
-        let whole = opened(tokens(self.options.crowd.and(self.context.first())?.ty.clone()));
-        let input = &mut Cursor::new(&whole, Span::call_site());
-        input.eat("&");
-        let lifetime = input.eat("'").then(|| input.eat("_") || input.ident().is_none());
-        let is_mutable = input.eat("mut");
-        let referent = opened(whole[input.position..].to_vec());
-        let (holding, ty) = match lifetime {
-            Some(false) => (Holding::Reference, &whole),
-            _ if is_unsized(&referent) => (Holding::Boxed, &referent),
+        let whole = opened(&self.options.crowd.and(self.context.first())?.ty);
+        let syn::Type::Reference(reference) = whole_type(&whole)? else { return None };
+        let is_mutable = reference.mutability.is_some();
+        let prefix = 1 + 2 * usize::from(reference.lifetime.is_some()) + usize::from(is_mutable);
+        let referent = unwrapped(whole[prefix..].to_vec());
+        let (holding, ty) = match (reference.lifetime, whole_type(&referent)?) {
+            (Some(lifetime), _) if lifetime.ident != "_" => (Holding::Reference, &whole),
+            (_, syn::Type::Slice(_) | syn::Type::TraitObject(_)) => (Holding::Boxed, &referent),
+            (_, syn::Type::Path(ty)) if ty.path.is_ident("str") => (Holding::Boxed, &referent),
             _ => (Holding::Value, &referent),
         };
 
         let (mut generics, mut elided) = (self.generics.clone(), None);
-        let ty = tokens(name_lifetimes(ty, "'body", &mut elided));
+        let borrowing = tokens(name_lifetimes(ty, "'body", &mut elided));
         if elided.is_some() {
             generics.params.insert(0, param(GenericKind::Lifetime, quote!('body), quote!('body)));
         }
-        let ty = name_impls(&ty, &mut generics);
+        let ty = name_impls(&borrowing, &mut generics);
         Some(Body { ty, generics, holding, is_mutable })
     }
 }
 
 /// The type without the parentheses, or the `macro_rules!` fragment, around the whole of it.
-fn opened(ty: Vec<Token>) -> Vec<Token> {
+fn unwrapped(ty: Vec<Token>) -> Vec<Token> {
     let [only] = ty.as_slice() else { return ty };
-    let contents = inside(only);
-    let is_bounds = contents.first().is_some_and(|first| first.is("dyn") || first.is("impl"));
-    let in_parentheses = is_bounds
-        && only.group(Delimiter::Parenthesis).is_some()
-        && Cursor::new(&contents, only.span()).ty().len() == contents.len();
-    if in_parentheses || only.group(Delimiter::None).is_some() { opened(contents) } else { ty }
-}
-
-fn is_unsized(ty: &[Token]) -> bool {
-    match ty {
-        [only] if only.group(Delimiter::Bracket).is_some() => {
-            !inside(only).iter().any(|token| token.is(";"))
-        }
-        [only] => only.is("str"),
-        _ => ty.first().is_some_and(|first| first.is("dyn")),
+    let in_parentheses = matches!(whole_type(&ty), Some(syn::Type::Paren(_)));
+    if in_parentheses || only.group(Delimiter::None).is_some() {
+        unwrapped(inside(only))
+    } else {
+        ty
     }
 }
 
@@ -73,15 +63,18 @@ fn name_impls(ty: &[Token], generics: &mut Generics) -> TokenStream {
     let mut named = TokenStream::new();
     let input = &mut Cursor::new(ty, Span::call_site());
     while let Some(token) = input.peek(0) {
-        input.advance();
-        if token.is("impl") {
-            let bounds = name_impls(&without_maybe_sized(input.ty()), generics);
+        let start = input.position;
+        if token.is("impl") && input.ty().is_ok() {
+            let bounds = name_impls(&without_maybe_sized(input.since(start + 1)), generics);
             let name = format_ident!("Impl{}", generics.params.len()).into_token_stream();
             named.extend(name.clone());
             // It comes last, so those before it can have no default.
             generics.params.iter_mut().for_each(|earlier| earlier.default = None);
             generics.params.push(param(GenericKind::Type, name.clone(), quote!(#name: #bounds)));
-        } else if let Some(group) = token.any_group() {
+            continue;
+        }
+        input.advance();
+        if let Some(group) = token.any_group() {
             let contents = name_impls(&inside(token), generics);
             regroup(group, group.delimiter(), contents).to_tokens(&mut named);
         } else {

@@ -1,7 +1,7 @@
 //! The user's patterns: whether they can refuse, and what they bind.
 
 use crate::model::Pattern;
-use crate::user_code::{Cursor, Token, inside, stream};
+use crate::user_code::{Cursor, Token, grouped_pattern, inside};
 use proc_macro2::{Delimiter, Ident, Span};
 
 pub fn pattern(code: &[Token]) -> Pattern {
@@ -16,7 +16,7 @@ pub fn pattern(code: &[Token]) -> Pattern {
         {
             Pattern::Name { name, mutable: first.ident().cloned() }
         }
-        _ => Pattern::Other { tokens: stream(code), can_refuse: can_refuse(code) },
+        _ => Pattern::Other { tokens: grouped_pattern(code), can_refuse: can_refuse(code) },
     }
 }
 

@@ -6,7 +6,7 @@ use super::patterns;
 use super::values::Leaving;
 use crate::model::{Case, History, Place, Route, StateId, Target};
 use crate::syntax;
-use crate::user_code::stream;
+use crate::user_code::grouped_pattern;
 use proc_macro2::Span;
 use std::slice;
 
@@ -36,7 +36,7 @@ impl Builder<'_> {
             self.guard(guard, &mut scope)
         });
         Some(Case {
-            pattern: stream(&case.pattern),
+            pattern: grouped_pattern(&case.pattern),
             guard,
             target: self.target(&case.target, &scope)?,
         })

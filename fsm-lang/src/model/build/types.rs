@@ -1,7 +1,7 @@
 //! The little that the model needs to know about the user's types.
 
 use super::Builder;
-use crate::user_code::{Cursor, Token, inside, loose_plus, regroup, stream, top_level_tokens};
+use crate::user_code::{Cursor, Token, inside, regroup, stream, top_level_tokens};
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 
@@ -20,13 +20,7 @@ pub fn name_lifetimes(ty: &[Token], lifetime: &str, elided: &mut Option<Span>) -
             && !input.since(0).iter().rev().nth(1).is_some_and(|before| before.is("'"));
         if is_function && input.group(Delimiter::Parenthesis).is_some() {
             // A function's signature elides lifetimes of its own.
-            if input.eat_pair("->") {
-                // In `dyn Fn() -> T + '_`, what follows the `+` is no part of it.
-                let before = *input;
-                let output = input.ty();
-                let bounds = loose_plus(output).unwrap_or(output.len());
-                *input = before.ahead(bounds);
-            }
+            _ = input.parse(syn::ReturnType::without_plus);
             named.extend(stream(input.since(start)));
         } else if (token.is("&") && !input.is("'")) || (token.is("'") && input.eat("_")) {
             named.extend(token.is("&").then(|| token.tree.clone()));

@@ -8,7 +8,7 @@ use crate::lists::sorted_set;
 use crate::model::{Entry, FieldId, Machine, Place, Route, StateId, Value, moves};
 use crate::spelling::nearest;
 use crate::syntax;
-use crate::user_code::{Token, plain};
+use crate::user_code::{Token, plain, same_hygiene};
 use proc_macro2::{Ident, Span};
 
 /// What becomes of the states that a route leaves.
@@ -18,6 +18,13 @@ pub enum Leaving<'r> {
     Pause,
     /// Their fields go to the expressions of a `move`, less those that its `else` takes.
     Consume(&'r Route),
+}
+
+/// What a name in a target can refer to.
+struct Meanings {
+    is_local: bool,
+    is_payload: bool,
+    field: Option<FieldId>,
 }
 
 impl Builder<'_> {
@@ -214,6 +221,21 @@ impl Builder<'_> {
         }
     }
 
+    /// Of the things that are spelt like `name`, those that share its hygiene, or else all.
+    fn meanings(&self, name: &Ident, scope: &Scope) -> Meanings {
+        let field = self.field_in_scope(scope.state, &plain(name));
+        let bindings = scope.locals.iter().chain(&scope.payload).filter(|&bound| bound == name);
+        let mut spelt_alike = bindings.chain(field.map(|field| &self.machine[field].name));
+        let is_decided = spelt_alike.any(|declared| same_hygiene(name, declared));
+        let is_meant = |declared: &Ident| !is_decided || same_hygiene(name, declared);
+        let binds = |names: &[Ident]| names.iter().any(|bound| bound == name && is_meant(bound));
+        Meanings {
+            is_local: binds(&scope.locals),
+            is_payload: binds(&scope.payload),
+            field: field.filter(|&field| is_meant(&self.machine[field].name)),
+        }
+    }
+
     /// The binding or the field that a bare name moves, if it is not an ordinary expression.
     fn bare_name(
         &self,
@@ -223,11 +245,11 @@ impl Builder<'_> {
         scope: &Scope,
         earlier: &[(FieldId, Value)],
     ) -> Result<Option<Value>, (Span, String)> {
-        let is_local = scope.locals.contains(name);
-        if scope.payload.contains(name) {
+        let Meanings { is_local, is_payload, field } = self.meanings(name, scope);
+        if is_payload {
             return Ok((!is_local).then(|| Value::Binding(name.clone())));
         }
-        let Some(field) = self.field_in_scope(scope.state, &plain(name)) else { return Ok(None) };
+        let Some(field) = field else { return Ok(None) };
         let owner = self.machine[field].state;
         let is_left = self.machine.encloses(route.domain, owner);
         let is_paused = is_left && matches!(leaving, Leaving::Pause);
@@ -260,17 +282,15 @@ impl Builder<'_> {
         patterns::variables(code, false, &mut named);
         patterns::let_bindings(code, &mut own);
         for name in named.iter().filter(|name| !own.contains(name)) {
-            if scope.locals.contains(name) || scope.nested.contains(name) {
+            let Meanings { is_local, is_payload, field } = self.meanings(name, scope);
+            if is_local || (is_payload && scope.nested.contains(name)) {
                 let message = format!(
                     "`{name}` is gone by the time that `move` evaluates this; it sees only fields, \
                      the context, and payload values bound by a plain name"
                 );
                 return Err((name.span(), message));
             }
-            let field = self.field_in_scope(scope.state, &plain(name));
-            if !scope.payload.contains(name)
-                && field.is_some_and(|field| moves(&otherwise.values, field))
-            {
+            if !is_payload && field.is_some_and(|field| moves(&otherwise.values, field)) {
                 let fallback = &self.machine[otherwise.places[0].state].name;
                 let message = format!(
                     "`{name}` has already been moved into `{fallback}`; give that `{name}.clone()`"

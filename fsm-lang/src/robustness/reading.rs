@@ -1,13 +1,13 @@
 //! Where the user's Rust is taken to end, and what times and names are read as.
 
 use super::{lex, models};
-use fsm_lang::model::{Machine, Time};
-use fsm_lang::spelling::nearest;
+use crate::model::{Machine, Time};
+use crate::spelling::nearest;
 
 fn valid(items: &str) -> Machine {
     let text = format!("machine M {{ events {{ E(x: u8) }} state S {{ {items} }} }}");
     let (mut machines, errors) = models(&lex(&text));
-    assert_eq!(errors.into_tokens().to_string(), "", "{items}");
+    assert_eq!(errors, [""; 0], "{items}");
     machines.remove(0)
 }
 
@@ -50,6 +50,9 @@ fn a_field_is_read_whole() {
         ("for<'a> unsafe extern \"C\" fn(&'a u8)", "move || -> Pair<A, B> { f() }"),
         ("&'static mut [u8; A & B]", "Point { x: 1, y: 2 }.into()"),
         ("<T as Pair<A, B>>::Left", "1..2"),
+        ("fn() -> u8", "f as fn() -> u8"),
+        ("()", "for Point { x, .. } in points { f(x) }"),
+        ("Buffer<{ match N { 0 => 1, n => n } }>", "0.."),
         ("::core::primitive::u8", "-1"),
         ("*const m! { a, b }", "const { 1 }"),
     ] {
