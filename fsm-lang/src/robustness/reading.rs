@@ -81,6 +81,18 @@ fn only_a_payloads_own_elided_lifetimes_are_named() {
 }
 
 #[test]
+fn what_only_looks_like_a_slip_is_valid() {
+    for body in [
+        "state S { on done => S, on after if x => S } events { done, after }",
+        "state S { enter { self::f(); struct A; impl A { fn f(self) {} } } }",
+        "state S { enter { use a::{self}; } exit { quote!(self.x); } }",
+        "state start { state parent }",
+    ] {
+        assert_eq!(models(&lex(&format!("machine M {{ {body} }}"))).1, [""; 0], "{body}");
+    }
+}
+
+#[test]
 fn times_are_exact() {
     for (written, expected) in [
         ("0s", 0),

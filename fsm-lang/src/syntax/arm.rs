@@ -3,7 +3,7 @@
 use super::Parser;
 use super::keywords::{is_next_line, starts_item};
 use super::tree::{Arm, Attributes, Code, EventUse, Target, Trigger};
-use crate::user_code::{Braces, Cursor, Token, stream};
+use crate::user_code::{Braces, Cursor, Token, source_text, split, stream};
 use proc_macro2::{Delimiter, Ident, Span};
 
 /// The parts of an arm, in the order in which they are written.
@@ -190,8 +190,17 @@ impl Parser<'_> {
         argument: fn(&mut Self, &mut Cursor) -> Option<Code>,
     ) -> Option<EventUse> {
         let name = self.reference(input, "an event")?;
+        if let Some(parts) = input.peek(0).and_then(braced_payload) {
+            let message = format!(
+                "a payload goes in parentheses, in the order of its declaration: `{name}({})`",
+                parts.join(", ")
+            );
+            self.errors.add(input.span(), message);
+            input.advance();
+            return Some(EventUse { name, arguments: None, is_partial: true });
+        }
         let arguments = input.group(Delimiter::Parenthesis).map(|list| self.list(&list, argument));
-        Some(EventUse { name, arguments })
+        Some(EventUse { name, arguments, is_partial: false })
     }
 
     /// Reads the name of a state or an event, which is never a path.
@@ -225,6 +234,22 @@ impl Parser<'_> {
         }
         [code, &self.stand_in()].concat()
     }
+}
+
+/// The patterns or values in `{ x, y: 1, .. }`, if the token is that and so no useful block.
+fn braced_payload(braces: &Token) -> Option<Vec<String>> {
+    let argument = |part: &Vec<Token>| {
+        let input = Cursor::new(part, braces.span());
+        let is_shorthand = match part.as_slice() {
+            [name] => name.word().is_some_and(|word| word != "return") && !name.is_capitalised(),
+            [first, _] => first.is("mut") || first.is("ref") || input.is_pair(".."),
+            _ => false,
+        };
+        let start = if input.is_label() { 2 } else { is_shorthand.then_some(0)? };
+        Some(source_text(&stream(&part[start..])))
+    };
+    let parts = split(braces.group(Delimiter::Brace)?);
+    parts.iter().map(argument).collect::<Option<Vec<_>>>().filter(|parts| !parts.is_empty())
 }
 
 fn next_clause(input: &Cursor, latest: Clause) -> Option<Clause> {

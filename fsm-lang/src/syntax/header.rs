@@ -1,6 +1,7 @@
 //! A machine up to its opening brace: visibility, name, generics and context.
 
 use super::Parser;
+use super::keywords::event_words;
 use super::tree::{Generics, Machine, MachineParts, State, StateKind};
 use crate::user_code::{Cursor, Token, stream};
 use proc_macro2::{Delimiter, TokenStream};
@@ -65,6 +66,7 @@ impl Parser<'_> {
             }
         }
         let braces = input.group(Delimiter::Brace)?;
+        self.event_words = event_words(&braces);
         let mut parts = MachineParts::default();
         let items = self.items(&braces, 0, &mut parts);
         let body_span = braces.span();

@@ -2,7 +2,8 @@
 
 use super::header::visibility;
 use super::keywords::{
-    KEYWORDS, intended_keyword, is_field_without_colon, is_keyword_with_colon, starts_item,
+    KEYWORDS, intended_keyword, is_field_without_colon, is_keyword_with_colon, needless_on,
+    starts_item,
 };
 use super::tree::{Attributes, Field, Hook, Items, MachineParts, State, StateKind};
 use super::{MAX_LEVELS, Parser};
@@ -64,8 +65,10 @@ impl Parser<'_> {
         let vis_span = input.span();
         let vis = visibility(input);
         if (input.is_label() && !is_keyword_with_colon(input)) || is_field_without_colon(input) {
+            let reported = self.errors.count();
             body.items.fields.push(self.field(input, attrs, vis)?);
-            return Some(false);
+            // What a half-typed line lacks besides is no news.
+            return Some(self.errors.count() > reported && starts_item(input));
         }
         let span = input.span();
         let keyword = self.keyword(input)?;
@@ -123,6 +126,12 @@ impl Parser<'_> {
                 body.items.initials.push((span, vec![super::target::bare_place(name)]));
                 return Some(true);
             }
+            "initial" if input.is("match") || input.is("if") => {
+                let message = "`initial` cannot choose; start in a state that does, as in \
+                               `state Choosing { when true => match .. { .. } }`";
+                self.fail::<()>(input.span(), message);
+                input.expression(Braces::Continue);
+            }
             "initial" => {
                 if input.is("=") {
                     self.errors.add(input.span(), "write `initial State`, with nothing between");
@@ -138,10 +147,10 @@ impl Parser<'_> {
     /// Reads the keyword that starts an item, or works out which one was meant.
     fn keyword(&mut self, input: &mut Cursor) -> Option<&'static str> {
         if let Some(&keyword) = KEYWORDS.iter().find(|keyword| input.is(keyword)) {
-            let is_hook = matches!(input.ahead(1).word(), Some("enter" | "exit"));
-            if keyword == "on" && is_hook && input.ahead(2).is_group(Delimiter::Brace) {
-                self.errors
-                    .add(input.span(), "a hook has no `on`: write `enter { .. }` or `exit { .. }`");
+            if keyword == "on"
+                && let Some(advice) = needless_on(&input.ahead(1), &self.event_words)
+            {
+                self.errors.add(input.span(), advice);
                 input.advance();
                 return self.keyword(input);
             }

@@ -1,8 +1,8 @@
 //! The words that start an item, and what an item that starts otherwise was meant to be.
 
 use crate::spelling::nearest;
-use crate::user_code::{Braces, Cursor};
-use proc_macro2::Delimiter;
+use crate::user_code::{Braces, Cursor, Token, inside, tokens};
+use proc_macro2::{Delimiter, Group};
 
 pub const KEYWORDS: [&str; 20] = [
     "on", "state", "when", "after", "every", "done", "defer", "final", "parallel", "initial",
@@ -75,6 +75,36 @@ pub fn intended_keyword(input: &Cursor) -> Option<(&'static str, bool, String)> 
         ),
         _ => return None,
     })
+}
+
+/// Advice, if what follows an `on` is an arm or a hook by itself and no event's name.
+pub fn needless_on(input: &Cursor, event_words: &[Token]) -> Option<String> {
+    let (word, next) = (input.word()?, input.ahead(1));
+    let after_list = next.ahead(usize::from(next.is_group(Delimiter::Parenthesis)));
+    match word {
+        _ if event_words.iter().any(|event| event.is(word)) || next.is_colon() => None,
+        "enter" | "exit" if next.is_group(Delimiter::Brace) => {
+            Some("a hook has no `on`: write `enter { .. }` or `exit { .. }`".into())
+        }
+        "update" | "changed" | "pause" | "resume" if after_list.is_group(Delimiter::Brace) => {
+            Some(format!("a hook has no `on`: start it with `{word}`"))
+        }
+        "done" | "after" | "every" | "when" => {
+            Some(format!("`{word}` is not an event, but starts an arm by itself; remove `on`"))
+        }
+        _ => None,
+    }
+}
+
+/// The keywords that a machine uses as the names of events, which it may declare after its arms.
+pub fn event_words(body: &Group) -> Vec<Token> {
+    let items = tokens(body.stream());
+    items
+        .windows(2)
+        .filter(|pair| pair[0].is("events"))
+        .flat_map(|pair| inside(&pair[1]))
+        .filter(|token| KEYWORDS.iter().any(|keyword| token.is(keyword)))
+        .collect()
 }
 
 /// Whether another item starts here, as it does after a half-typed line.

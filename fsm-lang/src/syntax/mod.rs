@@ -19,7 +19,7 @@ mod tree;
 pub use tree::*;
 
 use crate::errors::Errors;
-use crate::user_code::{Cursor, escaped, tokens};
+use crate::user_code::{Cursor, Token, escaped, tokens};
 use cfg::Conditions;
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use std::fmt::Display;
@@ -45,7 +45,8 @@ pub fn parse(input: TokenStream, errors: &mut Errors) -> Parsed {
     let source: TokenStream = trees.collect();
 
     let conditions = Conditions::new(answers);
-    let mut parser = Parser { errors, conditions, skipped: false, past_limit: None };
+    let mut parser =
+        Parser { errors, conditions, skipped: false, event_words: Vec::new(), past_limit: None };
     let machines = parser.machines(&mut Cursor::new(&tokens(source.clone()), Span::call_site()));
 
     if let Some(error) = parser.past_limit.or_else(|| too_many_brackets(&source)) {
@@ -82,6 +83,8 @@ struct Parser<'e> {
     conditions: Conditions,
     /// Whether some of the current machine could not be read.
     skipped: bool,
+    /// The keywords that are also events of the current machine.
+    event_words: Vec<Token>,
     past_limit: Option<syn::Error>,
 }
 

@@ -169,6 +169,8 @@ pub enum Trigger {
 pub struct EventUse {
     pub name: Ident,
     pub arguments: Option<Vec<Code>>,
+    /// Whether its arguments could not be read.
+    pub is_partial: bool,
 }
 
 pub enum Time {

@@ -46,6 +46,10 @@ impl Builder<'_> {
     pub(super) fn separate_names(&mut self, items: &mut ItemNames) {
         self.separate_states();
         self.separate_methods();
+        if let Some(event) = self.machine.events.iter_mut().find(|event| event.name == "name") {
+            self.errors.add(event.name.span(), hides_function(&event.name));
+            event.name = format_ident!("{}_", event.name);
+        }
         if self.machine.arms.iter().any(Arm::defers) {
             let what = format!("the enum of `{}`'s deferred events", self.machine.name);
             items.0.insert(plain(&self.machine.deferred_enum()), (what, self.machine.name.span()));
@@ -178,6 +182,8 @@ impl Builder<'_> {
                 let message =
                     format!("`{name}` is a constant that the machine generates; rename this state");
                 self.errors.add(name.span(), message);
+            } else if name == "name" || (has_builder && (name == "new" || name == "start")) {
+                self.errors.add(name.span(), hides_function(&name));
             } else if first != state {
                 let other = self.machine[first].name.clone();
                 let item = if has_builder {
@@ -202,4 +208,13 @@ impl Builder<'_> {
             self.machine.states[state.0].name = format_ident!("{}__{}", name, state.0);
         }
     }
+}
+
+/// A variant hides the function of its enum that has the same name.
+fn hides_function(name: &Ident) -> String {
+    let text = name.to_string();
+    let capitalised = text[..1].to_uppercase() + &text[1..];
+    format!(
+        "this would hide the function `{name}` that the machine generates; write `{capitalised}`"
+    )
 }

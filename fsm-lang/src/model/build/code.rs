@@ -1,7 +1,9 @@
 //! The user's expressions and blocks: what is mended in them, and where they can wait or fail.
 
 use super::Builder;
-use crate::user_code::{MISSING_NAME, Token, grouped_expression, inside, plain, regroup, tokens};
+use crate::user_code::{
+    Cursor, MISSING_NAME, Token, grouped_expression, inside, is_among, plain, regroup, tokens,
+};
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident};
 
@@ -70,6 +72,34 @@ impl Effects {
     }
 }
 
+/// A `self` that is used as a value, and the name after its dot.
+///
+/// Gives up on whatever follows an item, and skips unknown macros: there the word may be right.
+fn find_self(code: &[Token]) -> Option<(Span, Option<Ident>)> {
+    /// The words before a `!` after which brackets hold ordinary code.
+    const PLAIN: &str = "if while assert assert_eq assert_ne dbg eprintln format matches panic \
+        print println vec write writeln";
+    let input = &mut Cursor::new(code, Span::call_site());
+    while let Some(token) = input.peek(0) {
+        if ["fn", "use", "pub"].iter().any(|word| token.is(word)) {
+            return None;
+        }
+        let is_quoted = match input.since(0) {
+            [.., name, bang] if bang.is("!") => name.word().is_some_and(|it| !is_among(PLAIN, it)),
+            [.., rules, _, _] => rules.is("macro_rules"),
+            _ => false,
+        };
+        input.advance();
+        if token.is("self") && !input.is_pair("::") {
+            return Some((token.span(), input.eat(".").then(|| input.ident()).flatten()));
+        }
+        if !is_quoted && let Some(found) = find_self(&inside(token)) {
+            return Some(found);
+        }
+    }
+    None
+}
+
 /// What a piece of code is for, which decides whether it can wait and fail.
 #[derive(Clone, Copy)]
 pub enum Role {
@@ -109,6 +139,11 @@ impl Builder<'_> {
             self.reject::<()>(span, message);
             return false;
         }
+        if let Some((span, member)) = find_self(code) {
+            let message = format!("a machine's code has no `self`; {}", self.self_advice(member));
+            self.errors.add(span, message);
+            return false;
+        }
         if let (Role::Hook("task"), Some(last)) = (role, code.last())
             && (last.is(";") || last.is("await"))
         {
@@ -140,6 +175,22 @@ impl Builder<'_> {
         };
         self.errors.add(span, message);
         false
+    }
+
+    fn self_advice(&self, member: Option<Ident>) -> String {
+        match member {
+            Some(name) if self.field_names.contains(&plain(&name)) => {
+                format!("write `*{name}`, as each field is in scope as a `&mut`")
+            }
+            Some(name) if self.context_named(&plain(&name)).is_some() => {
+                format!("write just `{name}`")
+            }
+            _ => format!(
+                "it sees fields by their names, and whatever else the context lends it, as in \
+                 `machine {}(me: &mut Body)`",
+                self.machine.name
+            ),
+        }
     }
 
     pub(super) fn async_advice(&self) -> String {

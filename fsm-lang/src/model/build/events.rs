@@ -82,7 +82,7 @@ impl Builder<'_> {
         let gap = rest.unwrap_or(given).min(given);
         payload.splice(gap..gap, (given..length).map(|_| Pattern::Ignored));
         payload.truncate(length);
-        Some((EventPattern { event, span: used.name.span(), payload }, fits))
+        Some((EventPattern { event, span: used.name.span(), payload }, fits && !used.is_partial))
     }
 
     /// With `is_blind`, the values are left out, as they may name bindings that were lost.
@@ -97,7 +97,7 @@ impl Builder<'_> {
             let Some((event, is_certain)) = self.event_named(used) else { continue };
             let length = self.machine[event].payload.len();
             let values = used.arguments.as_deref().unwrap_or_default();
-            if values.len() != length && is_certain {
+            if values.len() != length && is_certain && !used.is_partial {
                 self.wrong_length(used, event, "this gives", values.len());
             }
             let payload = match values.len() == length && !is_blind {

@@ -1,0 +1,11 @@
+fsm_core::state_machine! {
+    machine Door {
+        events { Open, Lock(code: u32) }
+
+        #[allow dead_code]
+        state Closed { on Lock(code) => Locked { code } }
+        state Locked { code: u32, on Open => Closed }
+    }
+}
+
+fn main() {}

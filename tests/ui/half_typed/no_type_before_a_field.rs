@@ -1,0 +1,14 @@
+fsm_core::state_machine! {
+    machine Door {
+        events { Open, Lock(code: u32) }
+
+        state Closed { on Lock(code) => Locked { code } }
+        state Locked {
+            code: &
+            tries: u32 = 0,
+            on Open => Closed,
+        }
+    }
+}
+
+fn main() {}

@@ -1,0 +1,10 @@
+fsm_core::state_machine! {
+    machine Door {
+        events { Open, Lock(code: u32) }
+
+        state Closed { on Lock(code) => Locked { code } }
+        state Locked { code: u32, enter { self.beep() } on Open => Closed }
+    }
+}
+
+fn main() {}

@@ -1,0 +1,10 @@
+fsm_core::state_machine! {
+    machine Door {
+        events { Open, Lock(code: u32) }
+
+        state Closed { on Lock(code) => Locked { code } }
+        state Locked { code: u32, on Open raise Lock { code: *code + 1 } => Closed }
+    }
+}
+
+fn main() {}
