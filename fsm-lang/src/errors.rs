@@ -50,8 +50,8 @@ impl Errors {
     }
 
     pub fn into_tokens(self) -> TokenStream {
-        let (length, alias) =
-            (self.stand_in(), self.alias.iter().filter(|_| self.is_alias_used.get()));
+        let length = self.stand_in();
+        let alias = self.alias.iter().filter(|_| self.is_alias_used.get());
         let errors: TokenStream = self.found.iter().map(syn::Error::to_compile_error).collect();
         // The error alone would be read as `()`.
         quote!(#errors #(type #alias = [(); #length];)*)

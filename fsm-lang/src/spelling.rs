@@ -23,7 +23,8 @@ fn letters(name: &str) -> Vec<char> {
 /// How many letters must be added, dropped, replaced or swapped, if that is at most `limit`.
 fn distance(from: &[char], to: &[char], limit: usize) -> Option<usize> {
     let shared = from.iter().zip(to).take_while(|(a, b)| a == b).count();
-    let (from, to) = (&from[shared..], &to[shared..]);
+    let from = &from[shared..];
+    let to = &to[shared..];
     if from.len().abs_diff(to.len()) > limit {
         // `Open` for `Opened`: the one is the start of the other.
         return (shared >= 3 && (from.is_empty() || to.is_empty()) && from.len() + to.len() <= 3)

@@ -1,6 +1,6 @@
 //! The machine, its events, and its states with their fields and hooks.
 
-use super::{Arm, Place, Raise, Saves};
+use super::{Arm, ArmId, EventId, FieldId, Place, PresetId, Raise, Saves, StateId, Waivers};
 use crate::syntax::{Generics, StateKind};
 use proc_macro2::{Group, Ident, Span, TokenStream};
 
@@ -41,14 +41,6 @@ pub struct Options {
     pub diagram: bool,
     /// Where `crowd` was asked for.
     pub crowd: Option<Span>,
-}
-
-#[derive(Clone, Copy, Default)]
-pub struct Waivers {
-    pub unreachable: bool,
-    pub dead_end: bool,
-    pub shadowed: bool,
-    pub unused_event: bool,
 }
 
 pub struct Param {
@@ -143,12 +135,9 @@ pub enum Property {
     AlwaysReachable,
 }
 
-/// Declares a position in one of the machine's lists, and `machine[id]`.
-macro_rules! ids {
+/// Gives `machine[id]` for each kind of id.
+macro_rules! index_by {
     ($($id:ident => $list:ident: $item:ty),*) => {$(
-        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub struct $id(pub usize);
-
         impl std::ops::Index<$id> for Machine {
             type Output = $item;
 
@@ -159,7 +148,7 @@ macro_rules! ids {
     )*};
 }
 
-ids! {
+index_by! {
     StateId => states: State,
     EventId => events: Event,
     FieldId => fields: Field,

@@ -6,11 +6,6 @@
 
 use super::{ArmId, EventId, FieldId, Machine, StateId, StateKind};
 
-impl StateId {
-    /// The machine's body.
-    pub const ROOT: Self = Self(0);
-}
-
 impl Machine {
     pub fn state_ids(&self) -> impl Iterator<Item = StateId> + Clone + use<> {
         (0..self.states.len()).map(StateId)

@@ -60,7 +60,8 @@ fn assert_same_endings<T>(
     let mut compared = 0;
     for seed in 0..SEEDS {
         let rng = &mut Rng::with_seed(seed);
-        let (code, sequel) = (generate(forms, 4, rng), rng.choice(sequels).unwrap());
+        let code = generate(forms, 4, rng);
+        let sequel = rng.choice(sequels).unwrap();
         let text = lex(&format!("{code} {sequel}"));
         let rest = |input: ParseStream| reference(input).and(input.parse::<TokenStream>());
         // Not every mix of forms is Rust, and some take in their sequel.

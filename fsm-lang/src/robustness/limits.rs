@@ -46,7 +46,8 @@ fn levels_of_states() {
 #[test]
 fn levels_of_match() {
     assert_limit(32, "32 deep", |count| {
-        let (open, close) = ("match x { _ => ".repeat(count), "}".repeat(count));
+        let open = "match x { _ => ".repeat(count);
+        let close = "}".repeat(count);
         format!("machine M {{ state S {{ after 1s => {open} S {close} }} }}")
     });
 }

@@ -2,7 +2,7 @@
 
 use super::Parser;
 use super::keywords::{is_next_line, starts_item};
-use super::tree::{Arm, Attributes, Code, EventUse, Target, Trigger};
+use super::tree::{ArmDecl, Attributes, Code, EventUse, TargetDecl, TriggerDecl};
 use crate::user_code::{Braces, Cursor, Token, source_text, split, stream};
 use proc_macro2::{Delimiter, Ident, Span};
 
@@ -17,10 +17,10 @@ enum Clause {
     Target,
 }
 
-impl Arm {
+impl ArmDecl {
     /// Whether a closing brace at its end would be Rust's, and so need a comma after it.
     pub(super) fn ends_in_code(&self) -> bool {
-        self.action.is_none() && matches!(self.target, Target::Stay)
+        self.action.is_none() && matches!(self.target, TargetDecl::Stay)
     }
 }
 
@@ -32,31 +32,41 @@ impl Parser<'_> {
         attrs: Attributes,
         keyword: &str,
         span: Span,
-    ) -> Option<(Arm, bool)> {
+    ) -> Option<(ArmDecl, bool)> {
         let mut guard = None;
         let trigger = match keyword {
-            "on" if input.eat("_") => Trigger::AnyEvent,
-            "on" => Trigger::On(self.alternatives(input)?),
-            "defer" => Trigger::Defer(self.alternatives(input)?),
-            "after" => Trigger::After(self.time(input)?),
-            "every" => Trigger::Every(self.time(input)?),
-            "done" if is_next_line(input) => Trigger::Done(None),
-            "done" => Trigger::Done(Some(input.pattern().to_vec()).filter(|code| !code.is_empty())),
+            "on" if input.eat("_") => TriggerDecl::AnyEvent,
+            "on" => TriggerDecl::On(self.alternatives(input)?),
+            "defer" => TriggerDecl::Defer(self.alternatives(input)?),
+            "after" => TriggerDecl::After(self.time(input)?),
+            "every" => TriggerDecl::Every(self.time(input)?),
+            "done" if is_next_line(input) => TriggerDecl::Done(None),
+            "done" => {
+                TriggerDecl::Done(Some(input.pattern().to_vec()).filter(|code| !code.is_empty()))
+            }
             "when" if input.is_separator() || is_next_line(input) => {
                 return self.expected(&input.cut(), "a condition");
             }
             "when" => {
                 guard = Some(self.code(input, Braces::End, "a condition"));
-                Trigger::When
+                TriggerDecl::When
             }
             // An `else` arm, which is read only to get past it.
-            _ => Trigger::AnyEvent,
+            _ => TriggerDecl::AnyEvent,
         };
-        let (action, raises, target) = (None, Vec::new(), Target::Stay);
-        let mut arm = Arm { attrs, span, trigger, in_state: None, guard, action, raises, target };
+        let mut arm = ArmDecl {
+            attrs,
+            span,
+            trigger,
+            in_state: None,
+            guard,
+            action: None,
+            raises: Vec::new(),
+            target: TargetDecl::Stay,
+        };
         let is_whole = self.clauses(input, &mut arm).is_some();
-        if !is_whole && matches!(arm.target, Target::Stay) {
-            arm.target = Target::Unknown;
+        if !is_whole && matches!(arm.target, TargetDecl::Stay) {
+            arm.target = TargetDecl::Unknown;
         }
         if keyword == "else" {
             self.skipped = true;
@@ -65,12 +75,12 @@ impl Parser<'_> {
         Some((arm, is_whole))
     }
 
-    fn clauses(&mut self, input: &mut Cursor, arm: &mut Arm) -> Option<()> {
+    fn clauses(&mut self, input: &mut Cursor, arm: &mut ArmDecl) -> Option<()> {
         let mut latest = Clause::Trigger;
         while let Some(clause) = next_clause(input, latest) {
             let span = input.span();
             let is_second_guard = clause == Clause::Guard && arm.guard.is_some();
-            if matches!(arm.trigger, Trigger::Defer(_)) {
+            if matches!(arm.trigger, TriggerDecl::Defer(_)) {
                 let message = "`defer` takes only events; to defer some of them, put an `on` arm \
                                for the others in the same state";
                 return self.fail(span, message);
@@ -80,7 +90,7 @@ impl Parser<'_> {
                 let message = "out of place: an arm reads `on Event in State if guard do { .. } \
                                raise Event => Target`, with only `raise` repeated";
                 self.errors.add(span, message);
-            } else if clause == Clause::In && matches!(arm.trigger, Trigger::When) {
+            } else if clause == Clause::In && matches!(arm.trigger, TriggerDecl::When) {
                 let message = "`when` takes no `in`; put the arm in that state, or have that state \
                                `raise` an event";
                 self.errors.add(span, message);
@@ -103,12 +113,12 @@ impl Parser<'_> {
         Some(())
     }
 
-    fn clause(&mut self, input: &mut Cursor, clause: Clause, arm: &mut Arm) -> Option<()> {
+    fn clause(&mut self, input: &mut Cursor, clause: Clause, arm: &mut ArmDecl) -> Option<()> {
         match clause {
             Clause::In => {
                 input.advance();
                 let state = self.reference(input, "a state")?;
-                arm.in_state = Some(state).filter(|_| !matches!(arm.trigger, Trigger::When));
+                arm.in_state = Some(state).filter(|_| !matches!(arm.trigger, TriggerDecl::When));
             }
             Clause::Guard => {
                 if input.is("when") {

@@ -58,7 +58,8 @@ impl Parser<'_> {
             }
             // The code in an item is spread over many, and most would not meet the expectation.
             ("expect", Some(list)) => {
-                let (name, arguments) = (Ident::new("allow", name.span()), Some(list));
+                let name = Ident::new("allow", name.span());
+                let arguments = Some(list);
                 into.rust.push(Attribute { whole: quote!(#[#name #arguments]), name, arguments });
             }
             (_, arguments) => {
@@ -125,7 +126,8 @@ impl Parser<'_> {
 
 /// The last word of an attribute's path, and its parentheses. A value is left to the compiler.
 fn name_and_arguments(input: &mut Cursor) -> Option<(Ident, Option<Group>)> {
-    let (start, is_unsafe) = (input.position, input.eat("unsafe"));
+    let start = input.position;
+    let is_unsafe = input.eat("unsafe");
     if !is_unsafe {
         input.parse(syn::Path::parse_mod_style).ok()?;
     }

@@ -1,19 +1,19 @@
 //! The items that only a machine's body can have: `events`, `type Error` and `require`.
 
 use super::Parser;
-use super::tree::{Attributes, Event, Param, Requirement};
+use super::tree::{Attributes, EventDecl, ParamDecl, RequirementDecl};
 use crate::user_code::Cursor;
 use proc_macro2::{Delimiter, Span};
 
 impl Parser<'_> {
-    pub(super) fn events(&mut self, input: &mut Cursor) -> Option<Vec<Event>> {
+    pub(super) fn events(&mut self, input: &mut Cursor) -> Option<Vec<EventDecl>> {
         let list = self.block(input, "events")?;
         let mut events = self.list(&list, Self::event);
         events.retain(|event| !event.attrs.is_disabled);
         Some(events)
     }
 
-    fn event(&mut self, input: &mut Cursor) -> Option<Event> {
+    fn event(&mut self, input: &mut Cursor) -> Option<EventDecl> {
         let attrs = self.attributes(input);
         let name = self.name(input, "an event's name")?;
         let list = input.group(Delimiter::Parenthesis).or_else(|| {
@@ -23,10 +23,10 @@ impl Parser<'_> {
             Some(braces)
         });
         let payload = list.map_or_else(Vec::new, |list| self.params(&list, "value"));
-        Some(Event { attrs, name, payload })
+        Some(EventDecl { attrs, name, payload })
     }
 
-    pub(super) fn error_type(&mut self, input: &mut Cursor) -> Option<Param> {
+    pub(super) fn error_type(&mut self, input: &mut Cursor) -> Option<ParamDecl> {
         const FORM: &str = "the one type that a machine declares is `type Error = ..;`";
         let name = self.name(input, "`Error`")?;
         if !input.eat("=") {
@@ -36,10 +36,14 @@ impl Parser<'_> {
         if name != "Error" {
             self.errors.add(name.span(), FORM);
         }
-        Some(Param { attrs: Attributes::default(), name, ty })
+        Some(ParamDecl { attrs: Attributes::default(), name, ty })
     }
 
-    pub(super) fn requirement(&mut self, input: &mut Cursor, span: Span) -> Option<Requirement> {
+    pub(super) fn requirement(
+        &mut self,
+        input: &mut Cursor,
+        span: Span,
+    ) -> Option<RequirementDecl> {
         let state = self.name(input, "a state")?;
         let only_after = if input.eat("only") && input.eat("after") {
             Some(self.name(input, "a state")?)
@@ -56,6 +60,6 @@ impl Parser<'_> {
             }
             return None;
         };
-        Some(Requirement { span, state, only_after })
+        Some(RequirementDecl { span, state, only_after })
     }
 }

@@ -9,7 +9,8 @@ use syn::parse::Parse;
 
 impl Parser<'_> {
     pub(super) fn generic_params(&mut self, input: &mut Cursor) -> Option<Vec<GenericParam>> {
-        let (start, span) = (input.position, input.span());
+        let start = input.position;
+        let span = input.span();
         if !input.is("<") {
             return Some(Vec::new());
         }
@@ -56,7 +57,8 @@ impl Parser<'_> {
     pub(super) fn predicates(&mut self, input: &mut Cursor) -> Vec<TokenStream> {
         let mut predicates = Vec::new();
         while !input.is_empty() && !input.is_group(Delimiter::Brace) {
-            let (start, span) = (input.position, input.span());
+            let start = input.position;
+            let span = input.span();
             let is_end = |input: &Cursor| input.is_separator() || input.is_group(Delimiter::Brace);
             if input.parse(syn::WherePredicate::parse).is_ok() && is_end(input) {
                 predicates.push(grouped_type(input.since(start)));

@@ -2,12 +2,12 @@
 
 use super::Parser;
 use super::keywords::event_words;
-use super::tree::{Generics, Machine, MachineParts, State, StateKind};
+use super::tree::{Generics, MachineDecl, MachineParts, StateDecl, StateKind};
 use crate::user_code::{Cursor, Token, stream};
 use proc_macro2::{Delimiter, TokenStream};
 
 impl Parser<'_> {
-    pub(super) fn machines(&mut self, input: &mut Cursor) -> Vec<Machine> {
+    pub(super) fn machines(&mut self, input: &mut Cursor) -> Vec<MachineDecl> {
         if input.is_empty() {
             self.errors.add(input.span(), "expected `machine Name { .. }`");
         }
@@ -30,9 +30,10 @@ impl Parser<'_> {
         machines
     }
 
-    fn machine(&mut self, input: &mut Cursor) -> Option<Machine> {
+    fn machine(&mut self, input: &mut Cursor) -> Option<MachineDecl> {
         let attrs = self.attributes(input);
-        let (span, is_early) = (input.span(), input.ahead(1).is("pub") && input.eat("async"));
+        let span = input.span();
+        let is_early = input.ahead(1).is("pub") && input.eat("async");
         let vis = visibility(input);
         let is_late = input.is("machine") && input.ahead(1).is("async");
         let is_async = input.eat("async") || is_early || is_late;
@@ -70,8 +71,17 @@ impl Parser<'_> {
         let mut parts = MachineParts::default();
         let items = self.items(&braces, 0, &mut parts);
         let body_span = braces.span();
-        let body = State { attrs, kind: StateKind::Plain, keyword_span, name, body_span, items };
-        Some(Machine { vis, is_async, generics, context, parts, body, is_partial: self.skipped })
+        let body =
+            StateDecl { attrs, kind: StateKind::Plain, keyword_span, name, body_span, items };
+        Some(MachineDecl {
+            vis,
+            is_async,
+            generics,
+            context,
+            parts,
+            body,
+            is_partial: self.skipped,
+        })
     }
 }
 

@@ -5,14 +5,14 @@ use super::keywords::{
     KEYWORDS, intended_keyword, is_field_without_colon, is_keyword_with_colon, needless_on,
     starts_item,
 };
-use super::tree::{Attributes, Field, Hook, Items, MachineParts, State, StateKind};
+use super::tree::{Attributes, FieldDecl, HookDecl, Items, MachineParts, StateDecl, StateKind};
 use super::{MAX_LEVELS, Parser};
 use crate::user_code::{Braces, Cursor, Token, grouped_pattern, tokens};
 use proc_macro2::{Delimiter, Group, Span, TokenStream};
 use quote::{format_ident, quote};
 
 /// Where the items of one pair of braces go.
-struct Body<'b> {
+struct Destination<'b> {
     level: usize,
     items: Items,
     parts: &'b mut MachineParts,
@@ -28,13 +28,13 @@ impl Parser<'_> {
     ) -> Items {
         let tokens = tokens(braces.stream());
         let input = &mut Cursor::new(&tokens, braces.span_close());
-        let mut body = Body { level, items: Items::default(), parts };
+        let mut body = Destination { level, items: Items::default(), parts };
         while !input.is_empty() {
             let start = input.position;
             let attrs = self.attributes(input);
             let read = if attrs.is_disabled {
                 let parts = &mut MachineParts::default();
-                self.item(input, attrs, &mut Body { level, items: Items::default(), parts })
+                self.item(input, attrs, &mut Destination { level, items: Items::default(), parts })
             } else {
                 self.item(input, attrs, &mut body)
             };
@@ -61,7 +61,12 @@ impl Parser<'_> {
     }
 
     /// Reads one item, and says whether the comma after it is optional.
-    fn item(&mut self, input: &mut Cursor, attrs: Attributes, body: &mut Body) -> Option<bool> {
+    fn item(
+        &mut self,
+        input: &mut Cursor,
+        attrs: Attributes,
+        body: &mut Destination,
+    ) -> Option<bool> {
         let vis_span = input.span();
         let vis = visibility(input);
         if (input.is_label() && !is_keyword_with_colon(input)) || is_field_without_colon(input) {
@@ -109,7 +114,7 @@ impl Parser<'_> {
         input: &mut Cursor,
         keyword: &'static str,
         span: Span,
-        body: &mut Body,
+        body: &mut Destination,
     ) -> Option<bool> {
         match keyword {
             "type" => {
@@ -185,13 +190,18 @@ impl Parser<'_> {
         }
     }
 
-    fn field(&mut self, input: &mut Cursor, attrs: Attributes, vis: TokenStream) -> Option<Field> {
+    fn field(
+        &mut self,
+        input: &mut Cursor,
+        attrs: Attributes,
+        vis: TokenStream,
+    ) -> Option<FieldDecl> {
         let name = self.name(input, "a field's name")?;
         self.colon(input);
         let ty = self.ty(input);
         let has_default = !input.is_pair("=>") && input.eat("=");
         let default = has_default.then(|| self.code(input, Braces::Continue, "a default value"));
-        Some(Field { attrs, vis, name, ty, default })
+        Some(FieldDecl { attrs, vis, name, ty, default })
     }
 
     fn state(
@@ -200,7 +210,7 @@ impl Parser<'_> {
         attrs: Attributes,
         keyword: &str,
         mut keyword_span: Span,
-        body: &mut Body,
+        body: &mut Destination,
     ) -> Option<()> {
         let kind = match keyword {
             "final" => StateKind::Final,
@@ -252,11 +262,11 @@ impl Parser<'_> {
             items.fields.splice(0..0, fields);
         }
         let body_span = braces.map_or(name.span(), |braces| braces.span());
-        body.items.states.push(State { attrs, kind, keyword_span, name, body_span, items });
+        body.items.states.push(StateDecl { attrs, kind, keyword_span, name, body_span, items });
         Some(())
     }
 
-    fn hook(&mut self, input: &mut Cursor, keyword: &'static str, span: Span) -> Option<Hook> {
+    fn hook(&mut self, input: &mut Cursor, keyword: &'static str, span: Span) -> Option<HookDecl> {
         let parameter = self.hook_parameter(input, keyword, span);
         if input.is("do") || input.is_pair("=>") {
             self.errors
@@ -281,7 +291,7 @@ impl Parser<'_> {
             input.eat_pair("=>");
             self.target(input, 0);
         }
-        (block.is_some() || !raises.is_empty()).then_some(Hook {
+        (block.is_some() || !raises.is_empty()).then_some(HookDecl {
             keyword,
             span,
             parameter,

@@ -79,7 +79,8 @@ pub fn intended_keyword(input: &Cursor) -> Option<(&'static str, bool, String)> 
 
 /// Advice, if what follows an `on` is an arm or a hook by itself and no event's name.
 pub fn needless_on(input: &Cursor, event_words: &[Token]) -> Option<String> {
-    let (word, next) = (input.word()?, input.ahead(1));
+    let word = input.word()?;
+    let next = input.ahead(1);
     let after_list = next.ahead(usize::from(next.is_group(Delimiter::Parenthesis)));
     match word {
         _ if event_words.iter().any(|event| event.is(word)) || next.is_colon() => None,

@@ -2,7 +2,7 @@
 
 use super::Parser;
 use super::keywords::is_next_line;
-use super::tree::{Code, Param};
+use super::tree::{Code, ParamDecl};
 use crate::user_code::{
     Cursor, MAX_TYPE_LEVELS, Unparsed, escaped, grouped_type, plain, stream, tokens,
 };
@@ -11,7 +11,7 @@ use quote::format_ident;
 
 impl Parser<'_> {
     /// Reads `(name: Type, ..)`. A parameter that lacks a name gets one made from `stem`.
-    pub(super) fn params(&mut self, list: &Group, stem: &str) -> Vec<Param> {
+    pub(super) fn params(&mut self, list: &Group, stem: &str) -> Vec<ParamDecl> {
         let mut count = 0_usize;
         let params = self.list(list, |parser, input| {
             count += 1;
@@ -26,14 +26,15 @@ impl Parser<'_> {
                 parser.errors.add(input.span(), message);
             }
             let (name, ty) = parser.param(input, made_up)?;
-            Some((!attrs.is_disabled).then_some(Param { attrs, name, ty }))
+            Some((!attrs.is_disabled).then_some(ParamDecl { attrs, name, ty }))
         });
         params.into_iter().flatten().collect()
     }
 
     fn param(&mut self, input: &mut Cursor, made_up: Ident) -> Option<(Ident, Code)> {
         input.eat_before_name("mut");
-        let (start, span) = (input.position, input.span());
+        let start = input.position;
+        let span = input.span();
         if input.is_label() || input.is_label_without_colon() {
             let name = if input.eat("_") { made_up } else { self.name(input, "a name")? };
             self.colon(input);

@@ -1,24 +1,24 @@
 //! What follows `=>`.
 
-use super::tree::{Case, Code, History, Place, Target};
+use super::tree::{CaseDecl, Code, HistoryDecl, PlaceDecl, TargetDecl};
 use super::{MAX_LEVELS, Parser};
 use crate::user_code::{Braces, Cursor, tokens};
 use proc_macro2::{Delimiter, Group, Ident};
 
-pub(super) fn bare_place(state: Ident) -> Place {
-    Place { state, values: Vec::new(), is_partial: false, history: None }
+pub(super) fn bare_place(state: Ident) -> PlaceDecl {
+    PlaceDecl { state, values: Vec::new(), is_partial: false, history: None }
 }
 
 impl Parser<'_> {
     /// Reads a target that lies within `depth` others.
-    pub(super) fn target(&mut self, input: &mut Cursor, depth: usize) -> Option<Target> {
+    pub(super) fn target(&mut self, input: &mut Cursor, depth: usize) -> Option<TargetDecl> {
         let span = input.span();
         Some(match () {
-            () if input.eat("stay") => Target::Stay,
-            () if input.eat("pop") => Target::Pop(span),
-            () if input.eat("push") => Target::Push(self.places(input)?),
+            () if input.eat("stay") => TargetDecl::Stay,
+            () if input.eat("pop") => TargetDecl::Pop(span),
+            () if input.eat("push") => TargetDecl::Push(self.places(input)?),
             () if input.eat("reenter") => {
-                Target::Go { reenter: Some(span), places: self.places(input)? }
+                TargetDecl::Go { reenter: Some(span), places: self.places(input)? }
             }
             () if input.eat("move") => {
                 let to = Box::new(self.place(input)?);
@@ -29,7 +29,7 @@ impl Parser<'_> {
                     );
                     return self.fail(span, message);
                 }
-                Target::Move { to, otherwise: Box::new(self.place(input)?) }
+                TargetDecl::Move { to, otherwise: Box::new(self.place(input)?) }
             }
             () if input.eat("match") => self.match_target(input, depth)?,
             () if input.is("if") => {
@@ -38,11 +38,11 @@ impl Parser<'_> {
                 input.expression(Braces::End);
                 return self.fail(span, message);
             }
-            () => Target::Go { reenter: None, places: self.places(input)? },
+            () => TargetDecl::Go { reenter: None, places: self.places(input)? },
         })
     }
 
-    fn match_target(&mut self, input: &mut Cursor, depth: usize) -> Option<Target> {
+    fn match_target(&mut self, input: &mut Cursor, depth: usize) -> Option<TargetDecl> {
         let span = input.span();
         if depth == MAX_LEVELS {
             let message =
@@ -68,11 +68,11 @@ impl Parser<'_> {
             return self.fail(braces.span(), "a `match` needs a case: `pattern => Target`");
         }
         let cases = cases.into_iter().map(|(_, case)| case).collect();
-        Some(if is_whole { Target::Match { scrutinee, cases } } else { Target::Unknown })
+        Some(if is_whole { TargetDecl::Match { scrutinee, cases } } else { TargetDecl::Unknown })
     }
 
     /// Reads a case, and says whether `cfg` turns it off.
-    fn case(&mut self, input: &mut Cursor, depth: usize) -> Option<(bool, Case)> {
+    fn case(&mut self, input: &mut Cursor, depth: usize) -> Option<(bool, CaseDecl)> {
         let attrs = self.attributes(input);
         let pattern = input.pattern().to_vec();
         if pattern.is_empty() {
@@ -88,11 +88,11 @@ impl Parser<'_> {
             Some(braces) => self.braced_target(&braces, depth + 1)?,
             None => self.target(input, depth + 1)?,
         };
-        Some((attrs.is_disabled, Case { pattern, guard, target }))
+        Some((attrs.is_disabled, CaseDecl { pattern, guard, target }))
     }
 
     /// A case's target may be in braces, as the value of a case in Rust may.
-    pub(super) fn braced_target(&mut self, braces: &Group, depth: usize) -> Option<Target> {
+    pub(super) fn braced_target(&mut self, braces: &Group, depth: usize) -> Option<TargetDecl> {
         let inside = tokens(braces.stream());
         let input = &mut Cursor::new(&inside, braces.span());
         let target = self.target(input, depth)?;
@@ -105,7 +105,7 @@ impl Parser<'_> {
         )
     }
 
-    pub(super) fn places(&mut self, input: &mut Cursor) -> Option<Vec<Place>> {
+    pub(super) fn places(&mut self, input: &mut Cursor) -> Option<Vec<PlaceDecl>> {
         let mut places = vec![self.place(input)?];
         while input.eat("&") {
             if input.is("&") {
@@ -117,7 +117,7 @@ impl Parser<'_> {
         Some(places)
     }
 
-    fn place(&mut self, input: &mut Cursor) -> Option<Place> {
+    fn place(&mut self, input: &mut Cursor) -> Option<PlaceDecl> {
         let span = input.span();
         let deep = input.eat_before_name("deep");
         let has_history = input.eat("history");
@@ -136,12 +136,12 @@ impl Parser<'_> {
                     place.is_partial = true;
                 }
             }
-            place.history = Some(History { deep, otherwise });
+            place.history = Some(HistoryDecl { deep, otherwise });
         }
         Some(place)
     }
 
-    fn values(&mut self, input: &mut Cursor, place: &mut Place) {
+    fn values(&mut self, input: &mut Cursor, place: &mut PlaceDecl) {
         if let Some(list) = input.group(Delimiter::Parenthesis) {
             let state = &place.state;
             let message = format!("a state's fields are named: `{state} {{ field: value }}`");
@@ -159,7 +159,8 @@ impl Parser<'_> {
     }
 
     fn value(&mut self, input: &mut Cursor) -> Option<(Ident, Code)> {
-        let (start, span) = (input.position, input.span());
+        let start = input.position;
+        let span = input.span();
         if input.is_pair("..") {
             self.errors.add(span, "leave out `..`: a field that is not given takes its default");
             return None;

@@ -3,7 +3,7 @@
 use super::Parser;
 use super::attributes::literal;
 use super::keywords::is_next_line;
-use super::tree::{Code, Time};
+use super::tree::{Code, TimeDecl};
 use crate::user_code::{Braces, Cursor, Token, tokens};
 use proc_macro2::Span;
 use quote::quote_spanned;
@@ -11,7 +11,7 @@ use quote::quote_spanned;
 const SECOND: u128 = 1_000_000_000;
 
 impl Parser<'_> {
-    pub(super) fn time(&mut self, input: &mut Cursor) -> Option<Time> {
+    pub(super) fn time(&mut self, input: &mut Cursor) -> Option<TimeDecl> {
         let span = input.span();
         let code = if is_next_line(input) { &[] } else { input.expression(Braces::End).0 };
         if code.is_empty() {
@@ -26,7 +26,7 @@ impl Parser<'_> {
                     .map_or_else(|| nanoseconds(&digits, &unit), |unit| Err(advice(&digits, unit)))
                 {
                     Ok(nanos) => {
-                        return Some(Time::Literal { nanos, text: code[0].tree.to_string() });
+                        return Some(TimeDecl::Literal { nanos, text: code[0].tree.to_string() });
                     }
                     Err(problem) => (span, problem),
                 }
@@ -36,7 +36,7 @@ impl Parser<'_> {
                     number_at(position).is_some_and(|(_, unit)| usual_unit(&unit).is_some())
                 };
                 let Some(position) = (0..code.len()).find(has_unit) else {
-                    return Some(Time::Code(code.to_vec()));
+                    return Some(TimeDecl::Code(code.to_vec()));
                 };
                 let problem = "a time with a unit stands alone; in an expression, write a \
                                `Duration`, such as `Duration::from_millis(500)`";
@@ -44,7 +44,7 @@ impl Parser<'_> {
             }
         };
         self.errors.add(span, problem);
-        Some(Time::Code(self.stand_in()))
+        Some(TimeDecl::Code(self.stand_in()))
     }
 
     /// A value that is only a time, as in `Stunned { left: 2s }`, as a `Duration`.

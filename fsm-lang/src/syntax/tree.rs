@@ -8,17 +8,17 @@ pub type Code = Vec<Token>;
 
 pub struct Declarations {
     pub krate: TokenStream,
-    pub machines: Vec<Machine>,
+    pub machines: Vec<MachineDecl>,
 }
 
-pub struct Machine {
+pub struct MachineDecl {
     pub vis: TokenStream,
     pub is_async: bool,
     pub generics: Generics,
-    pub context: Vec<Param>,
+    pub context: Vec<ParamDecl>,
     pub parts: MachineParts,
     /// The name, attributes and items, as those of the outermost state.
-    pub body: State,
+    pub body: StateDecl,
     /// Whether the parser left out something that it could not read.
     pub is_partial: bool,
 }
@@ -52,9 +52,9 @@ pub enum GenericKind {
 #[derive(Default)]
 pub struct MachineParts {
     pub event_attrs: Attributes,
-    pub events: Vec<Event>,
-    pub errors: Vec<Param>,
-    pub requirements: Vec<Requirement>,
+    pub events: Vec<EventDecl>,
+    pub errors: Vec<ParamDecl>,
+    pub requirements: Vec<RequirementDecl>,
 }
 
 #[derive(Default)]
@@ -81,19 +81,19 @@ pub enum Setting {
     Crowd,
 }
 
-pub struct Param {
+pub struct ParamDecl {
     pub attrs: Attributes,
     pub name: Ident,
     pub ty: Code,
 }
 
-pub struct Event {
+pub struct EventDecl {
     pub attrs: Attributes,
     pub name: Ident,
-    pub payload: Vec<Param>,
+    pub payload: Vec<ParamDecl>,
 }
 
-pub struct Requirement {
+pub struct RequirementDecl {
     pub span: Span,
     pub state: Ident,
     /// Absent from `always reachable`.
@@ -110,7 +110,7 @@ pub enum StateKind {
     Parallel,
 }
 
-pub struct State {
+pub struct StateDecl {
     pub attrs: Attributes,
     pub kind: StateKind,
     pub keyword_span: Span,
@@ -121,14 +121,14 @@ pub struct State {
 
 #[derive(Default)]
 pub struct Items {
-    pub fields: Vec<Field>,
-    pub arms: Vec<Arm>,
-    pub hooks: Vec<Hook>,
-    pub initials: Vec<(Span, Vec<Place>)>,
-    pub states: Vec<State>,
+    pub fields: Vec<FieldDecl>,
+    pub arms: Vec<ArmDecl>,
+    pub hooks: Vec<HookDecl>,
+    pub initials: Vec<(Span, Vec<PlaceDecl>)>,
+    pub states: Vec<StateDecl>,
 }
 
-pub struct Field {
+pub struct FieldDecl {
     pub attrs: Attributes,
     pub vis: TokenStream,
     pub name: Ident,
@@ -136,7 +136,7 @@ pub struct Field {
     pub default: Option<Code>,
 }
 
-pub struct Hook {
+pub struct HookDecl {
     pub keyword: &'static str,
     pub span: Span,
     pub parameter: Option<TokenStream>,
@@ -144,24 +144,24 @@ pub struct Hook {
     pub raises: Vec<EventUse>,
 }
 
-pub struct Arm {
+pub struct ArmDecl {
     pub attrs: Attributes,
     pub span: Span,
-    pub trigger: Trigger,
+    pub trigger: TriggerDecl,
     pub in_state: Option<Ident>,
     pub guard: Option<Code>,
     pub action: Option<Group>,
     pub raises: Vec<EventUse>,
-    pub target: Target,
+    pub target: TargetDecl,
 }
 
-pub enum Trigger {
+pub enum TriggerDecl {
     On(Vec<EventUse>),
     AnyEvent,
     Defer(Vec<EventUse>),
     When,
-    After(Time),
-    Every(Time),
+    After(TimeDecl),
+    Every(TimeDecl),
     Done(Option<Code>),
 }
 
@@ -173,47 +173,47 @@ pub struct EventUse {
     pub is_partial: bool,
 }
 
-pub enum Time {
+pub enum TimeDecl {
     Literal { nanos: u64, text: String },
     Code(Code),
 }
 
-pub enum Target {
+pub enum TargetDecl {
     Stay,
     Go {
         reenter: Option<Span>,
-        places: Vec<Place>,
+        places: Vec<PlaceDecl>,
     },
-    Push(Vec<Place>),
+    Push(Vec<PlaceDecl>),
     Pop(Span),
     Move {
-        to: Box<Place>,
-        otherwise: Box<Place>,
+        to: Box<PlaceDecl>,
+        otherwise: Box<PlaceDecl>,
     },
     Match {
         scrutinee: Code,
-        cases: Vec<Case>,
+        cases: Vec<CaseDecl>,
     },
     /// One that the parser could not read.
     Unknown,
 }
 
-pub struct Case {
+pub struct CaseDecl {
     pub pattern: Code,
     pub guard: Option<Code>,
-    pub target: Target,
+    pub target: TargetDecl,
 }
 
-pub struct Place {
+pub struct PlaceDecl {
     pub state: Ident,
     /// For `{ name }`, the value is the name.
     pub values: Vec<(Ident, Code)>,
     /// Whether a value could not be read.
     pub is_partial: bool,
-    pub history: Option<History>,
+    pub history: Option<HistoryDecl>,
 }
 
-pub struct History {
+pub struct HistoryDecl {
     pub deep: bool,
     pub otherwise: Option<Ident>,
 }

@@ -10,7 +10,8 @@ use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 /// An expression, or the statements of a block.
 pub fn grouped_expression(code: &[Token]) -> TokenStream {
     let input = &mut Cursor::new(code, Span::call_site());
-    let (mut grouped, mut pattern_end) = (TokenStream::new(), 0);
+    let mut grouped = TokenStream::new();
+    let mut pattern_end = 0;
     while let Some(token) = input.peek(0) {
         let fragment = if input.is_group(Delimiter::None) { inside(token) } else { Vec::new() };
         // In a pattern, the bounds of a range cannot have brackets.
@@ -113,7 +114,8 @@ pub fn grouped_type(ty: &[Token]) -> TokenStream {
 }
 
 fn type_fragment(input: &Cursor, token: &Token) -> TokenTree {
-    let (fragment, next) = (inside(token), input.ahead(1));
+    let fragment = inside(token);
+    let next = input.ahead(1);
     let is_bounds = fragment.first().is_some_and(|first| first.is("dyn") || first.is("impl"));
     let is_argument = ["<", ",", "="].iter().any(|mark| input.follows(mark))
         && (next.is(">") || next.is(",") || input.follows("="));

@@ -55,7 +55,9 @@ impl Cursor<'_> {
 /// The tokens that a type here could span, one for one, with a stand-in for each expression and
 /// `macro_rules!` fragment. Those are left to the compiler, which knows more Rust than syn.
 fn outline(input: &mut Cursor, mut level: usize) -> Result<TokenStream, Unparsed> {
-    let (start, mut open_angles, mut trees) = (input.position, 0_usize, Vec::new());
+    let start = input.position;
+    let mut open_angles = 0_usize;
+    let mut trees = Vec::new();
     while let Some(token) = input.peek(0).filter(|_| !input.ends_arm_head()) {
         let is_block = input.is_group(Delimiter::Brace) && !input.follows("!");
         let is_equals = token.is("=") && !input.follows("!");
@@ -86,7 +88,8 @@ fn outline_of(token: &Token, input: &Cursor, level: usize) -> Result<TokenTree, 
         _ if level >= MAX_TYPE_LEVELS => return Err(Unparsed::TooDeep),
         _ => {
             let tokens = inside(token);
-            let (list, mut parts) = (&mut Cursor::new(&tokens, token.span()), TokenStream::new());
+            let list = &mut Cursor::new(&tokens, token.span());
+            let mut parts = TokenStream::new();
             while let Some(next) = list.peek(0) {
                 if next.is(";") {
                     parts.extend(quote!(; 0));

@@ -1,7 +1,8 @@
 //! Arms, up to their targets.
 
+use super::builder::Builder;
 use super::code::{self, Role};
-use super::{Builder, patterns};
+use super::patterns;
 use crate::model::{Arm, ArmId, EventPattern, Pattern, StateId, StateKind, Target, Time, Trigger};
 use crate::syntax::{self, EventUse};
 use crate::user_code::{Token, grouped_pattern, plain};
@@ -34,9 +35,10 @@ impl Builder<'_> {
         }
         let mut arms = Vec::new();
         for arm in written {
-            let (count, reported) = (arms.len(), self.errors.count());
+            let count = arms.len();
+            let reported = self.errors.count();
             match &arm.trigger {
-                syntax::Trigger::Defer(events) => {
+                syntax::TriggerDecl::Defer(events) => {
                     let deferrals =
                         events.iter().filter_map(|used| self.deferral(arm, used, state));
                     arms.extend(deferrals.map(|arm| (arm, false)));
@@ -69,10 +71,11 @@ impl Builder<'_> {
     }
 
     /// An arm that does nothing yet.
-    fn bare_arm(&mut self, written: &syntax::Arm, state: StateId, trigger: Trigger) -> Arm {
+    fn bare_arm(&mut self, written: &syntax::ArmDecl, state: StateId, trigger: Trigger) -> Arm {
         let inherited = self.machine[state].waivers;
         let waivers = self.settings(&written.attrs, "an arm", &["allow"], inherited).waivers;
-        let (mut docs, mut aliases) = (Vec::new(), Vec::new());
+        let mut docs = Vec::new();
+        let mut aliases = Vec::new();
         let is_timer = matches!(trigger, Trigger::After(_) | Trigger::Every(_));
         for attribute in &written.attrs.rust {
             if attribute.name == "doc" {
@@ -85,30 +88,30 @@ impl Builder<'_> {
                 self.errors.add(attribute.name.span(), message);
             }
         }
-        let in_state = None;
-        let guard = None;
-        let action = None;
-        let raises = Vec::new();
-        let target = Target::Stay;
-        let span = written.span;
         Arm {
             state,
-            span,
+            span: written.span,
             docs,
             aliases,
             trigger,
-            in_state,
-            guard,
-            action,
-            raises,
-            target,
+            in_state: None,
+            guard: None,
+            action: None,
+            raises: Vec::new(),
+            target: Target::Stay,
             waivers,
         }
     }
 
-    fn deferral(&mut self, written: &syntax::Arm, used: &EventUse, state: StateId) -> Option<Arm> {
+    fn deferral(
+        &mut self,
+        written: &syntax::ArmDecl,
+        used: &EventUse,
+        state: StateId,
+    ) -> Option<Arm> {
         let (event, _) = self.event_named(used)?;
-        let (name, span) = (&self.machine[event].name, used.name.span());
+        let name = &self.machine[event].name;
+        let span = used.name.span();
         if self.machine[event].borrows {
             let message = format!(
                 "`{name}` cannot be deferred, because its payload borrows from the caller; make \
@@ -126,18 +129,23 @@ impl Builder<'_> {
     }
 
     /// The arm, and whether it lost its target.
-    fn arm(&mut self, written: &syntax::Arm, state: StateId) -> Option<(Arm, bool)> {
-        let (payload, nested, locals) = (Vec::new(), Vec::new(), Vec::new());
-        let mut scope = Scope { state, payload, nested, locals, is_blind: false };
+    fn arm(&mut self, written: &syntax::ArmDecl, state: StateId) -> Option<(Arm, bool)> {
+        let mut scope = Scope {
+            state,
+            payload: Vec::new(),
+            nested: Vec::new(),
+            locals: Vec::new(),
+            is_blind: false,
+        };
         let trigger = match &written.trigger {
-            syntax::Trigger::On(events) | syntax::Trigger::Defer(events) => {
+            syntax::TriggerDecl::On(events) | syntax::TriggerDecl::Defer(events) => {
                 Trigger::On(self.alternatives(events, &mut scope)?)
             }
-            syntax::Trigger::AnyEvent => Trigger::AnyEvent,
-            syntax::Trigger::When => Trigger::When,
-            syntax::Trigger::After(time) => Trigger::After(self.countdown(time, state)),
-            syntax::Trigger::Every(time) => Trigger::Every(self.time(time, state)),
-            syntax::Trigger::Done(pattern) => {
+            syntax::TriggerDecl::AnyEvent => Trigger::AnyEvent,
+            syntax::TriggerDecl::When => Trigger::When,
+            syntax::TriggerDecl::After(time) => Trigger::After(self.countdown(time, state)),
+            syntax::TriggerDecl::Every(time) => Trigger::Every(self.time(time, state)),
+            syntax::TriggerDecl::Done(pattern) => {
                 self.done(written.span, pattern.as_deref(), &mut scope)?
             }
         };
@@ -229,12 +237,12 @@ impl Builder<'_> {
         self.reject(name.span(), message)
     }
 
-    fn time(&mut self, time: &syntax::Time, state: StateId) -> Time {
+    fn time(&mut self, time: &syntax::TimeDecl, state: StateId) -> Time {
         match time {
-            syntax::Time::Literal { nanos, text } => {
+            syntax::TimeDecl::Literal { nanos, text } => {
                 Time::Literal { nanos: *nanos, text: text.clone() }
             }
-            syntax::Time::Code(code) => {
+            syntax::TimeDecl::Code(code) => {
                 if let [only] = code.as_slice()
                     && let Some(name) = only.ident()
                     && let Some(field) = self.field_in_scope(state, &plain(name))
@@ -247,7 +255,7 @@ impl Builder<'_> {
     }
 
     /// The time of an `after`, which counts a field down in place.
-    fn countdown(&mut self, time: &syntax::Time, state: StateId) -> Time {
+    fn countdown(&mut self, time: &syntax::TimeDecl, state: StateId) -> Time {
         let time = self.time(time, state);
         let Time::Field(field, span) = time else { return time };
         let region = self.machine.region_of(state);

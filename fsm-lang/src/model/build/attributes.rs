@@ -1,6 +1,7 @@
 //! The machine's header, and what the attributes of each item ask for.
 
-use super::{Builder, code, types};
+use super::builder::Builder;
+use super::{code, types};
 use crate::model::{EVENT_LIFETIME, Param, Waivers};
 use crate::spelling::nearest;
 use crate::syntax::{Attributes, Setting};
@@ -43,7 +44,8 @@ impl Builder<'_> {
         self.context();
         for (position, error) in source.parts.errors.iter().enumerate() {
             if position > 0 {
-                let (again, first) = (error.name.span(), source.parts.errors[0].name.span());
+                let again = error.name.span();
+                let first = source.parts.errors[0].name.span();
                 self.conflict(again, "a machine has one `type Error`", first, "the first is here");
             } else {
                 self.machine.error = Some(self.stored_type(&error.ty, "the error type"));

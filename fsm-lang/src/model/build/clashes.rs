@@ -1,6 +1,6 @@
 //! Keeps the generated names apart.
 
-use super::Builder;
+use super::builder::Builder;
 use super::code::unused_name;
 use crate::errors::Errors;
 use crate::model::{Arm, EventId, StateId, Target, Trigger, snake_case};
@@ -16,8 +16,9 @@ pub struct ItemNames(BTreeMap<String, (String, Span)>);
 
 impl ItemNames {
     /// Claims the names that only the machine's own name decides.
-    pub fn reserve(&mut self, machine: &syntax::Machine, errors: &mut Errors) -> bool {
-        let (name, span) = (plain(&machine.body.name), machine.body.name.span());
+    pub fn reserve(&mut self, machine: &syntax::MachineDecl, errors: &mut Errors) -> bool {
+        let name = plain(&machine.body.name);
+        let span = machine.body.name.span();
         let mut items = vec![
             (name.clone(), format!("the machine `{name}`")),
             (format!("{name}Event"), format!("the enum of `{name}`'s events")),
@@ -75,7 +76,8 @@ impl Builder<'_> {
             // Listing every leaf's outcomes would be slow, and few can clash.
             if items.has_one_starting(format!("{}On", plain(&self.machine[leaf].struct_name))) {
                 for event in self.events_with_outcomes(leaf) {
-                    let (state, name) = (&self.machine[leaf].name, &self.machine[event].name);
+                    let state = &self.machine[leaf].name;
+                    let name = &self.machine[event].name;
                     let what = format!("the enum of where `{name}` leads from `{state}`");
                     self.claim(items, leaf, what, |builder| {
                         builder.machine.outcome_enum(leaf, event)
@@ -94,7 +96,8 @@ impl Builder<'_> {
         name: impl Fn(&Self) -> Ident,
     ) {
         let struct_name = self.machine[state].struct_name.clone();
-        let (span, wanted) = (struct_name.span(), plain(&name(self)));
+        let span = struct_name.span();
+        let wanted = plain(&name(self));
         if let Some((owner, other)) = items.0.get(&wanted) {
             let message = format!(
                 "{what} would be `{wanted}`, which is {owner}; rename the state, or put \
@@ -140,7 +143,8 @@ impl Builder<'_> {
             let method = self.machine[event].method.clone();
             let first = *methods.entry(plain(&method)).or_insert(event);
             if first != event {
-                let (one, other) = (&self.machine[first].name, &self.machine[event].name);
+                let one = &self.machine[first].name;
+                let other = &self.machine[event].name;
                 let message = format!(
                     "`{one}` and `{other}` would both have the method `{method}`; rename one, or \
                      put `#[fsm(name = other_name)]` on it"

@@ -1,6 +1,6 @@
 //! The user's expressions and blocks: what is mended in them, and where they can wait or fail.
 
-use super::Builder;
+use super::builder::Builder;
 use crate::user_code::{
     Cursor, MISSING_NAME, Token, grouped_expression, inside, is_among, plain, regroup, tokens,
 };

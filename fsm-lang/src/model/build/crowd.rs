@@ -37,7 +37,8 @@ impl Machine {
             _ => (Holding::Value, &referent),
         };
 
-        let (mut generics, mut elided) = (self.generics.clone(), None);
+        let mut generics = self.generics.clone();
+        let mut elided = None;
         let borrowing = tokens(name_lifetimes(ty, "'body", &mut elided));
         if elided.is_some() {
             generics.params.insert(0, param(GenericKind::Lifetime, quote!('body), quote!('body)));

@@ -1,7 +1,7 @@
 //! Events: their declarations, the patterns that match them, and `raise`.
 
-use super::Builder;
 use super::attributes::whole;
+use super::builder::Builder;
 use super::code::{Role, unused_name};
 use super::patterns;
 use super::types::name_lifetimes;
@@ -30,13 +30,14 @@ impl Builder<'_> {
             let settings = self.settings(&written.attrs, "an event", &["name", "allow"], inherited);
             let method = settings.name.unwrap_or_else(|| escaped(&snake_case(&name), name.span()));
             let (payload, borrows) = self.payload(&written.payload);
-            let (attrs, waivers) = (whole(&written.attrs), settings.waivers);
+            let attrs = whole(&written.attrs);
+            let waivers = settings.waivers;
             self.machine.events.push(Event { attrs, name, method, payload, borrows, waivers });
         }
     }
 
     /// The payload, and whether it borrows.
-    fn payload(&mut self, written: &[syntax::Param]) -> (Vec<Param>, bool) {
+    fn payload(&mut self, written: &[syntax::ParamDecl]) -> (Vec<Param>, bool) {
         let mut payload: Vec<Param> = Vec::new();
         let mut elided = None;
         for param in written {

@@ -1,6 +1,6 @@
 //! Hooks and tasks.
 
-use super::Builder;
+use super::builder::Builder;
 use super::code::Role;
 use crate::model::{Hook, Hooks, StateId};
 
@@ -20,7 +20,8 @@ impl Builder<'_> {
     pub(super) fn hooks(&mut self, state: StateId) {
         let mut hooks = Hooks::default();
         for written in self.items(state).into_iter().flat_map(|items| &items.hooks) {
-            let (keyword, span) = (written.keyword, written.span);
+            let keyword = written.keyword;
+            let span = written.span;
             if let Some(first) = slot(&mut hooks, keyword) {
                 let name = &self.machine[state].name;
                 let message = format!("`{name}` has two `{keyword}` blocks; join them into one");

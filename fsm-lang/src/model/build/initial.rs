@@ -1,6 +1,6 @@
 //! What decides how a state is entered by default: `initial`, and which states are interrupts.
 
-use super::Builder;
+use super::builder::Builder;
 use super::code::Role;
 use crate::model::{Place, StateId};
 use crate::syntax;
@@ -8,7 +8,7 @@ use crate::syntax;
 const MAX_NESTED_RECALLS: usize = 8;
 
 impl<'b> Builder<'b> {
-    fn written_initial(&self, state: StateId) -> &'b [syntax::Place] {
+    fn written_initial(&self, state: StateId) -> &'b [syntax::PlaceDecl] {
         let first = self.items(state).and_then(|items| items.initials.first());
         first.map_or(&[], |(_, places)| places)
     }
@@ -122,12 +122,12 @@ impl<'b> Builder<'b> {
         self.machine.state_ids().for_each(|group| self.check_default_entry(group));
     }
 
-    fn mark_pushed(&mut self, target: &syntax::Target, source: StateId) {
+    fn mark_pushed(&mut self, target: &syntax::TargetDecl, source: StateId) {
         match target {
-            syntax::Target::Match { cases, .. } => {
+            syntax::TargetDecl::Match { cases, .. } => {
                 cases.iter().for_each(|case| self.mark_pushed(&case.target, source));
             }
-            syntax::Target::Push(written) => match self.places(written) {
+            syntax::TargetDecl::Push(written) => match self.places(written) {
                 Some(places) => {
                     let interrupt = self.interrupt_of(&places, source);
                     if self.machine.contains(interrupt, source) {

@@ -1,68 +1,11 @@
 //! Finds a state or an event by name. A misspelt one is taken for the nearest.
 
-use super::{Builder, MAX_EVENTS};
+use super::builder::{Builder, MAX_EVENTS};
 use crate::model::{Event, EventId, Param, StateId, Waivers, escaped, snake_case};
-use crate::spelling::nearest;
 use crate::syntax::EventUse;
 use crate::user_code::plain;
 use proc_macro2::{Ident, Span};
 use quote::format_ident;
-use std::collections::HashMap;
-
-/// A search reads every name, so a declaration full of unknown ones gets only this many.
-const MAX_SEARCHES: usize = 32;
-/// A message lists the names only if there are this few.
-const MAX_LISTED: usize = 8;
-
-#[derive(Default)]
-pub struct Names {
-    declared: Vec<(String, usize)>,
-    ids: HashMap<String, usize>,
-    searches: HashMap<String, Vec<usize>>,
-}
-
-impl Names {
-    /// Adds a name, or gives the id that already has it.
-    pub fn declare(&mut self, name: &Ident, id: usize) -> Option<usize> {
-        let first = *self.ids.entry(plain(name)).or_insert(id);
-        if first == id {
-            self.declared.push((plain(name), id));
-        }
-        (first != id).then_some(first)
-    }
-
-    pub fn get(&self, name: &str) -> Option<usize> {
-        self.ids.get(name).copied()
-    }
-
-    /// The ids of the nearest names, and the end of a message that offers them.
-    fn guess(&mut self, name: &str) -> (Vec<usize>, Option<String>) {
-        let names = || self.declared.iter().map(|(name, _)| name.as_str());
-        if self.searches.len() < MAX_SEARCHES && !self.searches.contains_key(name) {
-            self.searches.insert(name.to_owned(), nearest(name, names()));
-        }
-        let found = self.searches.get(name).into_iter().flatten().take(3);
-        let (near, ids): (Vec<_>, _) = found.map(|&at| self.declared[at].clone()).unzip();
-        let advice = (!near.is_empty()).then(|| format!("did you mean {}?", listed(&near, "or")));
-        (ids, advice)
-    }
-
-    fn choices(&self) -> Option<String> {
-        let names = self.declared.iter().map(|(name, _)| name.clone());
-        (1..=MAX_LISTED)
-            .contains(&self.declared.len())
-            .then(|| listed(&Vec::from_iter(names), "or"))
-    }
-}
-
-/// "`a`, `b` and `c`".
-pub fn listed(names: &[String], conjunction: &str) -> String {
-    match names {
-        [] => String::new(),
-        [only] => format!("`{only}`"),
-        [most @ .., last] => format!("`{}` {conjunction} `{last}`", most.join("`, `")),
-    }
-}
 
 impl Builder<'_> {
     pub(super) fn state_named(&mut self, name: &Ident) -> Option<StateId> {
@@ -88,7 +31,7 @@ impl Builder<'_> {
     pub(super) fn event_named(&mut self, used: &EventUse) -> Option<(EventId, bool)> {
         let text = plain(&used.name);
         if let Some(id) = self.event_names.get(&text) {
-            return Some((EventId(id), id < self.event_names.declared.len()));
+            return Some((EventId(id), id < self.event_names.declared_count()));
         }
         let (ids, advice) = self.event_names.guess(&text);
         let advice = advice.unwrap_or_else(|| match self.event_names.choices() {
@@ -119,7 +62,7 @@ impl Builder<'_> {
             borrows: false,
             waivers: Waivers { unused_event: true, ..Waivers::default() },
         });
-        self.event_names.ids.insert(plain(&used.name), id);
+        self.event_names.assume(&used.name, id);
         Some(EventId(id))
     }
 }

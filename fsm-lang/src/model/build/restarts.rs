@@ -1,6 +1,6 @@
 //! An arm that restarts the regions around it has to say so.
 
-use super::Builder;
+use super::builder::Builder;
 use crate::model::{Machine, Place, StateId};
 
 impl Builder<'_> {

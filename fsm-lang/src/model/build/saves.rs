@@ -1,6 +1,6 @@
 //! Takes serde's derives and attributes off the items of a machine that is saved.
 
-use super::Builder;
+use super::builder::Builder;
 use crate::errors::Errors;
 use crate::model::{Saves, SerdeOption};
 use crate::syntax::Attribute;

@@ -1,7 +1,7 @@
 //! The tree of states, and their fields.
 
-use super::Builder;
 use super::attributes::whole;
+use super::builder::Builder;
 use super::code::Role;
 use crate::model::{Field, FieldId, Hooks, Preset, PresetId, State, StateId, StateKind, Waivers};
 use crate::syntax;
@@ -33,7 +33,7 @@ impl<'b> Builder<'b> {
         self.bodies.get(state.0).map(|body| &body.items)
     }
 
-    fn declare_state(&mut self, body: &'b syntax::State, parent: Option<StateId>) {
+    fn declare_state(&mut self, body: &'b syntax::StateDecl, parent: Option<StateId>) {
         let name = if parent.is_some() { self.unique_state_name(body) } else { body.name.clone() };
         let id = self.add_state(body, name, parent);
         self.bodies.push(body);
@@ -74,7 +74,12 @@ impl<'b> Builder<'b> {
         }
     }
 
-    fn add_state(&mut self, body: &syntax::State, name: Ident, parent: Option<StateId>) -> StateId {
+    fn add_state(
+        &mut self,
+        body: &syntax::StateDecl,
+        name: Ident,
+        parent: Option<StateId>,
+    ) -> StateId {
         let id = StateId(self.machine.states.len());
         let struct_name = match parent {
             Some(parent) => {
@@ -104,8 +109,9 @@ impl<'b> Builder<'b> {
         id
     }
 
-    fn unique_state_name(&mut self, body: &syntax::State) -> Ident {
-        let (name, id) = (&body.name, self.machine.states.len());
+    fn unique_state_name(&mut self, body: &syntax::StateDecl) -> Ident {
+        let name = &body.name;
+        let id = self.machine.states.len();
         let Some(first) = self.state_names.declare(name, id) else { return name.clone() };
         let message = format!(
             "there is already a state named `{name}`; rename one, as names are unique in the \
@@ -117,7 +123,7 @@ impl<'b> Builder<'b> {
         format_ident!("{}__{id}", name)
     }
 
-    fn kind(&mut self, body: &syntax::State) -> StateKind {
+    fn kind(&mut self, body: &syntax::StateDecl) -> StateKind {
         let name = &body.name;
         let message = match (body.kind, body.items.states.is_empty()) {
             (StateKind::Final, false) => {
@@ -135,9 +141,10 @@ impl<'b> Builder<'b> {
         StateKind::Plain
     }
 
-    fn declare_field(&mut self, field: &syntax::Field, state: StateId) {
+    fn declare_field(&mut self, field: &syntax::FieldDecl, state: StateId) {
         let id = FieldId(self.machine.fields.len());
-        let (mut name, text) = (field.name.clone(), plain(&field.name));
+        let mut name = field.name.clone();
+        let text = plain(&field.name);
         if let [ty] = field.ty.as_slice()
             && text == "initial"
             && let Some(first) = ty.word().filter(|word| self.state_names.get(word).is_some())
@@ -180,7 +187,8 @@ impl<'b> Builder<'b> {
             let expr = self.code(code, Role::Setup("a default"));
             self.preset(id, state, expr)
         });
-        let (attrs, vis) = (whole(&field.attrs), field.vis.clone());
+        let attrs = whole(&field.attrs);
+        let vis = field.vis.clone();
         self.machine.fields.push(Field { attrs, vis, name, ty, state, default });
         self.machine.states[state.0].fields.push(id);
         self.field_names.push(text);

@@ -1,9 +1,9 @@
 //! Targets: which states they name, and whether those can be entered that way.
 
-use super::Builder;
 use super::arms::Scope;
+use super::builder::Builder;
 use super::patterns;
-use super::values::Leaving;
+use super::values::Fate;
 use crate::model::{Case, History, Place, Route, StateId, Target};
 use crate::syntax;
 use crate::user_code::grouped_pattern;
@@ -12,24 +12,24 @@ use std::slice;
 
 impl Builder<'_> {
     /// The target, unless a mistake leaves it unknown.
-    pub(super) fn target(&mut self, written: &syntax::Target, scope: &Scope) -> Option<Target> {
+    pub(super) fn target(&mut self, written: &syntax::TargetDecl, scope: &Scope) -> Option<Target> {
         match written {
-            syntax::Target::Stay => Some(Target::Stay),
-            syntax::Target::Go { reenter, places } => self.go(places, *reenter, scope),
-            syntax::Target::Push(places) => self.push(places, scope),
-            syntax::Target::Pop(span) => self.pop(*span, scope.state),
-            syntax::Target::Move { to, otherwise } => self.consume(to, otherwise, scope),
-            syntax::Target::Match { scrutinee, cases } => {
+            syntax::TargetDecl::Stay => Some(Target::Stay),
+            syntax::TargetDecl::Go { reenter, places } => self.go(places, *reenter, scope),
+            syntax::TargetDecl::Push(places) => self.push(places, scope),
+            syntax::TargetDecl::Pop(span) => self.pop(*span, scope.state),
+            syntax::TargetDecl::Move { to, otherwise } => self.consume(to, otherwise, scope),
+            syntax::TargetDecl::Match { scrutinee, cases } => {
                 let scrutinee = self.arm_code(scrutinee, scope);
                 let cases: Vec<_> =
                     cases.iter().map(|case| self.case(case, scope.clone())).collect();
                 Some(Target::Match { scrutinee, cases: cases.into_iter().collect::<Option<_>>()? })
             }
-            syntax::Target::Unknown => None,
+            syntax::TargetDecl::Unknown => None,
         }
     }
 
-    fn case(&mut self, case: &syntax::Case, mut scope: Scope) -> Option<Case> {
+    fn case(&mut self, case: &syntax::CaseDecl, mut scope: Scope) -> Option<Case> {
         patterns::variables(&case.pattern, true, &mut scope.locals);
         let guard = case.guard.as_ref().map(|guard| {
             patterns::let_bindings(guard, &mut scope.locals);
@@ -44,7 +44,7 @@ impl Builder<'_> {
 
     fn go(
         &mut self,
-        written: &[syntax::Place],
+        written: &[syntax::PlaceDecl],
         reenter: Option<Span>,
         scope: &Scope,
     ) -> Option<Target> {
@@ -58,10 +58,10 @@ impl Builder<'_> {
         if reenter.is_none() && self.errors.count() == reported {
             self.check_restart(scope.state, &places, domain);
         }
-        self.route(written, places, domain, Leaving::Exit, scope).map(Target::Go)
+        self.route(written, places, domain, Fate::Exit, scope).map(Target::Go)
     }
 
-    fn push(&mut self, written: &[syntax::Place], scope: &Scope) -> Option<Target> {
+    fn push(&mut self, written: &[syntax::PlaceDecl], scope: &Scope) -> Option<Target> {
         let places = self.places(written)?;
         let interrupt = self.interrupt_of(&places, scope.state);
         if self.machine.contains(interrupt, scope.state) {
@@ -76,7 +76,7 @@ impl Builder<'_> {
             return None;
         }
         let domain = self.machine.domain(scope.state, &places, false);
-        self.route(written, places, domain, Leaving::Pause, scope).map(Target::Push)
+        self.route(written, places, domain, Fate::Pause, scope).map(Target::Push)
     }
 
     fn pop(&mut self, span: Span, source: StateId) -> Option<Target> {
@@ -109,20 +109,23 @@ impl Builder<'_> {
     /// `move to else otherwise`.
     fn consume(
         &mut self,
-        to: &syntax::Place,
-        otherwise: &syntax::Place,
+        to: &syntax::PlaceDecl,
+        otherwise: &syntax::PlaceDecl,
         scope: &Scope,
     ) -> Option<Target> {
         if let Some(place) = [to, otherwise].into_iter().find(|place| place.history.is_some()) {
             return self.reject(place.state.span(), "`move` cannot lead to history; name a state");
         }
-        let (to, otherwise) = (slice::from_ref(to), slice::from_ref(otherwise));
-        let (success, failure) = (self.places(to), self.places(otherwise));
-        let (success, failure) = (success?, failure?);
+        let to = slice::from_ref(to);
+        let otherwise = slice::from_ref(otherwise);
+        let success = self.places(to);
+        let failure = self.places(otherwise);
+        let success = success?;
+        let failure = failure?;
         let domain_of = |places| self.machine.domain(scope.state, places, false);
         let domain = domain_of(&success).min(domain_of(&failure));
-        let otherwise = self.route(otherwise, failure, domain, Leaving::Exit, scope)?;
-        let to = self.route(to, success, domain, Leaving::Consume(&otherwise), scope)?;
+        let otherwise = self.route(otherwise, failure, domain, Fate::Exit, scope)?;
+        let to = self.route(to, success, domain, Fate::Consume(&otherwise), scope)?;
         let entered = [to.entry.state, otherwise.entry.state];
         if entered[0] != entered[1]
             && let Some(interrupt) =
@@ -139,20 +142,20 @@ impl Builder<'_> {
 
     fn route(
         &mut self,
-        written: &[syntax::Place],
+        written: &[syntax::PlaceDecl],
         places: Vec<Place>,
         domain: StateId,
-        leaving: Leaving,
+        fate: Fate,
         scope: &Scope,
     ) -> Option<Route> {
         for place in &places {
-            self.check_interrupts(place, domain, matches!(leaving, Leaving::Pause), scope.state)?;
+            self.check_interrupts(place, domain, matches!(fate, Fate::Pause), scope.state)?;
         }
         let entry = self.default_recalled_fields(places[0].span, |machine| {
             machine.entry_below(domain, &places)
         });
         let mut route = Route { places, domain, entry, values: Vec::new() };
-        route.values = self.values(written, &route, leaving, scope);
+        route.values = self.values(written, &route, fate, scope);
         Some(route)
     }
 
@@ -186,15 +189,17 @@ impl Builder<'_> {
     }
 
     /// Places that can all be active together.
-    pub(super) fn places(&mut self, written: &[syntax::Place]) -> Option<Vec<Place>> {
+    pub(super) fn places(&mut self, written: &[syntax::PlaceDecl]) -> Option<Vec<Place>> {
         let places: Vec<_> = written.iter().map(|place| self.place(place)).collect();
         let places: Vec<_> = places.into_iter().collect::<Option<_>>()?;
         // In document order, if any two conflict then two neighbours do.
         let mut sorted: Vec<_> = places.iter().collect();
         sorted.sort_by_key(|place| place.state);
         for pair in sorted.windows(2) {
-            let (first, second) = (pair[0], pair[1]);
-            let (one, other) = (&self.machine[first.state].name, &self.machine[second.state].name);
+            let first = pair[0];
+            let second = pair[1];
+            let one = &self.machine[first.state].name;
+            let other = &self.machine[second.state].name;
             let message = if first.state == second.state {
                 format!("`{one}` is named twice")
             } else if self.machine.contains(first.state, second.state) {
@@ -212,8 +217,9 @@ impl Builder<'_> {
         Some(places)
     }
 
-    fn place(&mut self, written: &syntax::Place) -> Option<Place> {
-        let (state, span) = (self.state_named(&written.state)?, written.state.span());
+    fn place(&mut self, written: &syntax::PlaceDecl) -> Option<Place> {
+        let state = self.state_named(&written.state)?;
+        let span = written.state.span();
         let Some(history) = &written.history else {
             return Some(Place { state, span, history: None });
         };

@@ -1,6 +1,6 @@
 //! The little that the model needs to know about the user's types.
 
-use super::Builder;
+use super::builder::Builder;
 use crate::user_code::{Cursor, Token, inside, regroup, stream, top_level_tokens};
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 use quote::ToTokens;

@@ -1,8 +1,8 @@
 //! The values that a target gives to the fields of the states that it enters.
 
-use super::Builder;
 use super::arms::Scope;
-use super::lookup::listed;
+use super::builder::Builder;
+use super::directory::listed;
 use super::patterns;
 use crate::lists::sorted_set;
 use crate::model::{Entry, FieldId, Machine, Place, Route, StateId, Value, moves};
@@ -13,7 +13,7 @@ use proc_macro2::{Ident, Span};
 
 /// What becomes of the states that a route leaves.
 #[derive(Clone, Copy)]
-pub enum Leaving<'r> {
+pub enum Fate<'r> {
     Exit,
     Pause,
     /// Their fields go to the expressions of a `move`, less those that its `else` takes.
@@ -30,19 +30,21 @@ struct Meanings {
 impl Builder<'_> {
     pub(super) fn values(
         &mut self,
-        written: &[syntax::Place],
+        written: &[syntax::PlaceDecl],
         route: &Route,
-        leaving: Leaving,
+        fate: Fate,
         scope: &Scope,
     ) -> Vec<(FieldId, Value)> {
-        let (mut entered, mut required) = (Vec::new(), Vec::new());
+        let mut entered = Vec::new();
+        let mut required = Vec::new();
         route.entry.walk(&mut |entry, recalled| {
             if !recalled {
                 entered.push(entry.state);
                 required.extend(self.machine.without_presets(entry));
             }
         });
-        let (mut values, mut given) = (Vec::new(), Vec::new());
+        let mut values = Vec::new();
+        let mut given = Vec::new();
         let mut is_excused = false;
         for (written, place) in written.iter().zip(&route.places) {
             is_excused |=
@@ -50,7 +52,7 @@ impl Builder<'_> {
             for (name, code) in &written.values {
                 match self.field_given(name, place, &entered, &mut given) {
                     Some(field) => {
-                        values.push((field, self.value(code, route, leaving, scope, &values)))
+                        values.push((field, self.value(code, route, fate, scope, &values)))
                     }
                     None => is_excused = true,
                 }
@@ -76,7 +78,8 @@ impl Builder<'_> {
         let place = route.places.iter().find(is_related).unwrap_or(&route.places[0]);
         let names: Vec<_> = fields.iter().map(|field| self.field_names[field.0].clone()).collect();
         let (noun, it) = if names.len() == 1 { ("a value", "it") } else { ("values", "them") };
-        let (target, list) = (&machine[place.state].name, listed(&names, "and"));
+        let target = &machine[place.state].name;
+        let list = listed(&names, "and");
         let of = if owner == place.state {
             String::new()
         } else {
@@ -107,7 +110,8 @@ impl Builder<'_> {
             return entry;
         }
         for field in sorted_set(lacking) {
-            let (state, name) = (self.machine[field].state, self.machine[field].name.clone());
+            let state = self.machine[field].state;
+            let name = self.machine[field].name.clone();
             let message = format!(
                 "history can return to `{}` from here, with no value for its field `{name}`",
                 self.machine[state].name
@@ -129,7 +133,8 @@ impl Builder<'_> {
         entered: &[StateId],
         given: &mut Vec<FieldId>,
     ) -> Option<FieldId> {
-        let (machine, text) = (&self.machine, plain(name));
+        let machine = &self.machine;
+        let text = plain(name);
         let fields = entered.iter().flat_map(|&state| machine[state].fields.iter().copied());
         let mut fields: Vec<_> = fields.collect();
         let named = |fields: &[FieldId]| -> Vec<_> {
@@ -168,7 +173,8 @@ impl Builder<'_> {
     }
 
     fn unknown_field(&self, name: &Ident, place: &Place, open: &[FieldId]) -> String {
-        let (machine, text) = (&self.machine, plain(name));
+        let machine = &self.machine;
+        let text = plain(name);
         let target = &machine[place.state].name;
         if let Some(kept) = self.field_in_scope(place.state, &text) {
             let owner = &machine[machine[kept].state].name;
@@ -199,17 +205,17 @@ impl Builder<'_> {
         &mut self,
         code: &[Token],
         route: &Route,
-        leaving: Leaving,
+        fate: Fate,
         scope: &Scope,
         earlier: &[(FieldId, Value)],
     ) -> Value {
         let bare = if let [only] = code { only.ident() } else { None };
-        let outcome = match (leaving, bare) {
+        let outcome = match (fate, bare) {
             _ if scope.is_blind => Ok(None),
-            (Leaving::Consume(otherwise), _) => {
+            (Fate::Consume(otherwise), _) => {
                 self.check_consumed(code, otherwise, scope).map(|()| None)
             }
-            (_, Some(name)) => self.bare_name(name, route, leaving, scope, earlier),
+            (_, Some(name)) => self.bare_name(name, route, fate, scope, earlier),
             (_, None) => Ok(None),
         };
         match outcome {
@@ -241,7 +247,7 @@ impl Builder<'_> {
         &self,
         name: &Ident,
         route: &Route,
-        leaving: Leaving,
+        fate: Fate,
         scope: &Scope,
         earlier: &[(FieldId, Value)],
     ) -> Result<Option<Value>, (Span, String)> {
@@ -252,7 +258,7 @@ impl Builder<'_> {
         let Some(field) = field else { return Ok(None) };
         let owner = self.machine[field].state;
         let is_left = self.machine.encloses(route.domain, owner);
-        let is_paused = is_left && matches!(leaving, Leaving::Pause);
+        let is_paused = is_left && matches!(fate, Fate::Pause);
         let owner = &self.machine[owner].name;
         let copy = format!("write `*{name}` to copy it, or `{name}.clone()`");
         let message = match () {
@@ -278,7 +284,8 @@ impl Builder<'_> {
         otherwise: &Route,
         scope: &Scope,
     ) -> Result<(), (Span, String)> {
-        let (mut named, mut own) = (Vec::new(), Vec::new());
+        let mut named = Vec::new();
+        let mut own = Vec::new();
         patterns::variables(code, false, &mut named);
         patterns::let_bindings(code, &mut own);
         for name in named.iter().filter(|name| !own.contains(name)) {

@@ -1,0 +1,9 @@
+//! The checks that `#[fsm(allow(..))]` turns off.
+
+#[derive(Clone, Copy, Default)]
+pub struct Waivers {
+    pub unreachable: bool,
+    pub dead_end: bool,
+    pub shadowed: bool,
+    pub unused_event: bool,
+}
