@@ -98,3 +98,22 @@ fn generics_borrowed_payloads_and_names_that_generated_code_uses() {
     (0..20).for_each(|_| rings.update(Duration::from_millis(100), &'!', 2));
     assert_eq!(rings.get(id).unwrap(), &['a', 'b', '!']);
 }
+
+#[derive(serde::Serialize)]
+struct Impl4;
+
+state_machine! {
+    #[fsm(crowd)]
+    #[derive(serde::Serialize, serde::Deserialize)]
+    machine Label<'storage, 'body, 'fsm>(me: &mut (Option<&u8>, impl Debug, Impl4)) {
+        state Shown { #[serde(borrow)] words: (&'storage str, &'body str), last: &'fsm str, every 1s }
+    }
+}
+
+#[test]
+fn parameters_may_have_the_names_of_those_that_are_added() {
+    let mut labels = LabelCrowd::new();
+    let id = labels.spawn(("a", "b"), "c", (Some(&1), 2, Impl4));
+    let save = serde_json::to_string(&labels).unwrap();
+    assert!(save.contains(r#"{"words":["a","b"],"last":"c"}"#) && labels.contains(id), "{save}");
+}

@@ -71,9 +71,18 @@ macro_rules! lockstep {
                             game.meddle(dice);
                         }
                         game.update(frame_length(dice, step, $longest));
+                        if step % 45 == 44 {
+                            game.reload();
+                        }
                         game.compare(step % 16 == 15);
                     }
                     game
+                }
+
+                fn reload(&mut self) {
+                    let save = postcard::to_allocvec(&self.crowd).unwrap();
+                    self.crowd = postcard::from_bytes(&save).unwrap();
+                    assert!(postcard::to_allocvec(&self.crowd).unwrap() == save);
                 }
 
                 fn spawn(&mut self, dice: &mut Rng) {
@@ -137,8 +146,7 @@ macro_rules! lockstep {
                     );
                 }
 
-                /// Looking at a machine wakes it, so that is done to a copy of the crowd.
-                fn compare(&self, machines_too: bool) {
+                fn compare(&mut self, machines_too: bool) {
                     assert_eq!(self.crowd.len(), self.lone.len());
                     assert_eq!(self.crowd.iter().count(), self.lone.len());
                     for (id, state, body) in self.crowd.iter() {
@@ -151,9 +159,8 @@ macro_rules! lockstep {
                         assert_eq!(self.crowd.next_deadline(id), Ok($deadline(machine)));
                     }
                     if machines_too {
-                        let mut copy = self.crowd.clone();
                         for (&id, (machine, _)) in &self.lone {
-                            assert_eq!(copy.machine(id), Ok(machine));
+                            assert_eq!(self.crowd.machine(id), Ok(machine));
                         }
                     }
                 }

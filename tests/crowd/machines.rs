@@ -1,13 +1,14 @@
 //! Machines that between them use every feature that a crowd must know about.
 
 use fsm_core::state_machine;
+use serde::{Deserialize, Serialize};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::panic::resume_unwind;
 use std::time::Duration;
 
 /// Each body rolls its own dice, so the order among members does not matter. Whatever its machine
 /// runs goes into `trace`, and a guard that runs once too often changes every later roll.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Body {
     pub alarmed: bool,
     trace: u64,
@@ -67,7 +68,7 @@ pub fn any_time(dice: &mut fastrand::Rng) -> Duration {
 
 state_machine! {
     /// Groups, interrupts, history, every kind of timer, and an end.
-    #[derive(Clone, Debug, PartialEq)]
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
     #[fsm(crowd)]
     pub machine Sentry(me: &mut Body, odds: Odds) {
         #[derive(Clone, Debug, PartialEq)]
@@ -115,7 +116,7 @@ state_machine! {
     }
 
     /// Regions, `done`, raised and deferred events, and errors.
-    #[derive(Clone, Debug, PartialEq)]
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
     #[fsm(crowd, defer = 2)]
     pub machine Factory(me: &mut Body, odds: Odds) {
         type Error = Mishap;
@@ -157,7 +158,7 @@ state_machine! {
     }
 
     /// Always comes to rest, so it can be given centuries at a time.
-    #[derive(Clone, Debug, PartialEq)]
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
     #[fsm(crowd)]
     pub machine Glacier(me: &mut Body, odds: Odds) {
         #[derive(Clone, Debug, PartialEq)]
@@ -174,7 +175,7 @@ state_machine! {
     }
 
     /// No timers at all.
-    #[derive(Clone, Debug, PartialEq)]
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
     #[fsm(crowd)]
     pub machine Moth(me: &mut Body, odds: Odds) {
         #[derive(Clone, Debug, PartialEq)]

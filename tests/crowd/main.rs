@@ -5,3 +5,4 @@ mod calls;
 mod contexts;
 mod lockstep;
 mod machines;
+mod saves;

@@ -180,5 +180,5 @@ fn a_timer_is_a_time_that_its_arm_can_have() {
     refuses(rest("1s of 2s"), "cannot be \"1s of 2s\"");
     refuses(rest("field running"), "cannot be \"field running\"");
     refuses(json!({"Asleep": {"timers": {"every 10s": "off"}}}), "cannot be \"off\"");
-    refuses(json!({"Asleep": {"timers": {"Air: after 700ms => Ground": "1s"}}}), "fits no arm");
+    refuses(json!({"Asleep": {"timers": {"Air: after 700ms => Ground": "1s"}}}), "has no arm");
 }

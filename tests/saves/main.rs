@@ -7,4 +7,7 @@ mod fixtures;
 mod formats;
 mod generics;
 mod hero;
+mod keys;
+mod names;
 mod round_trip;
+mod wrappers;

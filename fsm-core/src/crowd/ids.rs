@@ -65,6 +65,49 @@ impl Ids {
     }
 }
 
+#[cfg(feature = "serde")]
+impl Id {
+    pub(super) fn slot(self) -> u32 {
+        self.slot
+    }
+
+    /// Reads `3v1`. No id has an even generation.
+    pub(super) fn parse(text: &str) -> Option<Self> {
+        let (slot, generation) = text.split_once('v')?;
+        let id = Self { slot: slot.parse().ok()?, generation: generation.parse().ok()? };
+        (id.generation.get() % 2 == 1).then_some(id)
+    }
+
+    pub(super) fn text(self) -> impl fmt::Display {
+        fmt::from_fn(move |f| write!(f, "{}v{}", self.slot, self.generation))
+    }
+}
+
+#[cfg(feature = "serde")]
+impl Ids {
+    /// The latest id of each slot that has no member. The last is the next to be used again.
+    pub fn removed(&self) -> impl Iterator<Item = Id> {
+        let used_up = (0..).zip(&self.generations).filter(|&(_, &generation)| generation == 0);
+        used_up.map(|(slot, _)| slot).chain(self.vacant.iter().copied()).map(|slot| {
+            let latest = self.generations[slot as usize].wrapping_sub(1);
+            Id { slot, generation: NonZeroU32::MIN | latest }
+        })
+    }
+
+    /// Fails with an id unless the slots are numbered from zero, each once. So the size of the
+    /// table follows from that of the save.
+    pub fn restore(members: impl ExactSizeIterator<Item = Id>, removed: &[Id]) -> Result<Self, Id> {
+        let generations = alloc::vec![0; MOST_SLOTS.min(members.len() + removed.len())];
+        let mut ids = Self { generations, vacant: Vec::new() };
+        for id in members.chain(removed.iter().copied()) {
+            let unused = ids.generations.get_mut(id.slot as usize).filter(|it| **it == 0);
+            *unused.ok_or(id)? = id.generation.get();
+        }
+        removed.iter().for_each(|&id| ids.retire(id));
+        Ok(ids)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

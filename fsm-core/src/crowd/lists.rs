@@ -1,8 +1,11 @@
-//! Unordered lists that share one pool of pages.
+//! Lists that share one pool of pages.
 //!
 //! With a `Vec` for each state, every one of them would grow to hold the largest rush that ever
 //! passed through it. Here a page that one list gives up serves the next. There are always enough
 //! for any way of sharing out the items, so only `insert` allocates.
+//!
+//! The order of a list follows from the calls alone, never from the length or place of its pages.
+//! So a save need hold only that order.
 
 use super::grow;
 use alloc::vec::Vec;
@@ -100,14 +103,34 @@ impl<T> Lists<T> {
         self.pages[self.split(place).0 as usize].list as usize
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (u32, &T)> {
-        let pages = self.slot_at.chunks(1 << self.shift).zip(&self.pages);
-        pages.flat_map(|(slots, page)| slots.iter().copied().zip(&page.items))
+    pub fn len_of(&self, list: usize) -> usize {
+        self.downwards(list).map(|page| self.pages[page].items.len()).sum()
     }
 
+    /// List by list, each from the top down.
+    pub fn iter(&self) -> impl Iterator<Item = (u32, &T)> {
+        self.used_pages().flat_map(|page| {
+            self.slot_at[page << self.shift..].iter().copied().zip(&self.pages[page].items).rev()
+        })
+    }
+
+    /// In the order of [`Self::iter`]. To lend the pages in that order takes a list of them.
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (u32, &mut T)> {
+        let order: Vec<_> = self.used_pages().collect();
         let pages = self.slot_at.chunks(1 << self.shift).zip(&mut self.pages);
-        pages.flat_map(|(slots, page)| slots.iter().copied().zip(&mut page.items))
+        let mut pages: Vec<_> = pages.map(Some).collect();
+        (order.into_iter().filter_map(move |page| pages[page].take()))
+            .flat_map(|(slots, page)| slots.iter().copied().zip(&mut page.items).rev())
+    }
+
+    fn used_pages(&self) -> impl Iterator<Item = usize> {
+        (0..self.tops.len()).flat_map(|list| self.downwards(list))
+    }
+
+    fn downwards(&self, list: usize) -> impl Iterator<Item = usize> {
+        let index = |page: u32| (page != NO_PAGE).then_some(page as usize);
+        let top = self.tops.get(list).copied().and_then(index);
+        iter::successors(top, move |&page| index(self.pages[page].below))
     }
 
     pub fn cursor(&self, list: usize) -> Cursor {
@@ -160,29 +183,24 @@ impl<T> Lists<T> {
         }
     }
 
-    /// Gives `target` those pages below the top of `source` that `prepare` accepts. No item moves.
-    pub fn hand_over(
-        &mut self,
-        source: usize,
-        target: usize,
-        mut prepare: impl FnMut(&mut [T]) -> bool,
-    ) {
-        let mut above = self.tops[source] as usize;
-        while let Some(&Page { below: index, .. }) = self.pages.get(above)
-            && let Some(page) = self.pages.get_mut(index as usize)
-        {
-            if !prepare(&mut page.items) {
-                above = index as usize;
-                continue;
-            }
-            page.list = target as u32;
-            self.pages[above].below = page.below;
-            let link = match self.pages.get_mut(self.tops[target] as usize) {
-                Some(top) => &mut top.below,
-                None => &mut self.tops[target],
-            };
-            self.pages[index as usize].below = mem::replace(link, index);
+    /// Gives all of `source` to `target`, if that is empty, and tells whether it was. No item moves.
+    pub fn hand_over(&mut self, source: usize, target: usize) -> bool {
+        if self.tops[target] != NO_PAGE {
+            return false;
         }
+        self.tops.swap(source, target);
+        let mut index = self.tops[target];
+        while let Some(page) = self.pages.get_mut(index as usize) {
+            (page.list, index) = (target as u32, page.below);
+        }
+        true
+    }
+
+    /// Makes new lists ready for items in any of so many slots.
+    #[cfg(feature = "serde")]
+    pub fn open_slots(&mut self, count: usize) {
+        self.place_of = alloc::vec![Place(0); count];
+        self.repage(self.best_page_len().ilog2());
     }
 
     /// Adds an item, whose slot is one that was used before or the next new one.
@@ -310,12 +328,14 @@ impl<T> Lists<T> {
     /// Moves everything to longer pages, freeing the old ones as it goes.
     #[cold]
     fn repage(&mut self, shift: u32) {
-        let old_len = 1 << mem::replace(&mut self.shift, shift);
-        let (pages, slot_at) = (mem::take(&mut self.pages), mem::take(&mut self.slot_at));
+        let order: Vec<_> = self.used_pages().collect();
+        let old_shift = mem::replace(&mut self.shift, shift);
+        let (mut pages, slot_at) = (mem::take(&mut self.pages), mem::take(&mut self.slot_at));
         (self.tops, self.spare) = (alloc::vec![NO_PAGE; self.count], NO_PAGE);
         self.picked = alloc::vec![Move::default(); 1 << shift];
-        for (page, slots) in pages.into_iter().zip(slot_at.chunks(old_len)) {
-            for (item, &slot) in page.items.into_iter().zip(slots) {
+        for index in order.into_iter().rev() {
+            let (page, slots) = (&mut pages[index], &slot_at[index << old_shift..]);
+            for (item, &slot) in mem::take(&mut page.items).into_iter().zip(slots) {
                 if self.spare == NO_PAGE {
                     self.add_page();
                 }

@@ -6,7 +6,11 @@
 mod errors;
 mod ids;
 mod lists;
+#[cfg(feature = "serde")]
+mod load;
 pub(crate) mod member;
+#[cfg(feature = "serde")]
+mod save;
 mod sleep;
 pub(crate) mod update;
 mod wheel;
@@ -33,6 +37,8 @@ pub struct Crowd<M, B> {
     wheel: Wheel,
     /// For each list of those awake, the members that were there when the update began.
     waiting: Vec<Cursor>,
+    /// The slot of a sleeper whose timers `machine` has put right, until the next call.
+    lent: Option<u32>,
 }
 
 impl<M: Member, B> Crowd<M, B> {
@@ -116,13 +122,13 @@ impl<M: Member, B> Crowd<M, B> {
 
     /// A member's machine, to read its fields, clone it or save it.
     ///
-    /// This takes `&mut self` because it brings a sleeping member's timers up to date.
+    /// This takes `&mut self` because it brings a sleeping member's timers up to date. The member
+    /// sleeps on, and nothing that the crowd does later is changed.
     ///
     /// # Errors
     /// If the id is stale.
     pub fn machine(&mut self, id: Id) -> Result<&M, Stale> {
-        let place = self.wake(id)?;
-        Ok(&self.members[place].0)
+        Ok(self.lend(self.ids.slot(id)?))
     }
 
     /// How much time must pass for a member's next timer to fire, if any is running.
@@ -130,9 +136,9 @@ impl<M: Member, B> Crowd<M, B> {
     /// # Errors
     /// If the id is stale.
     pub fn next_deadline(&self, id: Id) -> Result<Option<Duration>, Stale> {
-        let place = self.place(id)?;
-        let behind = if self.is_asleep(place) { self.wheel.now() } else { Duration::ZERO };
-        Ok(self.members[place].0.soonest().deadline().map(|deadline| deadline - behind))
+        let slot = self.ids.slot(id)?;
+        let (machine, _) = &self.members[self.members.place(slot)];
+        Ok(machine.soonest().deadline().map(|deadline| deadline - self.lag(slot)))
     }
 
     /// Every member, with its active leaf, in an order that is the same on every run.
@@ -164,7 +170,7 @@ impl<M: Member, B> Crowd<M, B> {
         let padding = size_of::<(M, B)>() - size_of::<M>() - size_of::<B>();
         let slack = if padding < 8 { 10 - padding } else { 2 };
         let members = Lists::new(M::AWAKE_LISTS + wheel::LISTS, slack);
-        Self { ids: Ids::new(), members, wheel: Wheel::new(), waiting: Vec::new() }
+        Self { ids: Ids::new(), members, wheel: Wheel::new(), waiting: Vec::new(), lent: None }
     }
 
     pub fn deliver<Ev, E, F: Into<Undelivered<M::State, Ev, E>>>(

@@ -3,7 +3,7 @@
 //! A sleeper's timers are postponed by the reading of the crowd's clock. They are then deadlines on
 //! that clock, which need no counting down and take no room of their own.
 
-use super::wheel::{DORMANT, LONGEST_SLEEP, Wheel, nanos};
+use super::wheel::{DORMANT, LONGEST_SLEEP, Wheel, is_near, nanos};
 use super::{Crowd, Id, Member, Place, Stale};
 use crate::time::Wait;
 use core::time::Duration;
@@ -13,9 +13,37 @@ impl<M: Member, B> Crowd<M, B> {
         self.members.list(place) >= M::AWAKE_LISTS
     }
 
+    /// The time by which the running timers of a member are too long.
+    pub(super) fn lag(&self, slot: u32) -> Duration {
+        let list = self.members.list(self.members.place(slot));
+        let is_postponed = (M::AWAKE_LISTS..M::AWAKE_LISTS + DORMANT).contains(&list);
+        if is_postponed && self.lent != Some(slot) { self.wheel.now() } else { Duration::ZERO }
+    }
+
+    /// Puts a member's timers right where it lies. To wake it would change the order of updates.
+    pub(super) fn lend(&mut self, slot: u32) -> &M {
+        self.end_loan();
+        let (place, lag) = (self.members.place(slot), self.lag(slot));
+        let machine = &mut self.members[place].0;
+        if !lag.is_zero() {
+            machine.elapse(Wait::new(lag));
+            self.lent = Some(slot);
+        }
+        machine
+    }
+
+    #[inline]
+    fn end_loan(&mut self) {
+        if let Some(slot) = self.lent.take() {
+            let place = self.members.place(slot);
+            self.members[place].0.postpone(self.wheel.now());
+        }
+    }
+
     /// Wakes a member if it sleeps, and tells where it is then.
     pub(super) fn wake(&mut self, id: Id) -> Result<Place, Stale> {
         let place = self.place(id)?;
+        self.end_loan();
         if !self.is_asleep(place) {
             return Ok(place);
         }
@@ -27,18 +55,29 @@ impl<M: Member, B> Crowd<M, B> {
 
     /// Lets `dt` pass for the sleepers, but wakes as they were before it those that it makes due.
     pub(super) fn wake_due(&mut self, dt: Duration) {
+        self.end_loan();
         let start = Wait::new(self.wheel.now());
         let (end, lists) = self.wheel.turn(dt);
-        let soon = end.saturating_add(Wait::new(dt).nanos());
-        for list in lists {
-            // To wake a few members one update early costs less than to pick out the others.
-            self.members.hand_over(M::AWAKE_LISTS + list, M::WOKEN, |page| {
-                let is_due = page.iter().all(|(machine, _)| machine.soonest().nanos() <= soon);
-                if is_due {
-                    page.iter_mut().for_each(|(machine, _)| machine.elapse(start));
+        let near = lists.clone().filter(|&list| is_near(list)).map(|list| M::AWAKE_LISTS + list);
+        // Most of those that are due share one list, which wakes as a whole so that few must move.
+        if let Some(longest) = near.max_by_key(|&list| self.members.len_of(list))
+            && self.members.hand_over(longest, M::WOKEN)
+        {
+            // To wake a few members one update early costs less than to pick them out.
+            let soon = end.saturating_add(Wait::new(dt).nanos());
+            let sleeps_on = |(machine, _): &mut (M, B), _: &u32| {
+                let sleeps_on = machine.soonest().nanos() > soon;
+                if !sleeps_on {
+                    machine.elapse(start);
                 }
-                is_due
-            });
+                sleeps_on
+            };
+            let destination = |(machine, _): &mut (M, B)| {
+                M::AWAKE_LISTS + self.wheel.enrol(machine.soonest().nanos())
+            };
+            self.members.sift(self.members.cursor(M::WOKEN), sleeps_on, destination);
+        }
+        for list in lists {
             let destination = |(machine, _): &mut (M, B)| {
                 let deadline = machine.soonest();
                 if deadline.nanos() > end {
@@ -70,7 +109,7 @@ pub fn put_away<M: Member, B>(wheel: &mut Wheel, dt: Duration) -> impl FnMut(&mu
 }
 
 #[inline]
-fn outlasts_clock(machine: &impl Member) -> bool {
+pub fn outlasts_clock(machine: &impl Member) -> bool {
     let mut outlasts = false;
     machine.deadlines(|it| outlasts |= it != Wait::NEVER && it > Wait::new(LONGEST_SLEEP));
     outlasts

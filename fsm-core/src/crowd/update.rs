@@ -30,7 +30,7 @@ impl<'c, M: Member, B, E> Update<'c, M, B, E> {
         leaf: usize,
         mut update: impl FnMut(&mut M, &mut B) -> Result<bool, E>,
     ) {
-        let Crowd { ids, members, wheel, waiting } = &mut *self.crowd;
+        let Crowd { ids, members, wheel, waiting, .. } = &mut *self.crowd;
         let Some(&cursor) = waiting.get(leaf) else { return };
         let may_leave = |(machine, body): &mut (M, B), slot: &u32| {
             // One that fails has not settled, or has a timer that is still due: it stays awake.

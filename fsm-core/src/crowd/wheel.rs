@@ -46,7 +46,7 @@ impl Wheel {
     /// Moves the clock on. Returns the time up to which sleepers must wake, and the lists to search
     /// for them. Whoever sleeps on in one of those must be [`enrol`](Self::enrol)led again.
     #[inline]
-    pub fn turn(&mut self, dt: Duration) -> (u64, impl Iterator<Item = usize> + use<>) {
+    pub fn turn(&mut self, dt: Duration) -> (u64, impl Iterator<Item = usize> + Clone + use<>) {
         let end = self.now.checked_add(dt).filter(|&end| end <= LATEST_NOW);
         self.now = end.unwrap_or(Duration::ZERO);
         self.count(nanos(dt.min(LATEST_NOW)));
@@ -79,9 +79,43 @@ impl Wheel {
             let step = if self.updates == 0 { dt } else { self.usual_dt / 32 + 1 };
             self.usual_dt = dt.clamp(self.usual_dt.saturating_sub(step), self.usual_dt + step);
             self.rate = u64::MAX / self.usual_dt;
-            self.updates += 1;
+            self.updates = self.updates.wrapping_add(1);
         }
     }
+}
+
+/// What a save holds of the wheel, which decides the order in which sleepers wake.
+#[cfg(feature = "serde")]
+impl Wheel {
+    /// The clock, the count of updates and their usual length.
+    pub fn pace(&self) -> (Duration, u64, Duration) {
+        (self.now, self.updates, Duration::from_nanos(self.usual_dt))
+    }
+
+    pub fn with_pace(now: Duration, updates: u64, usual_dt: Duration) -> Option<Self> {
+        let is_possible = now <= LATEST_NOW && usual_dt <= LATEST_NOW && !usual_dt.is_zero();
+        let usual_dt = is_possible.then(|| nanos(usual_dt))?;
+        Some(Self { now, updates, usual_dt, rate: u64::MAX / usual_dt, ..Self::new() })
+    }
+
+    /// Each list that may have sleepers, and the time until it is searched.
+    pub fn searches(&self) -> impl Iterator<Item = (usize, Duration)> {
+        let left = |list: usize| Duration::from_nanos(self.earliest[list]).saturating_sub(self.now);
+        ones(self.occupied).map(move |list| (list, left(list)))
+    }
+
+    /// Has a list searched after `wait` at the latest.
+    pub fn search_within(&mut self, list: usize, wait: Duration) {
+        let deadline = nanos(self.now + wait.min(LONGEST_SLEEP));
+        self.earliest[list] = self.earliest[list].min(deadline);
+        self.occupied |= 1 << list;
+    }
+}
+
+/// Whether the sleepers of a list are due in about the same update.
+#[inline]
+pub fn is_near(list: usize) -> bool {
+    list < 1 << LEVEL_BITS
 }
 
 #[inline]
@@ -91,7 +125,7 @@ pub fn nanos(time: Duration) -> u64 {
 
 /// The positions of the bits that are set.
 #[inline]
-fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
+fn ones(mut bits: u64) -> impl Iterator<Item = usize> + Clone {
     core::iter::from_fn(move || {
         let position = (bits != 0).then_some(bits.trailing_zeros() as usize);
         bits &= bits.wrapping_sub(1);

@@ -1,9 +1,10 @@
 //! The queue of deferred events, as a list.
 
 use super::Entry;
+use super::buffered::MaybeEmpty;
 use crate::queue::Deferred;
 use core::{fmt, marker::PhantomData};
-use serde::de::{Error, SeqAccess, Visitor};
+use serde::de::{DeserializeSeed, Error, IgnoredAny, SeqAccess, Visitor};
 use serde::ser::SerializeSeq;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -47,6 +48,39 @@ impl<'de, T: Deserialize<'de>, const N: usize> Deserialize<'de> for Deferred<T, 
         }
 
         deserializer.deserialize_seq(List(PhantomData))
+    }
+}
+
+/// Reads the list of an event's payload: a tuple, or [`NoPayload`].
+pub fn payload<'de, T: Deserialize<'de>, D: Deserializer<'de>>(list: D) -> Result<T, D::Error> {
+    MaybeEmpty(PhantomData).deserialize(list)
+}
+
+/// An empty list. RON writes it as `()`, which `ron::Value` takes for a unit.
+pub struct NoPayload;
+
+impl<'de> Deserialize<'de> for NoPayload {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_tuple(0, Self)
+    }
+}
+
+impl<'de> Visitor<'de> for NoPayload {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an empty list")
+    }
+
+    fn visit_unit<E: Error>(self) -> Result<Self, E> {
+        Ok(self)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Self, A::Error> {
+        match list.next_element::<IgnoredAny>()? {
+            None => Ok(self),
+            Some(_) => Err(Error::invalid_length(1, &self)),
+        }
     }
 }
 

@@ -1,14 +1,15 @@
 //! Restoring what groups remember.
 
-use super::StateId;
 use super::read::ReadMap;
-use serde::de::{DeserializeOwned, Error, MapAccess};
+use super::{Name, StateId};
+use core::cell::Cell;
+use serde::de::{Error, MapAccess};
 
 /// The history of one group or parallel state, while a save is read.
 pub struct Memory<Id> {
     group: Id,
-    pub child: Option<Id>,
-    source: Source,
+    child: Cell<Option<Id>>,
+    source: Cell<Source>,
 }
 
 /// Where a memory comes from. A later one here overrides an earlier one.
@@ -21,25 +22,29 @@ enum Source {
     Occupied,
 }
 
-impl<Id> Memory<Id> {
+impl<Id: Copy> Memory<Id> {
     pub fn of(group: Id) -> Self {
-        Self { group, child: None, source: Source::Implied }
+        Self { group, child: Cell::new(None), source: Cell::new(Source::Implied) }
+    }
+
+    pub fn child(&self) -> Option<Id> {
+        self.child.get()
     }
 }
 
 /// Notes an active or paused leaf, as entering it did. An older save may have no such history.
-pub(super) fn occupy<Id: StateId>(history: &mut [Memory<Id>], leaf: Id) {
+pub(super) fn occupy<Id: StateId>(history: &[Memory<Id>], leaf: Id) {
     leaf.outwards().for_each(|state| record(history, state, Source::Occupied));
 }
 
-pub(super) struct HistoryMap<'a, Id>(pub &'a mut [Memory<Id>]);
+pub(super) struct HistoryMap<'a, Id>(pub &'a [Memory<Id>]);
 
-impl<'de, Id: StateId + DeserializeOwned> ReadMap<'de> for HistoryMap<'_, Id> {
+impl<'de, Id: StateId> ReadMap<'de> for HistoryMap<'_, Id> {
     type Value = ();
     const EXPECTED: &'static str = "a map from groups to the states that they remember";
 
     fn read<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
-        while let Some((group, state)) = map.next_entry()? {
+        while let Some((Name(group), Name(state))) = map.next_entry()? {
             recall(self.0, group, state)?;
         }
         Ok(())
@@ -47,11 +52,7 @@ impl<'de, Id: StateId + DeserializeOwned> ReadMap<'de> for HistoryMap<'_, Id> {
 }
 
 /// Takes in one entry of a save. The state may since have been wrapped in more groups.
-fn recall<Id: StateId, E: Error>(
-    history: &mut [Memory<Id>],
-    group: Id,
-    state: Id,
-) -> Result<(), E> {
+fn recall<Id: StateId, E: Error>(history: &[Memory<Id>], group: Id, state: Id) -> Result<(), E> {
     let child = if group.is_parallel() && state == group {
         group
     } else {
@@ -64,7 +65,7 @@ fn recall<Id: StateId, E: Error>(
     Ok(())
 }
 
-fn record<Id: StateId>(history: &mut [Memory<Id>], entered: Id, source: Source) {
+fn record<Id: StateId>(history: &[Memory<Id>], entered: Id, source: Source) {
     if entered.is_parallel() {
         set(history, entered, entered, source);
     }
@@ -74,9 +75,10 @@ fn record<Id: StateId>(history: &mut [Memory<Id>], entered: Id, source: Source) 
     }
 }
 
-fn set<Id: StateId>(history: &mut [Memory<Id>], group: Id, child: Id, source: Source) {
-    let memory = history.iter_mut().find(|memory| memory.group == group);
-    if let Some(memory) = memory.filter(|memory| memory.source <= source) {
-        (memory.child, memory.source) = (Some(child), source);
+fn set<Id: StateId>(history: &[Memory<Id>], group: Id, child: Id, source: Source) {
+    let memory = history.iter().find(|memory| memory.group == group);
+    if let Some(memory) = memory.filter(|memory| memory.source.get() <= source) {
+        memory.child.set(Some(child));
+        memory.source.set(source);
     }
 }

@@ -3,42 +3,41 @@
 //! Everything but the user's own data is a map or a string, in binary formats too. So no format
 //! keys a state by its position, and a later release can add a section.
 
+mod around;
+mod buffered;
 mod deferred;
 mod history;
+#[cfg(feature = "alloc")]
+mod lag;
+mod load;
+mod missing;
 mod name;
-mod read;
+mod pairing;
+pub(crate) mod read;
+mod reading;
 mod record;
 mod slot;
+mod state;
+pub(crate) mod text;
 mod timer;
 mod timer_key;
 mod write;
 
-pub use deferred::{NoQueue, queue};
+pub use around::Around;
+#[cfg(feature = "alloc")]
+pub(crate) use buffered::is_flattened;
+pub use deferred::{NoPayload, NoQueue, payload, queue};
 pub use history::Memory;
-pub use name::Name;
-pub use read::{Load, deserialize, misplaced};
+#[cfg(feature = "alloc")]
+pub use lag::{Lag, SaveLagging};
+pub use load::{Load, deserialize, misplaced};
+pub use missing::{Missing, NotAnOption};
+pub use name::{Name, SavedName};
+pub use pairing::TimerSlot;
+pub use reading::Reading;
 pub use record::{NoData, Record};
 pub use serde::{Deserialize, Deserializer, Serialize, Serializer};
 pub use slot::{Slot, check_stack};
-pub use timer::{Reading, TimerSlot};
+pub use state::StateId;
 pub use timer_key::TimerKey;
 pub use write::{Entry, Map, entry, history, section};
-
-use core::fmt::Display;
-
-/// The id of a state, with as much of the tree as it takes to check a save.
-pub trait StateId: Copy + Eq + Display + 'static {
-    fn parent(self) -> Option<Self>;
-    fn is_parallel(self) -> bool;
-    fn is_interrupt(self) -> bool;
-
-    /// The state and its ancestors, from the inside out.
-    fn outwards(self) -> impl Iterator<Item = Self> {
-        core::iter::successors(Some(self), |state| state.parent())
-    }
-
-    /// The child of `group` that contains this state. `None` is the machine's body.
-    fn below(self, group: Option<Self>) -> Option<Self> {
-        self.outwards().find(|state| state.parent() == group)
-    }
-}

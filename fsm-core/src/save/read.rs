@@ -1,41 +1,18 @@
-//! Reading: maps, text, and the value that a state's or an event's name stands before.
+//! Reading maps and text.
 
-use super::{Memory, StateId};
-use core::{fmt, iter, marker::PhantomData};
+use core::{fmt, iter};
 use serde::Deserializer;
 use serde::de::value::MapDeserializer;
-use serde::de::{DeserializeOwned, DeserializeSeed, Error, IgnoredAny, MapAccess, Visitor};
-
-/// What is saved as `{ key: value }`: a state with its sections, or an event with its payload.
-pub trait Load<'de, Key>: Sized {
-    /// `history` is that of the machine, which hears of every state that is loaded.
-    fn load<D: Deserializer<'de>>(
-        key: Key,
-        value: D,
-        history: &mut [Memory<Key>],
-    ) -> Result<Self, D::Error>;
-}
-
-pub fn deserialize<'de, Key: DeserializeOwned + Copy, T: Load<'de, Key>, D: Deserializer<'de>>(
-    deserializer: D,
-) -> Result<T, D::Error> {
-    let only = Only { history: &mut [], loaded: PhantomData };
-    AsMap(only).deserialize(deserializer).map(|(_, value)| value)
-}
-
-/// The error for a state that exists, but not where the save has it.
-pub fn misplaced<E: Error>(state: impl StateId, expected: &str) -> E {
-    E::custom(format_args!("expected {expected}, found `{state}`"))
-}
+use serde::de::{DeserializeSeed, Error, MapAccess, Unexpected, Visitor};
 
 /// Something that is read from a map. Serde wants that said twice, as a seed and as a visitor.
-pub(super) trait ReadMap<'de> {
+pub trait ReadMap<'de> {
     type Value;
     const EXPECTED: &'static str;
     fn read<A: MapAccess<'de>>(self, map: A) -> Result<Self::Value, A::Error>;
 }
 
-pub(super) struct AsMap<R>(pub R);
+pub struct AsMap<R>(pub R);
 
 impl<'de, R: ReadMap<'de>> DeserializeSeed<'de> for AsMap<R> {
     type Value = R::Value;
@@ -58,13 +35,13 @@ impl<'de, R: ReadMap<'de>> Visitor<'de> for AsMap<R> {
 }
 
 /// Something that is read from a string, as [`ReadMap`] is from a map.
-pub(super) trait ReadText {
+pub trait ReadText {
     type Value;
     const EXPECTED: &'static str;
     fn read<E: Error>(self, text: &str) -> Result<Self::Value, E>;
 }
 
-pub(super) struct AsText<R>(pub R);
+pub struct AsText<R>(pub R);
 
 impl<'de, R: ReadText> DeserializeSeed<'de> for AsText<R> {
     type Value = R::Value;
@@ -84,35 +61,23 @@ impl<R: ReadText> Visitor<'_> for AsText<R> {
     fn visit_str<E: Error>(self, text: &str) -> Result<R::Value, E> {
         self.0.read(text)
     }
-}
 
-/// A map with exactly one entry.
-pub(super) struct Only<'h, Key, T> {
-    pub history: &'h mut [Memory<Key>],
-    pub loaded: PhantomData<T>,
-}
-
-impl<'de, Key: DeserializeOwned + Copy, T: Load<'de, Key>> ReadMap<'de> for Only<'_, Key, T> {
-    type Value = (Key, T);
-    const EXPECTED: &'static str = "a map with one entry, named after a state or an event";
-
-    fn read<A: MapAccess<'de>>(self, mut map: A) -> Result<(Key, T), A::Error> {
-        let key = map.next_key()?.ok_or_else(|| Error::invalid_length(0, &Self::EXPECTED))?;
-        let value = map.next_value_seed(ValueOf(key, self))?;
-        match map.next_key::<IgnoredAny>()? {
-            None => Ok((key, value)),
-            Some(_) => Err(Error::invalid_length(2, &Self::EXPECTED)),
-        }
+    /// Some writers of MessagePack give every string as bytes.
+    fn visit_bytes<E: Error>(self, bytes: &[u8]) -> Result<R::Value, E> {
+        let not_text = |_| E::invalid_value(Unexpected::Bytes(bytes), &R::EXPECTED);
+        self.0.read(str::from_utf8(bytes).map_err(not_text)?)
     }
 }
 
-struct ValueOf<'h, Key, T>(Key, Only<'h, Key, T>);
+/// Reads the name of a section, as its position among these.
+pub struct OneOf(pub &'static [&'static str]);
 
-impl<'de, Key, T: Load<'de, Key>> DeserializeSeed<'de> for ValueOf<'_, Key, T> {
-    type Value = T;
+impl ReadText for OneOf {
+    type Value = usize;
+    const EXPECTED: &'static str = "the name of a section";
 
-    fn deserialize<D: Deserializer<'de>>(self, value: D) -> Result<T, D::Error> {
-        T::load(self.0, value, self.1.history)
+    fn read<E: Error>(self, text: &str) -> Result<usize, E> {
+        self.0.iter().position(|&name| name == text).ok_or_else(|| E::unknown_field(text, self.0))
     }
 }
 

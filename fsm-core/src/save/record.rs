@@ -1,25 +1,27 @@
 //! Reading a state's sections, in any order, into places that generated code then empties.
 
+use super::buffered::MaybeEmpty;
 use super::history::{self, HistoryMap};
-use super::read::{AsMap, AsText, ReadMap, ReadText, nothing};
+use super::pairing::TimerMap;
+use super::read::{AsMap, AsText, OneOf, ReadMap, nothing};
 use super::slot::{SlotMap, Slots};
-use super::timer_key::TimerMap;
-use super::{Memory, StateId, TimerSlot};
-use serde::de::{DeserializeOwned, DeserializeSeed, Error, IgnoredAny, MapAccess};
+use super::{Around, StateId};
+use core::marker::PhantomData;
+use serde::de::{DeserializeSeed, Error, IgnoredAny, MapAccess};
 use serde::{Deserialize, Deserializer};
 
 pub struct Record<'a, Id, Regions, Paused, Queue> {
     pub state: Id,
-    pub timers: &'a mut [TimerSlot<Id>],
+    /// With the state's own timers.
+    pub around: Around<'a, Id>,
     pub regions: Regions,
     pub paused_by: Paused,
-    pub history: &'a mut [Memory<Id>],
     pub deferred: &'a mut Option<Queue>,
 }
 
 impl<'de, Id, Regions, Paused, Queue> Record<'_, Id, Regions, Paused, Queue>
 where
-    Id: StateId + DeserializeOwned,
+    Id: StateId,
     Regions: Slots<'de, Id>,
     Paused: Slots<'de, Id>,
     Queue: Deserialize<'de>,
@@ -29,7 +31,7 @@ where
         self,
         sections: D,
     ) -> Result<Data, D::Error> {
-        history::occupy(self.history, self.state);
+        history::occupy(self.around.history, self.state);
         let mut data = None;
         AsMap((self, &mut data)).deserialize(sections)?;
         data.map_or_else(|| Data::deserialize(nothing()), Ok)
@@ -39,7 +41,7 @@ where
 impl<'de, Id, Regions, Paused, Queue, Data> ReadMap<'de>
     for (Record<'_, Id, Regions, Paused, Queue>, &mut Option<Data>)
 where
-    Id: StateId + DeserializeOwned,
+    Id: StateId,
     Regions: Slots<'de, Id>,
     Paused: Slots<'de, Id>,
     Queue: Deserialize<'de>,
@@ -49,25 +51,25 @@ where
     const EXPECTED: &'static str = "a map of a state's sections";
 
     fn read<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
-        let (Record { state, timers, mut regions, mut paused_by, history, deferred }, data) = self;
+        let (Record { state, around, mut regions, mut paused_by, deferred }, data) = self;
         let mut seen = [false; Section::ALL.len()];
-        while let Some(key) = map.next_key_seed(AsText(SectionName))? {
-            let section = Section::NAMES[key as usize];
-            if core::mem::replace(&mut seen[key as usize], true) {
+        while let Some(position) = map.next_key_seed(AsText(OneOf(Section::NAMES)))? {
+            let section = Section::NAMES[position];
+            if core::mem::replace(&mut seen[position], true) {
                 return Err(Error::duplicate_field(section));
             }
-            match key {
-                Section::Data => *data = Some(map.next_value()?),
-                Section::Timers => map.next_value_seed(AsMap(TimerMap(timers)))?,
+            match Section::ALL[position] {
+                Section::Data => *data = Some(map.next_value_seed(MaybeEmpty(PhantomData))?),
+                Section::Timers => map.next_value_seed(AsMap(TimerMap { leaf: state, around }))?,
                 Section::Regions => {
                     let slots = &mut regions;
-                    map.next_value_seed(AsMap(SlotMap { state, section, slots, history }))?;
+                    map.next_value_seed(AsMap(SlotMap { state, section, slots, around }))?;
                 }
                 Section::PausedBy => {
                     let slots = &mut paused_by;
-                    map.next_value_seed(AsMap(SlotMap { state, section, slots, history }))?;
+                    map.next_value_seed(AsMap(SlotMap { state, section, slots, around }))?;
                 }
-                Section::History => map.next_value_seed(AsMap(HistoryMap(history)))?,
+                Section::History => map.next_value_seed(AsMap(HistoryMap(around.history)))?,
                 Section::Deferred => *deferred = Some(map.next_value()?),
             }
         }
@@ -89,19 +91,6 @@ impl Section {
     const ALL: [Self; 6] =
         [Self::Data, Self::Timers, Self::Regions, Self::PausedBy, Self::History, Self::Deferred];
     const NAMES: &[&str] = &["data", "timers", "regions", "paused_by", "history", "deferred"];
-}
-
-struct SectionName;
-
-impl ReadText for SectionName {
-    type Value = Section;
-    const EXPECTED: &'static str = "the name of a section";
-
-    fn read<E: Error>(self, text: &str) -> Result<Section, E> {
-        let position = Section::NAMES.iter().position(|&name| name == text);
-        let section = position.map(|position| Section::ALL[position]);
-        section.ok_or_else(|| E::unknown_field(text, Section::NAMES))
-    }
 }
 
 /// The data of a state with no fields. As with any struct, fields that a save has are passed over.

@@ -1,9 +1,10 @@
 //! The states within a state: the leaves of its regions, and those that it has paused.
 
-use super::read::{AsMap, Only, ReadMap, nothing};
-use super::{Load, Memory, StateId};
+use super::load::Only;
+use super::read::{AsMap, ReadMap, nothing};
+use super::{Around, Load, Name, StateId};
 use core::marker::PhantomData;
-use serde::de::{DeserializeOwned, Error, MapAccess};
+use serde::de::{Error, MapAccess};
 
 /// The place for the active leaf of a region, or for the leaf that an interrupt has paused.
 pub struct Slot<Id, T> {
@@ -18,11 +19,11 @@ impl<Id: StateId, T> Slot<Id, T> {
     }
 
     /// A region that the save lacks starts in `first`, of which the save then says nothing.
-    pub fn or_start<'de, E: Error>(self, first: Id, history: &mut [Memory<Id>]) -> Result<T, E>
+    pub fn or_start<'de, E: Error>(self, first: Id, around: Around<'_, Id>) -> Result<T, E>
     where
         T: Load<'de, Id>,
     {
-        self.value.map_or_else(|| T::load(first, nothing(), history), Ok)
+        self.value.map_or_else(|| T::load(first, nothing(), around), Ok)
     }
 }
 
@@ -33,7 +34,7 @@ pub trait Slots<'de, Id> {
         &mut self,
         owner: Id,
         map: &mut A,
-        history: &mut [Memory<Id>],
+        around: Around<'_, Id>,
     ) -> Result<bool, A::Error>;
 }
 
@@ -42,7 +43,7 @@ impl<'de, Id> Slots<'de, Id> for () {
         &mut self,
         _: Id,
         _: &mut A,
-        _: &mut [Memory<Id>],
+        _: Around<'_, Id>,
     ) -> Result<bool, A::Error> {
         Ok(false)
     }
@@ -53,23 +54,22 @@ impl<'de, Id: Copy, L: Slots<'de, Id>, R: Slots<'de, Id>> Slots<'de, Id> for (L,
         &mut self,
         owner: Id,
         map: &mut A,
-        history: &mut [Memory<Id>],
+        around: Around<'_, Id>,
     ) -> Result<bool, A::Error> {
-        Ok(self.0.fill(owner, map, history)? || self.1.fill(owner, map, history)?)
+        Ok(self.0.fill(owner, map, around)? || self.1.fill(owner, map, around)?)
     }
 }
 
-impl<'de, Id: StateId + DeserializeOwned, T: Load<'de, Id>> Slots<'de, Id> for &mut Slot<Id, T> {
+impl<'de, Id: StateId, T: Load<'de, Id>> Slots<'de, Id> for &mut Slot<Id, T> {
     fn fill<A: MapAccess<'de>>(
         &mut self,
         owner: Id,
         map: &mut A,
-        history: &mut [Memory<Id>],
+        around: Around<'_, Id>,
     ) -> Result<bool, A::Error> {
         let is_free = owner == self.owner && self.leaf.is_none();
         if is_free {
-            let (leaf, value) =
-                map.next_value_seed(AsMap(Only { history, loaded: PhantomData }))?;
+            let (leaf, value) = map.next_value_seed(AsMap(Only { around, loaded: PhantomData }))?;
             (self.leaf, self.value) = (Some(leaf), Some(value));
         }
         Ok(is_free)
@@ -80,18 +80,18 @@ pub(super) struct SlotMap<'a, Id, S> {
     pub state: Id,
     pub section: &'static str,
     pub slots: &'a mut S,
-    pub history: &'a mut [Memory<Id>],
+    pub around: Around<'a, Id>,
 }
 
-impl<'de, Id: StateId + DeserializeOwned, S: Slots<'de, Id>> ReadMap<'de> for SlotMap<'_, Id, S> {
+impl<'de, Id: StateId, S: Slots<'de, Id>> ReadMap<'de> for SlotMap<'_, Id, S> {
     type Value = ();
     const EXPECTED: &'static str = "a map keyed by states";
 
     fn read<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
-        let Self { state, section, slots, history } = self;
-        while let Some(owner) = map.next_key::<Id>()? {
+        let Self { state, section, slots, around } = self;
+        while let Some(Name(owner)) = map.next_key::<Name<Id>>()? {
             // A new group around a region or an interrupt takes its place.
-            let mut tries = owner.outwards().map(|owner| slots.fill(owner, &mut map, history));
+            let mut tries = owner.outwards().map(|owner| slots.fill(owner, &mut map, around));
             if !tries.find(|tried| !matches!(tried, Ok(false))).unwrap_or(Ok(false))? {
                 return Err(Error::custom(format_args!(
                     "`{owner}` is repeated or does not belong in the `{section}` of `{state}`"

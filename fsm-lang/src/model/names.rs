@@ -1,8 +1,8 @@
 //! The names of the generated public items.
 
 use super::{EventId, Machine, StateId};
-use crate::user_code::plain;
-use proc_macro2::Ident;
+use crate::user_code::{plain, words};
+use proc_macro2::{Ident, TokenStream};
 use quote::format_ident;
 
 /// The lifetime of whatever an event's payload borrows.
@@ -26,6 +26,21 @@ pub fn snake_case(name: &Ident) -> String {
 }
 
 impl Machine {
+    /// A name for an added lifetime or type parameter, which none of the user's types has in it.
+    pub fn unused_parameter(&self, wanted: &str) -> TokenStream {
+        let payloads = self.events.iter().flat_map(|event| &event.payload);
+        let types = (self.generics.params.iter().map(|param| &param.declaration))
+            .chain(&self.generics.predicates)
+            .chain(self.context.iter().chain(payloads).map(|param| &param.ty))
+            .chain(self.fields.iter().map(|field| &field.ty))
+            .chain(&self.error);
+        let (taken, mut name) = (words(&types.cloned().collect()), wanted.to_owned());
+        while taken.contains(&name) || self.name == name {
+            name.push('_');
+        }
+        name.parse().unwrap_or_default()
+    }
+
     pub fn event_enum(&self) -> Ident {
         format_ident!("{}Event", self.name)
     }

@@ -1,5 +1,6 @@
 //! What a machine that derives `Serialize` or `Deserialize` asks of serde.
 
+use super::StateId;
 use proc_macro2::{Ident, TokenStream};
 use quote::ToTokens;
 
@@ -11,8 +12,22 @@ pub struct Saves {
     /// For each state; the first is the machine's body.
     pub states: Vec<Vec<SerdeOption>>,
     pub fields: Vec<Vec<SerdeOption>>,
-    pub events: Vec<Vec<SerdeOption>>,
-    pub event_enum: Vec<SerdeOption>,
+    /// For each state but the machine's body.
+    pub(super) state_names: Vec<SavedName>,
+    pub event_names: Vec<SavedName>,
+}
+
+impl Saves {
+    pub fn name_of(&self, state: StateId) -> &SavedName {
+        &self.state_names[state.0 - 1]
+    }
+}
+
+/// No two states share one of these, and no two events.
+pub struct SavedName {
+    pub written: String,
+    /// The name that loads, then its aliases.
+    pub read: Vec<String>,
 }
 
 /// One item of a `#[serde(..)]` list.

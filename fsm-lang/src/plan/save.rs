@@ -1,70 +1,109 @@
 //! The keys of timers in a save. They are part of the format, so they must never change.
 
 use super::Plan;
-use crate::model::{Arm, ArmId, Machine, Place, Route, Target, Time, Trigger, Value};
-use crate::user_code::{plain, source_text};
-use proc_macro2::{TokenStream, TokenTree};
+use crate::model::{Arm, ArmId, Machine, Place, Route, StateId, Target, Time, Trigger, Value};
+use crate::user_code::{
+    Cursor, Token, inside, plain, source_text, string, tokens, top_level_tokens,
+};
+use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use std::collections::BTreeMap;
 
 pub struct TimerKey {
-    /// Such as `after 2s => Walk`, or `every 1s #4f2c9a10` for an arm with code.
+    /// Such as `Rest: after 2s => Walk`, or `every 1s #4f2c9a10` for an arm of the body with code.
     pub text: String,
-    /// Whether no other arm of the state has its keyword.
-    pub is_sole: bool,
+    /// The key that version 0.1 wrote, if that is another: it counted doc comments and some layout.
+    pub former: Option<String>,
 }
 
 impl Plan<'_> {
     pub fn timer_keys(&self) -> BTreeMap<ArmId, TimerKey> {
-        let machine = self.machine;
-        let mut keys = BTreeMap::new();
-        for &state in &self.timed_states {
-            let arms = || machine[state].arms.iter().map(|&id| (id, &machine[id]));
-            let count = |keyword| arms().filter(|(_, arm)| keyword_of(arm) == keyword).count();
-            let counts = [("after", count(Some("after"))), ("every", count(Some("every")))];
-            let mut uses: BTreeMap<String, usize> = BTreeMap::new();
-            for (id, arm) in arms() {
-                let (Some(keyword), Some(time)) = (keyword_of(arm), arm.time()) else { continue };
-                let mut code = code(machine, arm);
-                let text = |code: &TokenStream| key_text(machine, arm, keyword, time, code);
-                // Arms that are alike in everything can differ only in their order.
-                let earlier = uses.entry(text(&code)).or_default();
-                code.extend(std::iter::repeat_n(quote!(again), *earlier));
-                *earlier += 1;
-                keys.insert(
-                    id,
-                    TimerKey { text: text(&code), is_sole: counts.contains(&(keyword, 1)) },
-                );
-            }
-        }
-        keys
+        self.timed_states.iter().flat_map(|&state| timer_keys(self.machine, state)).collect()
     }
 }
 
-fn keyword_of(arm: &Arm) -> Option<&'static str> {
-    match arm.trigger {
-        Trigger::After(_) => Some("after"),
-        Trigger::Every(_) => Some("every"),
-        _ => None,
-    }
+fn timer_keys(machine: &Machine, state: StateId) -> Vec<(ArmId, TimerKey)> {
+    let mut arms = machine[state].arms.clone();
+    arms.retain(|&arm| machine[arm].time().is_some());
+    let former = numbered_keys(machine, &arms, TokenStream::clone);
+    // Of arms that are alike, those whose key stays as it was are numbered first.
+    arms.sort_by_cached_key(|&arm| {
+        let key = |spelling| key_text(machine, &machine[arm], spelling, 0);
+        key(without_layout) != key(TokenStream::clone)
+    });
+    let keys = numbered_keys(machine, &arms, without_layout).into_iter();
+    keys.map(|(arm, text)| {
+        let former = former.get(&arm).filter(|&former| *former != text).cloned();
+        (arm, TimerKey { text, former })
+    })
+    .collect()
 }
 
-fn key_text(
-    machine: &Machine,
-    arm: &Arm,
-    keyword: &str,
-    time: &Time,
-    code: &TokenStream,
-) -> String {
-    let length = match time {
-        Time::Literal { text, .. } => text.clone(),
-        Time::Field(field, _) => plain(&machine[*field].name),
-        // No spaces, which would make the key depend on how code is laid out for reading.
-        Time::Expr(expr) => source_text(expr).replace(' ', ""),
+/// What a key takes from a piece of code.
+type Spelling = fn(&TokenStream) -> TokenStream;
+
+/// Arms that are alike in everything can differ only in their order.
+fn numbered_keys(machine: &Machine, arms: &[ArmId], spelling: Spelling) -> BTreeMap<ArmId, String> {
+    let mut counts: BTreeMap<String, usize> = BTreeMap::new();
+    let key = |&arm: &ArmId| {
+        let text = |earlier| key_text(machine, &machine[arm], spelling, earlier);
+        let count = counts.entry(text(0)).or_default();
+        *count += 1;
+        (arm, text(*count - 1))
     };
-    let mut text = format!("{keyword} {length}");
+    arms.iter().map(key).collect()
+}
+
+/// The code without doc comments, commas that end a list, and the line breaks of strings.
+fn without_layout(code: &TokenStream) -> TokenStream {
+    let all = tokens(top_level_tokens(code).into_iter().collect());
+    let (input, mut kept) = (&mut Cursor::new(&all, Span::call_site()), TokenStream::new());
+    while let Some(token) = input.peek(0) {
+        input.advance();
+        let attribute = input.ahead(usize::from(input.is("!")));
+        if token.is("#") && attribute.peek(0).is_some_and(is_doc) {
+            *input = attribute.ahead(1);
+            continue;
+        }
+        match &token.tree {
+            TokenTree::Group(group) => {
+                Group::new(group.delimiter(), without_layout(&group.stream())).to_tokens(&mut kept);
+            }
+            TokenTree::Literal(literal)
+                if literal.to_string().contains('\n')
+                    && let Some(text) = string(std::slice::from_ref(token)) =>
+            {
+                text.to_tokens(&mut kept);
+            }
+            _ if token.is(",") && input.is_empty() => {}
+            tree => tree.to_tokens(&mut kept),
+        }
+    }
+    kept
+}
+
+fn is_doc(attribute: &Token) -> bool {
+    attribute.group(Delimiter::Bracket).is_some()
+        && matches!(&inside(attribute)[..], [name, equals, ..] if name.is("doc") && equals.is("="))
+}
+
+fn key_text(machine: &Machine, arm: &Arm, spelling: Spelling, earlier: usize) -> String {
+    let mut text = match (&machine.saves, arm.state) {
+        (None, _) | (_, StateId::ROOT) => String::new(),
+        (Some(saves), state) => format!("{}: ", saves.name_of(state).written),
+    };
+    text += if matches!(arm.trigger, Trigger::After(_)) { "after " } else { "every " };
+    match arm.time() {
+        Some(Time::Literal { text: length, .. }) => text += length,
+        Some(Time::Field(field, _)) => text += &plain(&machine[*field].name),
+        // No spaces, which would make the key depend on how code is laid out for reading.
+        Some(Time::Expr(expr)) => text += &source_text(&spelling(expr)).replace(' ', ""),
+        None => {}
+    }
+    let mut code = spelling(&code(machine, arm));
+    code.extend(std::iter::repeat_n(quote!(again), earlier));
     if !code.is_empty() {
-        text += &format!(" #{:08x}", hash(code));
+        text += &format!(" #{:08x}", hash(&code));
     }
     if !matches!(arm.target, Target::Stay) {
         text += &format!(" => {}", target_text(machine, &arm.target));

@@ -8,6 +8,7 @@ mod search;
 mod source_text;
 mod token;
 mod types;
+mod uses;
 
 pub use cursor::Cursor;
 pub use fragments::*;
@@ -17,3 +18,4 @@ pub use search::*;
 pub use source_text::*;
 pub use token::*;
 pub use types::*;
+pub use uses::{string, uses};

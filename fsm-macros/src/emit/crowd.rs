@@ -35,10 +35,11 @@ impl Emitter<'_> {
         let crowd = quote!(#crowd #args);
         // `for<>` makes a bound that does not hold no error: the crowd then lacks the trait.
         let predicates = &body.generics.predicates;
-        let where_storage =
-            |bound| quote!(where #(#predicates,)* for<'storage> #storage: ::core::#bound);
-        let if_clone = where_storage(quote!(clone::Clone));
-        let if_debug = where_storage(quote!(fmt::Debug));
+        let any = machine.unused_parameter("'storage");
+        let where_storage = |bound| quote!(where #(#predicates,)* for<#any> #storage: #bound);
+        let if_clone = where_storage(quote!(::core::clone::Clone));
+        let if_debug = where_storage(quote!(::core::fmt::Debug));
+        let saves = self.crowd_saves(&body, &crowd, &where_storage);
         let summary = doc(&format!(
             "Many [`{}`] machines stored by state, each with its own `{}`.",
             plain(&machine.name),
@@ -86,8 +87,45 @@ impl Emitter<'_> {
                 }
             }
 
+            #saves
             #member
         }
+    }
+
+    fn crowd_saves(
+        &self,
+        body: &Body,
+        crowd: &TokenStream,
+        where_storage: &dyn Fn(TokenStream) -> TokenStream,
+    ) -> Option<TokenStream> {
+        let saves = self.machine.saves.as_ref().filter(|_| cfg!(feature = "serde"))?;
+        let runtime = &self.runtime;
+        let save = quote!(#runtime::save);
+        let params: Vec<_> = body.generics.params.iter().map(|it| &it.declaration).collect();
+        let write = saves.serialize.is_some().then(|| {
+            let bounds = where_storage(quote!(#save::Serialize));
+            let output = result(quote!(__S::Ok), quote!(__S::Error));
+            quote! {
+                impl<#(#params),*> #save::Serialize for #crowd #bounds {
+                    fn serialize<__S: #save::Serializer>(&self, serializer: __S) -> #output {
+                        #save::Serialize::serialize(&self.members, serializer)
+                    }
+                }
+            }
+        });
+        let read = saves.deserialize.is_some().then(|| {
+            let save_lifetime = self.machine.unused_parameter("'de");
+            let bounds = where_storage(quote!(#save::Deserialize<#save_lifetime>));
+            let output = result(quote!(Self), quote!(__D::Error));
+            quote! {
+                impl<#save_lifetime, #(#params),*> #save::Deserialize<#save_lifetime> for #crowd #bounds {
+                    fn deserialize<__D: #save::Deserializer<#save_lifetime>>(deserializer: __D) -> #output {
+                        #save::Deserialize::deserialize(deserializer).map(|members| Self { members })
+                    }
+                }
+            }
+        });
+        Some(quote!(#write #read))
     }
 
     fn lending(&self, Body { ty, holding, is_mutable, .. }: &Body) -> Lending {

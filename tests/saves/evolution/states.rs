@@ -164,3 +164,41 @@ fn a_new_field_takes_a_default_that_stands_alone() {
     assert_refused::<computed::M>(&save, "missing field `size`");
     assert_refused::<derived::M>(&save, "missing field `next`");
 }
+
+struct Limits {
+    old: u8,
+}
+
+const LIMITS: Limits = Limits { old: 3 };
+type Target = Option<u8>;
+
+version!(spelt_alike(log) {
+    state Idle {
+        old: u8 = 0,
+        #[serde(skip)]
+        most: u8 = LIMITS.old,
+        note: String = format!("{} log", [1].map(|old| old + 1)[0]),
+        target: Target = Some(1),
+    }
+});
+version!(captured(log) { state Idle { old: u8 = 0, note: String = format!("{old}") } });
+
+#[test]
+fn a_default_is_judged_by_what_it_uses_and_a_field_by_its_type() {
+    let save = json(&bare::M::new(&mut Log::new()));
+    let spelt_alike::M::Idle(idle) = serde_json::from_str(&save).unwrap();
+    let expected = r#"old: 1, most: 3, note: "2 log", target: None"#;
+    assert!(format!("{idle:?}").contains(expected), "{idle:?}");
+    assert_refused::<captured::M>(&save, "missing field `note`");
+}
+
+version!(timed_alike(log) {
+    state Idle { after Duration::from_secs("log".len() as u64) do { log.push("ring") } }
+});
+
+#[test]
+fn a_length_that_only_spells_the_context_is_computed_on_loading() {
+    let save = json(&bare::M::new(&mut Log::new()));
+    let machine: timed_alike::M = serde_json::from_str(&save).unwrap();
+    assert_eq!(machine.next_deadline(), Some(Duration::from_secs(3)));
+}

@@ -66,14 +66,36 @@ goes_on!(blocks_are_edited(log) {
     }
 } => "mend,,scorch,mend+off");
 
-goes_on!(the_only_after_changes_in_every_way(log) {
+goes_on!(an_alias_follows_an_arm_that_changes_in_every_way(log) {
     state On {
+        #[serde(alias = "On: after 6s => Off")]
         after 60s do { log.push("bye") } => Fading,
         every 3s do { log.push("heal") }
         every 5s do { log.push("burn") }
     }
     state Fading,
 } => "heal,,burn,bye");
+
+goes_on!(a_removed_timer_is_dropped(log) {
+    state On { after 6s => Off, every 5s do { log.push("burn") } }
+} => ",,burn,off");
+
+goes_on!(an_empty_arm_lets_a_timer_run_out_beside_a_new_one(log) {
+    state On {
+        #[serde(alias = "On: after 6s => Off")]
+        after 0s,
+        after 2s do { log.push("new") }
+        every 3s do { log.push("heal") }
+        every 5s do { log.push("burn") }
+    }
+} => "heal,new,burn,heal");
+
+version!(untimed(log) { state On });
+
+#[test]
+fn every_timer_is_removed() {
+    assert!(restored::<untimed::M>(&saved()).iter().all(|it| json(it) == r#"{"On":{}}"#));
+}
 
 goes_on!(an_arm_moves_to_a_new_group(log) {
     state Powered {
@@ -112,7 +134,13 @@ goes_on!(an_alias_settles_a_doubt(log) {
     }
 } => "mend,,burn,off");
 
-version!(removed(log) { state On { after 6s => Off, every 5s do { log.push("burn") } } state Off });
+version!(replaced(log) {
+    state On {
+        after 60s do { log.push("bye") }
+        every 3s do { log.push("heal") }
+        every 5s do { log.push("burn") }
+    }
+});
 version!(rewritten(log) {
     state On { after 6s => Off, every 4s do { log.push("mend") } every 5s do { log.push("burn") } }
     state Off
@@ -137,11 +165,11 @@ version!(needs_context(log) {
 });
 
 #[test]
-fn a_timer_is_never_dropped_or_guessed_at() {
+fn a_timer_that_may_belong_to_a_new_arm_is_an_error_that_names_the_alias() {
     let save = json(&saved());
-    assert_refused::<removed::M>(&save, "and an earlier one both fit `On: every 5s");
-    assert_refused::<rewritten::M>(&save, "`On: every 3s #d6d58467` fits no arm");
-    assert_refused::<doubled::M>(&save, "`On: after 6s => Off` fits several arms");
+    assert_refused::<replaced::M>(&save, r#"#[serde(alias = "On: after 6s => Off")]"#);
+    assert_refused::<rewritten::M>(&save, r#"#[serde(alias = "On: every 3s #d6d58467")]"#);
+    assert_refused::<doubled::M>(&save, r#"#[serde(alias = "On: after 6s => Off")]"#);
     assert_refused::<needs_context::M>(&save, "cannot be computed while loading");
 }
 
@@ -165,5 +193,47 @@ fn arms_that_are_alike_have_keys_of_their_own() {
     assert_eq!(seconds!(machine, 1), "");
     for mut machine in restored::<twins::M>(&machine) {
         assert_eq!(seconds!(machine, 2), "ring+ring,");
+    }
+}
+
+version!(one_left(log) { state On { after 20s => Off } state Off });
+version!(one_added(log) { state On { after 20s => Off, after 5s do { log.push("new") } } state Off });
+
+#[test]
+fn the_order_of_saved_timers_does_not_matter() {
+    let (other, same) = (r#""On: after 10s => Off":"1s""#, r#""On: after 20s => Off":"7s""#);
+    for (first, second) in [(other, same), (same, other)] {
+        let save = format!(r#"{{"On":{{"timers":{{{first},{second}}}}}}}"#);
+        let machine: one_left::M = serde_json::from_str(&save).unwrap();
+        assert_eq!(machine.next_deadline(), Some(Duration::from_secs(7)));
+        assert_refused::<one_added::M>(&save, r#"alias = "On: after 10s => Off""#);
+    }
+    let tie = r#"{"On":{"timers":{"On: after 1s => Off":"1s","On: after 2s => Off":"2s"}}}"#;
+    assert_refused::<one_left::M>(tie, "and another both fit `On: after 20s => Off`");
+}
+
+version!(in_region(log) {
+    parallel state Both { state Left { after 3s do { log.push("ring") } } state Right }
+});
+version!(moved_out(log) {
+    parallel state Both { after 3s do { log.push("ring") } state Left, state Right }
+});
+version!(replaced_outside(log) {
+    parallel state Both { after 9s do { log.push("gong") } state Left, state Right }
+});
+version!(replaced_beside(log) {
+    parallel state Both { state Left, state Right { after 2s do { log.push("gong") } } }
+});
+
+#[test]
+fn the_ancestors_of_a_region_count_and_other_regions_do_not() {
+    let mut old = in_region::M::new(&mut Log::new());
+    assert_eq!(seconds!(old, 2), ",");
+    for mut machine in restored::<moved_out::M>(&old) {
+        assert_eq!(seconds!(machine, 3), "ring,,");
+    }
+    assert_refused::<replaced_outside::M>(&json(&old), r#"alias = "Left: after 3s #"#);
+    for mut machine in restored::<replaced_beside::M>(&old) {
+        assert_eq!(seconds!(machine, 3), ",gong,");
     }
 }

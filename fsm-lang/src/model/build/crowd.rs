@@ -4,7 +4,7 @@ use super::types::name_lifetimes;
 use crate::model::{GenericKind, GenericParam, Generics, Machine};
 use crate::user_code::{Cursor, Token, inside, opened, regroup, stream, tokens, whole_type};
 use proc_macro2::{Delimiter, Span, TokenStream};
-use quote::{ToTokens, format_ident, quote};
+use quote::{ToTokens, quote};
 
 pub struct Body {
     pub ty: TokenStream,
@@ -39,11 +39,12 @@ impl Machine {
 
         let mut generics = self.generics.clone();
         let mut elided = None;
-        let borrowing = tokens(name_lifetimes(ty, "'body", &mut elided));
+        let lifetime = self.unused_parameter("'body");
+        let borrowing = tokens(name_lifetimes(ty, &lifetime.to_string(), &mut elided));
         if elided.is_some() {
-            generics.params.insert(0, param(GenericKind::Lifetime, quote!('body), quote!('body)));
+            generics.params.insert(0, param(GenericKind::Lifetime, lifetime.clone(), lifetime));
         }
-        let ty = name_impls(&borrowing, &mut generics);
+        let ty = name_impls(self, &borrowing, &mut generics);
         Some(Body { ty, generics, holding, is_mutable })
     }
 }
@@ -60,14 +61,15 @@ fn unwrapped(ty: Vec<Token>) -> Vec<Token> {
 }
 
 /// The type with a new parameter for each `impl Trait`.
-fn name_impls(ty: &[Token], generics: &mut Generics) -> TokenStream {
+fn name_impls(machine: &Machine, ty: &[Token], generics: &mut Generics) -> TokenStream {
     let mut named = TokenStream::new();
     let input = &mut Cursor::new(ty, Span::call_site());
     while let Some(token) = input.peek(0) {
         let start = input.position;
         if token.is("impl") && input.ty().is_ok() {
-            let bounds = name_impls(&without_maybe_sized(input.since(start + 1)), generics);
-            let name = format_ident!("Impl{}", generics.params.len()).into_token_stream();
+            let bounds =
+                name_impls(machine, &without_maybe_sized(input.since(start + 1)), generics);
+            let name = machine.unused_parameter(&format!("Impl{}", generics.params.len()));
             named.extend(name.clone());
             // It comes last, so those before it can have no default.
             generics.params.iter_mut().for_each(|earlier| earlier.default = None);
@@ -76,7 +78,7 @@ fn name_impls(ty: &[Token], generics: &mut Generics) -> TokenStream {
         }
         input.advance();
         if let Some(group) = token.any_group() {
-            let contents = name_impls(&inside(token), generics);
+            let contents = name_impls(machine, &inside(token), generics);
             regroup(group, group.delimiter(), contents).to_tokens(&mut named);
         } else {
             token.tree.to_tokens(&mut named);

@@ -14,6 +14,7 @@ mod initial;
 mod lookup;
 mod patterns;
 mod restarts;
+mod saved_names;
 mod saves;
 mod states;
 mod targets;

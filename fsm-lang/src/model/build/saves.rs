@@ -1,10 +1,11 @@
 //! Takes serde's derives and attributes off the items of a machine that is saved.
 
 use super::builder::Builder;
+use super::saved_names::saved_names;
 use crate::errors::Errors;
 use crate::model::{Saves, SerdeOption};
 use crate::syntax::Attribute;
-use crate::user_code::{Token, is_among, opened, split, stream, tokens};
+use crate::user_code::{Token, flattened, is_among, opened, split, stream, tokens};
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream};
 
 const ON_MACHINE: &str = "rename rename_all rename_all_fields deny_unknown_fields bound crate";
@@ -53,7 +54,8 @@ impl Builder<'_> {
             true => take_options(&mut attrs.clone()),
             false => take_options(attrs),
         };
-        let events = machine.events.iter_mut().map(|event| of_event(&mut event.attrs)).collect();
+        let events: Vec<_> =
+            machine.events.iter_mut().map(|event| of_event(&mut event.attrs)).collect();
         for param in machine.events.iter_mut().flat_map(|event| &mut event.payload) {
             if let (Some(option), false) = (of_event(&mut param.attrs).first(), is_shared) {
                 let message = "a machine saves a payload as it is; put this in a type of your own, or derive on `events`";
@@ -61,7 +63,28 @@ impl Builder<'_> {
             }
         }
         let event_enum = of_event(&mut machine.event_attrs);
-        machine.saves = Some(Saves { serialize, deserialize, states, fields, events, event_enum });
+
+        let declared = machine.states.iter().map(|state| &state.name).zip(&states).skip(1);
+        let state_names = saved_names("states", declared, &states[0], self.errors);
+        let declared = machine.events.iter().map(|event| &event.name).zip(&events);
+        let event_names = saved_names("events", declared, &event_enum, self.errors);
+        let saves = Saves { serialize, deserialize, states, fields, state_names, event_names };
+        machine.saves = Some(saves);
+        self.check_lifetime_of_save();
+    }
+
+    /// Serde's derive, and the bounds that users write for it, have one name for it.
+    fn check_lifetime_of_save(&mut self) {
+        let generics = &self.machine.generics;
+        let declared = generics.params.iter().map(|param| &param.declaration);
+        let all: Vec<_> = declared.chain(&generics.predicates).flat_map(flattened).collect();
+        if let Some(saves) = &mut self.machine.saves
+            && let Some(taken) = all.windows(2).find(|pair| pair[0].is("'") && pair[1].is("de"))
+            && saves.deserialize.take().is_some()
+        {
+            let message = "`'de` is the lifetime of the save that is loaded; rename this one";
+            self.errors.add_over(stream(taken), message);
+        }
     }
 
     /// The strings in a timer's `#[serde(alias = "..")]`.

@@ -100,10 +100,6 @@ fn is_phantom(ty: &[Token]) -> bool {
     outermost_name(ty).is_some_and(|name| name.is("PhantomData"))
 }
 
-pub fn is_option(ty: &TokenStream) -> bool {
-    outermost_name(&flattened(ty)).is_some_and(|name| name.is("Option"))
-}
-
 /// `Vec`, of `std::vec::Vec<T>`.
 fn outermost_name(ty: &[Token]) -> Option<&Token> {
     ty.iter().take_while(|token| token.ident().is_some() || token.is(":")).last()

@@ -1,9 +1,8 @@
 //! The mirrors of a state's fields, to which the user's derives and attributes are applied.
 
-use super::{Record, Saver, bounds, has};
+use super::{Record, Saver, has};
 use crate::emit::tokens::*;
-use fsm_lang::model::{FieldId, StateId};
-use fsm_lang::user_code::{plain, words};
+use fsm_lang::model::{FieldId, LoadingDefault, StateId};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use std::collections::BTreeMap;
@@ -38,7 +37,7 @@ impl Saver<'_> {
     pub(super) fn data_view(
         &self,
         record: &Record,
-        place: &dyn Fn(&Ident) -> TokenStream,
+        place: &dyn Fn(FieldId) -> TokenStream,
         derive: &TokenStream,
         mirrors: &mut Mirrors,
     ) -> Option<TokenStream> {
@@ -47,7 +46,8 @@ impl Saver<'_> {
         let names: Vec<_> = fields.iter().map(|&field| self.field_name(field)).collect();
         let define = |number| self.view_types(number, &fields, &options, derive);
         let number = mirrors.number(&fields, &options, define);
-        let (view, places) = (format_ident!("__SavedView{number}"), names.iter().map(place));
+        let (view, places) =
+            (format_ident!("__SavedView{number}"), fields.iter().copied().map(place));
         let args = self.machine.generics.params.iter().map(|param| &param.name);
         Some(quote! {
             #view::<'_, #(#args),*> { #(#names: #places,)* _sealed: ::core::marker::PhantomData }
@@ -68,15 +68,16 @@ impl Saver<'_> {
         let names = fields.iter().map(|&field| self.field_name(field));
         let types = fields.iter().map(|&field| &self.machine[field].ty);
         let owned = fields.iter().map(|&field| self.mirrored(field, None));
-        let declared = self.declared_after(quote!('fsm));
+        let loan = self.machine.unused_parameter("'fsm");
+        let declared = self.declared_after(loan.clone());
         let args = self.machine.generics.params.iter().map(|param| &param.name);
         let (where_clause, seal) = (&self.generics.where_clause, self.seal_type());
-        let seal = quote!(_sealed: ::core::marker::PhantomData<(&'fsm (), #seal)>);
+        let seal = quote!(_sealed: ::core::marker::PhantomData<(&#loan (), #seal)>);
         let method = self.serialize_method(quote!(#twin::serialize(self, serializer)));
         quote! {
-            struct #view #declared #where_clause { #(#names: &'fsm #types,)* #seal }
+            struct #view #declared #where_clause { #(#names: &#loan #types,)* #seal }
             #attributes struct #twin #declared #where_clause { #(#owned,)* #[serde(skip)] #seal }
-            impl #declared #save::Serialize for #view<'fsm, #(#args),*> #writable { #method }
+            impl #declared #save::Serialize for #view<#loan, #(#args),*> #writable { #method }
         }
     }
 
@@ -90,7 +91,8 @@ impl Saver<'_> {
         let fields = record.fields();
         let options = self.container_options(record.leaf);
         let save = &self.save;
-        if fields.is_empty() && !words(&options).contains("deny_unknown_fields") {
+        let denies = |state: StateId| has(&self.saves.states[state.0], &["deny_unknown_fields"]);
+        if fields.is_empty() && !self.machine.outwards(record.leaf).any(denies) {
             return quote!(#save::NoData);
         }
         let number = mirrors.number(&fields, &options, |number| {
@@ -131,29 +133,8 @@ impl Saver<'_> {
         quote!(rename = "data", #(#options),*)
     }
 
-    /// The declared default, if it can stand in for a field that a save lacks.
-    fn declared_default(&self, field: FieldId) -> Option<&TokenStream> {
-        let (machine, options) = (self.machine, &self.saves.fields[field.0]);
-        let expr = &machine[machine[field].default?].expr;
-        let is_never_read = has(options, &["skip", "skip_deserializing"]);
-        // These are left out of a save to say something else: `None` is, by some formats.
-        let may_be_left_out =
-            has(options, &["skip_serializing_if"]) || bounds::is_option(&machine[field].ty);
-        let fits = !has(options, &["default", "flatten"]) && (is_never_read || !may_be_left_out);
-        (fits && self.inputs(expr, machine[field].state)?.iter().all(|&it| it >= field))
-            .then_some(expr)
-    }
-
-    /// The fields that an expression may name, or `None` if it may name the context.
-    pub(super) fn inputs(&self, expr: &TokenStream, state: StateId) -> Option<Vec<FieldId>> {
-        let (machine, words) = (self.machine, words(expr));
-        let mut fields = machine.fields_in_scope(state);
-        fields.retain(|&field| words.contains(&plain(&machine[field].name)));
-        machine.context.iter().all(|param| !words.contains(&plain(&param.name))).then_some(fields)
-    }
-
     fn default_option(&self, field: FieldId) -> Option<TokenStream> {
-        self.declared_default(field)?;
+        self.machine.loading_default(field)?;
         let (dispatcher, args) = (&self.dispatcher, &self.generics.args);
         let turbofish = self.is_generic().then(|| quote!(::#args));
         let name = default_function(field);
@@ -163,10 +144,18 @@ impl Saver<'_> {
 
     pub(super) fn default_functions(&self) -> TokenStream {
         let functions = (0..self.machine.fields.len()).map(FieldId).filter_map(|field| {
-            let (expr, name) = (self.declared_default(field)?, default_function(field));
+            let LoadingDefault { expr, yields_to_none } = self.machine.loading_default(field)?;
+            let (save, name) = (&self.save, default_function(field));
             let lints = self.lint_attributes(self.machine[field].state);
             let ty = &self.machine[field].ty;
-            Some(quote!(#lints fn #name() -> #ty { #expr }))
+            let found = some(quote!(none));
+            let none = yields_to_none.then(|| {
+                quote! {{
+                    use #save::NotAnOption as _;
+                    if let #found = #save::Missing::<#ty>::none() { return none; }
+                };}
+            });
+            Some(quote!(#lints fn #name() -> #ty { #none #expr }))
         });
         self.impl_block(&self.dispatcher_type, functions.collect())
     }

@@ -100,13 +100,12 @@ impl Saver<'_> {
         let constant = |(arm, key): (ArmId, fsm_lang::plan::TimerKey)| {
             let name = timer_key(arm);
             let ids = &self.state_enum;
-            let text = key.text;
-            let is_sole = key.is_sole;
+            let (text, former) = (key.text, key.former.map_or_else(none, some));
             let (owner, aliases) = (self.machine[arm].state, &self.machine[arm].aliases);
             let state = if owner == StateId::ROOT { none() } else { some(self.state_id(owner)) };
             quote! {
                 const #name: #save::TimerKey<#ids> = #save::TimerKey {
-                    state: #state, arm: #text, aliases: &[#(#aliases),*], is_sole: #is_sole,
+                    state: #state, text: #text, former: #former, aliases: &[#(#aliases),*],
                 };
             }
         };

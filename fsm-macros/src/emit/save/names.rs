@@ -1,49 +1,37 @@
 //! The names under which states and deferred events are saved.
 
-use super::{Saver, named};
+use super::Saver;
 use crate::emit::tokens::*;
-use fsm_lang::model::{SerdeOption, StateId};
-use fsm_lang::user_code::plain;
-use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use fsm_lang::model::{SavedName, StateId};
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
 
 impl Saver<'_> {
     pub(super) fn names(&self) -> TokenStream {
         let derives = self.saves.serialize.iter().chain(&self.saves.deserialize);
-        let derives = quote!(#(#derives),*);
-        let states = self.state_names(&derives);
-        let events = self.plan.defers().then(|| self.event_names(&derives));
-        quote!(#states #events)
+        let derives = self.derived(&quote!(#(#derives),*), quote!());
+        let states = self.state_names();
+        let events = self.plan.defers().then(|| self.event_names());
+        quote!(#derives struct KeepsImportsUsed; #states #events)
     }
 
-    fn state_names(&self, derives: &TokenStream) -> TokenStream {
-        let save = &self.save;
-        let ids = &self.state_enum;
-        let options = &self.saves.states;
+    fn state_names(&self) -> TokenStream {
+        let (save, ids) = (&self.save, &self.state_enum);
         let states = self.machine.state_ids().skip(1);
-        let variants = states.map(|state| variant(&self.state_name(state), &options[state.0]));
-        let (remote, case) = (plain(ids), named(&options[0], &["rename_all"]));
-        let names = self.derived(derives, quote!(remote = #remote, #(#case)*));
-        let wrapper = self.derived(derives, quote!(transparent));
+        let names = states.map(|state| (self.state_id(state), self.saves.name_of(state)));
+        let names = self.impl_saved_name(ids.to_token_stream(), names.collect());
         let write = self.saves.serialize.is_some().then(|| {
-            let method =
-                self.serialize_method(self.serialized(quote!(#save::Name(__SavedName(*self)))));
+            let method = self.serialize_method(self.serialized(quote!(#save::Name(*self))));
             quote!(impl #save::Serialize for #ids { #method })
         });
         let read = self.saves.deserialize.is_some().then(|| {
             let method = self.deserialize_method(quote! {
-                <#save::Name<__SavedName> as #save::Deserialize>::deserialize(deserializer)
-                    .map(|#save::Name(__SavedName(state))| state)
+                <#save::Name<Self> as #save::Deserialize>::deserialize(deserializer).map(|it| it.0)
             });
             let tree = self.state_tree();
             quote!(impl<'de> #save::Deserialize<'de> for #ids { #method } #tree)
         });
-        quote! {
-            #names enum __SavedStateNames { #(#variants,)* }
-            #wrapper struct __SavedName(#[serde(with = "__SavedStateNames")] #ids);
-            #write
-            #read
-        }
+        quote!(#names #write #read)
     }
 
     fn state_tree(&self) -> TokenStream {
@@ -68,18 +56,31 @@ impl Saver<'_> {
         }
     }
 
-    fn event_names(&self, derives: &TokenStream) -> TokenStream {
-        let events = self.plan.deferred_events.iter();
-        let variants =
-            events.map(|&it| variant(&mention(&self.machine[it].name), &self.saves.events[it.0]));
-        let case = named(&self.saves.event_enum, &["rename_all"]);
-        let derives = quote!(::core::clone::Clone, ::core::marker::Copy, #derives);
-        let attributes = self.derived(&derives, quote!(#(#case)*));
-        quote!(#attributes enum __SavedEventName { #(#variants,)* })
+    fn event_names(&self) -> TokenStream {
+        let events = &self.plan.deferred_events;
+        let variants: Vec<_> = events.iter().map(|&it| mention(&self.machine[it].name)).collect();
+        let ids = variants.iter().map(|variant| quote!(Self::#variant));
+        let names = ids.zip(events.iter().map(|event| &self.saves.event_names[event.0]));
+        let names = self.impl_saved_name(quote!(__SavedEventName), names.collect());
+        quote! {
+            #[derive(::core::clone::Clone, ::core::marker::Copy)]
+            enum __SavedEventName { #(#variants,)* }
+            #names
+        }
     }
-}
 
-fn variant(name: &Ident, options: &[SerdeOption]) -> TokenStream {
-    let options = named(options, &["rename", "alias"]);
-    quote!(#(#[serde(#options)])* #name)
+    fn impl_saved_name(&self, ty: TokenStream, ids: Vec<(TokenStream, &SavedName)>) -> TokenStream {
+        let (save, text) = (&self.save, quote!(&'static ::core::primitive::str));
+        let read = ids.iter().flat_map(|(id, name)| name.read.iter().map(move |it| (it, id)));
+        let (names, named): (Vec<_>, Vec<_>) = read.unzip();
+        let (ids, written): (Vec<_>, Vec<_>) = ids.iter().map(|(id, it)| (id, &it.written)).unzip();
+        quote! {
+            impl #save::SavedName for #ty {
+                const NAMES: &'static [#text] = &[#(#names),*];
+                const NAMED: &'static [Self] = &[#(#named),*];
+
+                fn saved_name(self) -> #text { match self { #(#ids => #written,)* } }
+            }
+        }
+    }
 }

@@ -32,7 +32,7 @@ impl Saver<'_> {
         for (region, ty) in self.leaf_enums() {
             let case = |leaf| {
                 let variant = self.variant(leaf);
-                (leaf, quote!(#save::Load::load(key, value, history).map(#variant)))
+                (leaf, quote!(#save::Load::load(key, value, around).map(#variant)))
             };
             let cases = machine.leaves(region).into_iter().map(case).collect();
             let expected = format!("a leaf state of `{}`", machine.name_of(region));
@@ -78,7 +78,7 @@ impl Saver<'_> {
                 fn load<__D: #save::Deserializer<'de>>(
                     key: #key,
                     value: __D,
-                    history: &mut [#save::Memory<#key>],
+                    around: #save::Around<'_, #key>,
                 ) -> #output {
                     #body
                 }
@@ -111,8 +111,12 @@ impl Saver<'_> {
         record.slots.iter().for_each(|&slot| self.read_slot(record, slot, &mut reading));
         let Reading { timers, regions, paused, stacks, before, after, last } = reading;
 
-        let history = (record.slots.contains(&Slot::HISTORY))
-            .then(|| quote!(let history = &mut FSM_REMEMBERING.map(#save::Memory::of);));
+        let history = (record.slots.contains(&Slot::HISTORY)).then(|| {
+            quote! {
+            let history = &FSM_REMEMBERING.map(#save::Memory::of);
+                           let around = around.with_history(history);
+                       }
+        });
         let queue = match record.slots.contains(&Slot::DEFERRED) {
             true => self.slot_type(Slot::DEFERRED),
             false => quote!(#save::NoQueue),
@@ -141,9 +145,10 @@ impl Saver<'_> {
         quote! {
             #history
             #before
-            let (timers, mut deferred) = (&mut [#(#timers),*], #none::<#queue>);
+            let (timers, mut deferred) = (&[#(#timers),*], #none::<#queue>);
+            let around = around.with_timers(timers);
             let record = #save::Record {
-                state: key, timers, regions: #regions, paused_by: #paused, history,
+                state: key, around, regions: #regions, paused_by: #paused,
                 deferred: &mut deferred,
             };
             let mut data: #data = record.read(value)?;
@@ -179,7 +184,7 @@ impl Saver<'_> {
                 let first = self.state_id(self.first_leaf(region));
                 reading
                     .after
-                    .extend(quote!(let #name = #name.or_start::<__D::Error>(#first, history)?;));
+                    .extend(quote!(let #name = #name.or_start::<__D::Error>(#first, around)?;));
                 return reading.regions.push(name);
             }
             SlotKind::Paused(interrupt) => {
@@ -189,7 +194,7 @@ impl Saver<'_> {
                 reading.paused.push(name.clone());
                 quote!(#name.value)
             }
-            SlotKind::History => quote!(history.each_ref().map(|memory| memory.child)),
+            SlotKind::History => quote!(history.each_ref().map(#save::Memory::child)),
             SlotKind::Deferred => quote!(deferred.unwrap_or_else(#runtime::Deferred::empty)),
         };
         reading.last.extend(quote!(let #name = #value;));
@@ -230,7 +235,7 @@ impl Saver<'_> {
                 some(quote!(data.#name))
             }
             Some(Time::Expr(expr))
-                if let Some(inputs) = self.inputs(expr, machine[arm].state)
+                if let Some(inputs) = machine.loading_inputs(expr, machine[arm].state)
                     && inputs.iter().all(|input| fields.contains(input)) =>
             {
                 let names: Vec<_> = inputs.iter().map(|&field| &machine[field].name).collect();
@@ -250,17 +255,17 @@ impl Saver<'_> {
             let names: Vec<_> = self.payload(event).iter().map(Ident::to_token_stream).collect();
             let types: Vec<_> =
                 self.machine[event].payload.iter().map(|it| it.ty.clone()).collect();
-            let (pattern, ty) =
-                (payload_list(&names, quote!([])), payload_list(&types, quote!([(); 0])));
+            let pattern = payload_list(&names, quote!(_));
+            let ty = payload_list(&types, quote!(#save::NoPayload));
             let (name, built) = (mention(&self.machine[event].name), self.deferred_value(event));
             quote! {
                 __SavedEventName::#name =>
-                    <#ty as #save::Deserialize<'de>>::deserialize(value).map(|#pattern| #built),
+                    #save::payload::<#ty, __D>(value).map(|#pattern| #built),
             }
         });
         let ty = self.applied(&self.deferred_enum());
-        let key = quote!(#save::Name<__SavedEventName>);
-        let load = self.impl_load(&ty, &key, quote!(match key.0 { #(#cases)* }));
+        let key = quote!(__SavedEventName);
+        let load = self.impl_load(&ty, &key, quote!(match key { #(#cases)* }));
         let deserialize = self.impl_deserialize(&ty, key);
         quote!(#load #deserialize)
     }

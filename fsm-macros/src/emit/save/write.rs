@@ -3,7 +3,7 @@
 use super::data::Mirrors;
 use super::{Record, Saver, pairs, payload_list, timer_key};
 use crate::emit::tokens::*;
-use fsm_lang::model::{ArmId, StateId, Time, Trigger};
+use fsm_lang::model::{ArmId, FieldId, StateId, Time, Trigger};
 use fsm_lang::plan::SlotKind;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
@@ -14,15 +14,15 @@ impl Saver<'_> {
         let mut impls = TokenStream::new();
         for (region, ty) in self.leaf_enums() {
             let variants = self.machine.leaves(region).into_iter().map(|leaf| self.variant(leaf));
-            let state = self.serialized(quote!(*state));
+            let state = self.serialized(self.lagging(quote!(state)));
             impls.extend(
-                self.impl_serialize(&ty, quote!(match self { #(#variants(state) => #state,)* })),
+                self.impl_active(&ty, quote!(match self { #(#variants(state) => #state,)* })),
             );
         }
         for record in self.active_records() {
             let body =
                 self.write_record(&record, &|name| quote!(&self.#name), derive, &mut mirrors);
-            impls.extend(self.impl_serialize(&self.struct_type(record.leaf), body));
+            impls.extend(self.impl_active(&self.struct_type(record.leaf), body));
         }
         for &interrupt in self.plan.layout.pausable.keys() {
             let place = |name: &Ident| local(name).into_token_stream();
@@ -59,6 +59,45 @@ impl Saver<'_> {
         quote!(impl #declared #save::Serialize for #ty #writable { #method })
     }
 
+    /// Whether active states are saved with a `lag`, since a crowd may have postponed their timers.
+    fn lags(&self) -> bool {
+        self.machine.options.crowd.is_some()
+    }
+
+    fn lagging(&self, state: TokenStream) -> TokenStream {
+        if self.lags() { quote!(lag.state(#state)) } else { state }
+    }
+
+    fn impl_active(&self, ty: &TokenStream, body: TokenStream) -> TokenStream {
+        if !self.lags() {
+            return self.impl_serialize(ty, body);
+        }
+        let (Self { save, writable, .. }, declared) = (self, &self.generics.declared);
+        let (ids, output) = (&self.state_enum, result(quote!(__S::Ok), quote!(__S::Error)));
+        let lone = quote!(#save::SaveLagging::save(self, #save::Lag::NONE, serializer));
+        let lone = self.impl_serialize(ty, lone);
+        quote! {
+            impl #declared #save::SaveLagging<#ids> for #ty #writable {
+                fn save<__S: #save::Serializer>(&self, lag: #save::Lag<'_, #ids>, serializer: __S) -> #output {
+                    #body
+                }
+            }
+            #lone
+        }
+    }
+
+    /// Borrows the true value of a field, which may be a timer that lags.
+    fn lagging_field(&self, record: &Record, field: FieldId, place: TokenStream) -> TokenStream {
+        let machine = self.machine;
+        let counts = |&site: &StateId| {
+            self.plan.timers(site).iter().any(|&timer| self.plan.timer_field(timer) == Some(field))
+        };
+        let sites = machine.state_ids().filter(|&it| machine.contains(record.leaf, it));
+        let sites = sites.filter(|&site| !machine.is_group(site)).filter(counts);
+        let sites: Vec<_> = sites.map(|site| self.state_id(site)).collect();
+        if sites.is_empty() { place } else { quote!(&lag.field(#place, &[#(#sites),*])) }
+    }
+
     /// `place` borrows a slot, given its name.
     fn write_record(
         &self,
@@ -70,24 +109,32 @@ impl Saver<'_> {
         let save = &self.save;
         let (mut timers, mut regions, mut paused) = (vec![], vec![], vec![]);
         let (mut history, mut deferred) = (None, None);
+        let lags = self.lags() && record.paused_by.is_none();
         for &slot in &record.slots {
             let value = place(self.plan.layout.name(slot));
-            let keyed = |make: TokenStream, state: StateId| {
+            let keyed = |make: TokenStream, state: StateId, value: &TokenStream| {
                 let id = self.state_id(state);
                 quote!(#save::#make(#id, #value))
             };
             match slot.kind {
                 SlotKind::Field(_) => {}
-                SlotKind::Timer(arm) => timers.push(self.write_timer(arm, &value)),
-                SlotKind::Region(region) => regions.push(keyed(quote!(Entry), region)),
-                SlotKind::Paused(interrupt) => paused.push(keyed(quote!(entry), interrupt)),
+                SlotKind::Timer(arm) => timers.push(self.write_timer(arm, &value, lags)),
+                SlotKind::Region(region) => {
+                    let value = if lags { self.lagging(value) } else { value };
+                    regions.push(keyed(quote!(Entry), region, &value));
+                }
+                SlotKind::Paused(interrupt) => paused.push(keyed(quote!(entry), interrupt, &value)),
                 SlotKind::History => {
                     history = Some(quote!(#save::history(&FSM_REMEMBERING, #value)))
                 }
                 SlotKind::Deferred => deferred = Some(quote!(#save::queue(#value))),
             }
         }
-        let data = self.data_view(record, place, derive, mirrors);
+        let field = |field| {
+            let place = place(&self.field_name(field));
+            if lags { self.lagging_field(record, field, place) } else { place }
+        };
+        let data = self.data_view(record, &field, derive, mirrors);
         let section = |name: &str, entries: &[TokenStream], joined: TokenStream| {
             (!entries.is_empty()).then(|| quote!(#save::section(#name, #joined)))
         };
@@ -104,7 +151,7 @@ impl Saver<'_> {
         self.serialized(quote!(#save::Map(#save::Entry(#id, #save::Map(#sections)))))
     }
 
-    fn write_timer(&self, arm: ArmId, timer: &TokenStream) -> TokenStream {
+    fn write_timer(&self, arm: ArmId, timer: &TokenStream, lags: bool) -> TokenStream {
         let (save, key) = (&self.save, timer_key(arm));
         let reading = match self.machine[arm].trigger {
             Trigger::After(Time::Field(..)) => quote!(field(#timer)),
@@ -115,7 +162,9 @@ impl Saver<'_> {
             Trigger::Every(_) => quote!(repeating(#timer)),
             _ => quote!(after(#timer)),
         };
-        quote!(#save::Entry(#key, #save::Reading::#reading))
+        let reading = quote!(#save::Reading::#reading);
+        let reading = if lags { quote!(lag.timer(#reading)) } else { reading };
+        quote!(#save::Entry(#key, #reading))
     }
 
     fn write_events(&self) -> TokenStream {
