@@ -9,6 +9,8 @@ pub mod model;
 pub mod plan;
 #[cfg(test)]
 mod robustness;
+pub mod program;
 pub mod spelling;
+pub mod steps;
 pub mod syntax;
 pub mod user_code;

@@ -35,6 +35,7 @@ pub enum Trigger {
     TaskDone(Option<TokenStream>),
 }
 
+#[derive(Clone)]
 pub struct EventPattern {
     pub event: EventId,
     pub span: Span,
@@ -42,6 +43,7 @@ pub struct EventPattern {
     pub payload: Vec<Pattern>,
 }
 
+#[derive(Clone)]
 pub enum Pattern {
     Ignored,
     /// `name` or `mut name`, not capitalised.
@@ -65,6 +67,7 @@ pub enum Time {
     Expr(TokenStream),
 }
 
+#[derive(Clone)]
 pub struct Raise {
     pub event: EventId,
     pub span: Span,

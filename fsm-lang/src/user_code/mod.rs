@@ -3,6 +3,7 @@
 mod cursor;
 mod fragments;
 mod names;
+mod effects;
 mod opaque;
 mod search;
 mod source_text;
@@ -14,6 +15,7 @@ pub use cursor::Cursor;
 pub use fragments::*;
 pub use names::*;
 pub use opaque::Braces;
+pub use effects::*;
 pub use search::*;
 pub use source_text::*;
 pub use token::*;

@@ -1,0 +1,178 @@
+//! The user's code. Each piece is one function, whose parameters are the names that it can see.
+
+use super::Local;
+use crate::model::{ArmId, EventPattern, FieldId, PresetId, Raise, StateId};
+use proc_macro2::{Group, Span, TokenStream};
+use std::collections::BTreeMap;
+
+pub struct UserCode {
+    /// For each arm. One with no code of its own has no function.
+    pub arms: Vec<ArmCode>,
+    pub functions: BTreeMap<FunctionId, Function>,
+    /// The type of a task's future has no name, so these and their `done` arms stand inside `run`.
+    pub tasks: BTreeMap<StateId, Task>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum FunctionId {
+    Arm(ArmId),
+    /// The expressions of the `move` in this branch of the arm.
+    Consume(ArmId, usize),
+    Hook(StateId, HookKind),
+    Default(PresetId),
+    Length(ArmId),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum HookKind {
+    Enter,
+    Exit,
+    Pause,
+    Resume,
+    Update,
+    Changed,
+}
+
+pub struct Function {
+    /// Not unique.
+    pub name: String,
+    /// The state whose code it is.
+    pub state: StateId,
+    /// The fields that it borrows.
+    pub fields: Vec<FieldId>,
+    /// Code with no `.await` stays a plain function, which keeps the machine's futures small.
+    pub is_async: bool,
+    pub can_fail: bool,
+    pub body: FunctionBody,
+}
+
+pub enum FunctionBody {
+    Arm(ArmId),
+    Hook {
+        /// The pattern of `update` and `changed`.
+        parameter: Option<(TokenStream, Local)>,
+        actions: Actions,
+    },
+    /// The value of this field, or else a timer's length.
+    Value(Option<FieldId>, TokenStream),
+    Consume {
+        /// What it takes by value: payload values under the names that the arm binds, and fields.
+        inputs: Vec<Output>,
+        outputs: Vec<Output>,
+    },
+}
+
+/// A block, and then its raises.
+pub struct Actions {
+    pub block: Option<Group>,
+    pub raises: Vec<Raise>,
+}
+
+pub struct Task {
+    pub keyword_span: Span,
+    pub block: Group,
+}
+
+pub struct ArmCode {
+    /// Such as `walk_when`. It is not unique.
+    pub name: String,
+    pub state: StateId,
+    pub span: Span,
+    /// Whole `#[doc]` attributes.
+    pub docs: Vec<TokenStream>,
+    pub intake: Intake,
+    pub guard: Option<TokenStream>,
+    pub actions: Actions,
+    pub decision: Decision,
+    /// What each branch of its target computes before anything is left.
+    pub branches: Vec<Vec<Output>>,
+    /// The branches of a `match` that have expressions but may come to nothing, because their target
+    /// is active already. The caller says beforehand, so that no value is computed and thrown away.
+    pub skippable: Vec<usize>,
+    /// Whether a guard or a pattern can refuse.
+    pub tests: bool,
+    /// Whether it is ever tried with [`super::Mode::Ask`].
+    pub is_phased: bool,
+}
+
+/// How much of the event an arm needs. It hands that back if it passes.
+pub enum Intake {
+    Nothing,
+    Payload(EventPattern),
+    /// The whole event, since the arm has patterns for several.
+    Event(Vec<EventPattern>),
+    /// A task's output, and the pattern for it.
+    Output(Option<TokenStream>),
+}
+
+/// How an arm comes to one of its branches.
+pub enum Decision {
+    Branch(usize),
+    Match { scrutinee: TokenStream, cases: Vec<DecisionCase> },
+}
+
+pub struct DecisionCase {
+    pub pattern: TokenStream,
+    pub guard: Option<TokenStream>,
+    pub decision: Decision,
+}
+
+/// A local, and what it is called or computed from in the user's code.
+#[derive(Clone)]
+pub struct Output {
+    pub local: Local,
+    pub expr: TokenStream,
+    /// The position of the payload value that it is, with no change of type.
+    pub forwards: Option<usize>,
+}
+
+impl std::ops::Index<ArmId> for UserCode {
+    type Output = ArmCode;
+
+    fn index(&self, arm: ArmId) -> &ArmCode {
+        &self.arms[arm.0]
+    }
+}
+
+impl UserCode {
+    pub fn has(&self, function: FunctionId) -> bool {
+        self.functions.contains_key(&function)
+    }
+
+    /// What the function raises each time that its block runs.
+    pub fn raises(&self, function: FunctionId) -> &[Raise] {
+        match self.functions.get(&function).map(|function| &function.body) {
+            Some(&FunctionBody::Arm(arm)) => &self[arm].actions.raises,
+            Some(FunctionBody::Hook { actions, .. }) => &actions.raises,
+            _ => &[],
+        }
+    }
+
+    /// The field that a default is for.
+    pub fn field_of(&self, preset: PresetId) -> FieldId {
+        match self.functions[&FunctionId::Default(preset)].body {
+            FunctionBody::Value(Some(field), _) => field,
+            _ => unreachable!("a default is the value of a field"),
+        }
+    }
+}
+
+impl ArmCode {
+    pub fn takes_payload(&self) -> bool {
+        matches!(self.intake, Intake::Payload(_) | Intake::Event(_))
+    }
+
+    /// Whether its function answers "taken" or "passed". If not, it returns its branch's outputs.
+    pub fn can_pass(&self) -> bool {
+        self.tests || self.is_phased
+    }
+}
+
+impl HookKind {
+    pub const ALL: [Self; 6] =
+        [Self::Enter, Self::Exit, Self::Pause, Self::Resume, Self::Update, Self::Changed];
+
+    pub fn keyword(self) -> &'static str {
+        ["enter", "exit", "pause", "resume", "update", "changed"][self as usize]
+    }
+}

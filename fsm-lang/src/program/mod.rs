@@ -1,0 +1,115 @@
+//! A machine as steps: what each call does, and in what order. The checks run them, the interface
+//! is read from them, and `fsm-macros` prints them.
+//!
+//! A step is written once, for the state whose arm it is, and asks which leaf is active where that
+//! matters. So a program grows with the sum of its states and arms, and not with their product.
+
+mod code;
+mod condition;
+mod layout;
+mod local;
+mod op;
+mod switch;
+mod time;
+
+pub use code::*;
+pub use condition::*;
+pub use layout::*;
+pub use local::*;
+pub use op::*;
+pub use switch::*;
+pub use time::*;
+
+use crate::model::{Machine, StateId};
+
+pub struct Program {
+    pub machine: Machine,
+    pub layout: Layout,
+    pub code: UserCode,
+    /// A step comes after those that it calls.
+    pub steps: Vec<Step>,
+    pub entries: Entries,
+}
+
+/// How long the queues must be, which the checks work out.
+#[derive(Clone, Copy)]
+pub struct Queues {
+    /// Zero if nothing raises.
+    pub raised: usize,
+    /// The room for raised events among the deferred ones, beyond the limit for the caller's.
+    pub raised_and_deferred: usize,
+}
+
+pub struct Step {
+    /// Not unique.
+    pub name: String,
+    pub role: StepRole,
+    pub ops: Vec<Op>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum StepRole {
+    /// It mostly finds the active states, so little is left of it where the leaf is known.
+    Walk,
+    /// It is the same at every leaf that runs it.
+    Shared,
+    /// What follows one branch of an arm of this state.
+    Transition(StateId),
+    /// The fast way through an update.
+    Hot,
+    /// The rest of an update, which most never reach.
+    Cold,
+    /// A step for the struct of this parallel leaf, and not for the dispatcher.
+    OnStruct(StateId),
+}
+
+/// What can be asked of a machine.
+pub struct Entries {
+    /// Makes and enters the first leaf, given its fields that have no default. Settling follows.
+    pub start: Vec<Op>,
+    /// For each leaf of the machine's body: makes it, with its timers armed, and runs no hook.
+    pub builders: Vec<(StateId, Vec<Op>)>,
+    /// What each event does, up to the settling.
+    pub events: Vec<Vec<Op>>,
+    /// What any event does first.
+    pub before_event: Vec<Op>,
+    /// Both of those, for [`Local::Event`].
+    pub dispatch: StepId,
+    /// Tries the `when` and `done` arms until one fires.
+    pub conditions: Vec<Op>,
+    pub settle: Vec<Op>,
+    pub handle: Vec<Op>,
+    pub update: Option<UpdateEntries>,
+    /// For each state with a task, what its output does. Settling is part of it.
+    pub tasks: Vec<(StateId, Vec<Op>)>,
+    /// Reports the deadline of each running timer.
+    pub deadlines: Vec<Op>,
+    /// Makes [`Local::Lapse`] owed.
+    pub owe: Option<StepId>,
+    pub sleep: Option<SleepEntries>,
+}
+
+pub struct UpdateEntries {
+    pub whole: Vec<Op>,
+    /// All that an update does if nothing fires. If something does, `rest` must follow.
+    pub opening: Vec<Op>,
+    pub rest: Vec<Op>,
+    /// What must come before `rest` in place of `opening`.
+    pub wake: Vec<Op>,
+}
+
+/// What a crowd asks of a member that may sleep.
+pub struct SleepEntries {
+    /// Fires if an update has work to do though no timer is due.
+    pub is_busy: Vec<Op>,
+    pub postpone: Vec<Op>,
+    pub elapse: Vec<Op>,
+}
+
+impl std::ops::Index<StepId> for Program {
+    type Output = Step;
+
+    fn index(&self, step: StepId) -> &Step {
+        &self.steps[step.0]
+    }
+}

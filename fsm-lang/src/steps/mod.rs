@@ -1,0 +1,60 @@
+//! The step rules: a model to a [`Program`]. Nothing else knows the order of things.
+
+mod attempt;
+mod code;
+mod events;
+mod handover;
+mod joint;
+mod lowering;
+mod settle;
+mod slots;
+mod stages;
+mod timers;
+mod transition;
+mod update;
+
+use crate::model::{Machine, StateId};
+use crate::program::{Entries, Op, Program, StepRole, TimerOp};
+use lowering::Lowering;
+
+pub fn lower(machine: Machine) -> Program {
+    let code = code::gather(&machine);
+    let layout = slots::lay_out(&machine, &code);
+    let mut lowering = Lowering::new(&machine, &layout, &code);
+    let entries = entries(&mut lowering);
+    let steps = lowering.steps;
+    Program { machine, layout, code, steps, entries }
+}
+
+fn entries(lowering: &mut Lowering) -> Entries {
+    let Lowering { machine, layout, code, .. } = *lowering;
+    let follow = lowering.follow_fields();
+    if layout.owes {
+        let owe = lowering.owe_time(&follow);
+        lowering.owe = Some(lowering.step_id("owe", StepRole::Shared, owe));
+    }
+    let events = lowering.events();
+    let by_event = Op::ByEvent(machine.event_ids().zip(events.clone()).collect());
+    let dispatch =
+        lowering.step_id("dispatch", StepRole::Shared, [&follow[..], &[by_event]].concat());
+    let conditions = lowering.conditions();
+    let settle = lowering.settle(&conditions, &follow, dispatch);
+    let task = |&state| (state, [&[lowering.task_done(state)], &settle[..]].concat());
+    let tasks = code.tasks.keys().map(task).collect();
+    let builder = |leaf| (leaf, lowering.create(machine.entry_to(leaf), false));
+    Entries {
+        builders: machine.leaves(StateId::ROOT).into_iter().map(builder).collect(),
+        start: lowering.create(machine.start(), true),
+        handle: lowering.handle(&settle, dispatch),
+        update: lowering.update(&conditions, &settle),
+        deadlines: lowering.for_each_timer(TimerOp::Deadline),
+        owe: lowering.owe,
+        sleep: machine.options.crowd.map(|_| lowering.sleep()),
+        events,
+        before_event: follow,
+        dispatch,
+        conditions,
+        settle,
+        tasks,
+    }
+}

@@ -1,0 +1,161 @@
+//! What one state does as it is left or entered.
+
+use super::lowering::{Lowering, Order};
+use crate::model::{Entry, Inside, StateId};
+use crate::program::{FunctionId, HookKind, Length, Mark, Op, ShareOp, StepRole, TimerOp};
+
+/// Each stage is finished for all the states before the next begins.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    Exit,
+    Pause,
+    /// Notes that a stay begins: in history, and for `update`.
+    Record,
+    /// The same for a stay that resumes, which history knows of already.
+    RecordResumed,
+    ArmTimers,
+    Enter,
+    Resume,
+    Changed,
+}
+
+impl Stage {
+    fn name(self) -> &'static str {
+        ["exit", "pause", "record", "renew", "arm", "enter", "resume", "changed"][self as usize]
+    }
+
+    fn order(self) -> Order {
+        if matches!(self, Self::Exit | Self::Pause) { Order::Backwards } else { Order::Inwards }
+    }
+}
+
+impl Lowering<'_> {
+    /// The stage for one state. Leaving it gives up what it has paused.
+    pub fn stage(&mut self, state: StateId, stage: Stage) -> Vec<Op> {
+        let ops = self.own_stage(state, stage);
+        if stage == Stage::Exit { [ops, self.abandon(state)].concat() } else { ops }
+    }
+
+    /// The stage for one state, whatever it has paused.
+    pub fn own_stage(&mut self, state: StateId, stage: Stage) -> Vec<Op> {
+        let ops = self.stage_ops(state, stage);
+        // A call that passes many fields is written once.
+        let is_long = self.machine.fields_in_scope(state).len() > 2;
+        if is_long && matches!(ops[..], [Op::Hook(..)]) {
+            let name = format!("{}_{}", stage.name(), self.snake(state));
+            return self.step(&name, StepRole::Shared, ops);
+        }
+        ops
+    }
+
+    fn stage_ops(&self, state: StateId, stage: Stage) -> Vec<Op> {
+        let has_hook = |kind| self.code.has(FunctionId::Hook(state, kind));
+        let hook = |kind| has_hook(kind).then_some(Op::Hook(state, kind));
+        let cancel = self.code.tasks.contains_key(&state).then_some(Op::CancelTask(state));
+        let updates = has_hook(HookKind::Update);
+        let renew = (updates && self.tracks_updates).then_some(Op::Unmark(Mark::Updated(state)));
+        match stage {
+            Stage::Exit => cancel.into_iter().chain(hook(HookKind::Exit)).collect(),
+            Stage::Pause => {
+                let share =
+                    (updates && self.layout.owes).then_some(Op::Share(state, ShareOp::Pause));
+                cancel.into_iter().chain(hook(HookKind::Pause)).chain(share).collect()
+            }
+            Stage::Record => self.remember(state).chain(renew).collect(),
+            Stage::RecordResumed => renew.into_iter().collect(),
+            Stage::ArmTimers => {
+                let is_computed = |arm| {
+                    let length = self.layout.timers.get(arm).map(|timer| timer.length);
+                    matches!(length, Some(Length::Computed | Length::Period(_)))
+                };
+                let arms = self.machine[state].arms.iter().filter(|arm| is_computed(arm));
+                arms.map(|&arm| Op::Timer(arm, TimerOp::Arm)).collect()
+            }
+            Stage::Enter => hook(HookKind::Enter).into_iter().collect(),
+            Stage::Resume => hook(HookKind::Resume).into_iter().collect(),
+            Stage::Changed => hook(HookKind::Changed).into_iter().collect(),
+        }
+    }
+
+    /// A group remembers the child that it enters, unless that is an interrupt, and a parallel
+    /// state remembers itself.
+    fn remember(&self, state: StateId) -> impl Iterator<Item = Op> {
+        let machine = self.machine;
+        let group = machine[state].parent;
+        let group = group.filter(|&it| machine.is_group(it) && !machine[state].is_interrupt);
+        let states = group.into_iter().chain(machine.is_parallel(state).then_some(state));
+        let remembering = states.filter(|it| self.layout.remembering.binary_search(it).is_ok());
+        remembering.map(move |it| Op::Remember(it, state))
+    }
+
+    /// The stage for whichever descendants of a state are active.
+    pub fn stage_below(&mut self, state: StateId, stage: Stage) -> Vec<Op> {
+        self.once((stage.name(), state), |this| {
+            let children = this.machine[state].children.iter().copied();
+            let mut parts = this.parts(children, |this, child| {
+                let (own, below) = (this.stage(child, stage), this.stage_below(child, stage));
+                match stage.order() {
+                    Order::Inwards => [own, below].concat(),
+                    _ => [below, own].concat(),
+                }
+            });
+            let ops = if this.machine.is_parallel(state) {
+                if stage.order() == Order::Backwards {
+                    parts.reverse();
+                }
+                parts.into_iter().flat_map(|(_, ops)| ops).collect()
+            } else {
+                this.by_state(state, parts)
+            };
+            this.step(&format!("{}_below_{}", stage.name(), this.snake(state)), StepRole::Walk, ops)
+        })
+    }
+
+    /// The stage for the states of an entry.
+    pub fn stage_entered(&mut self, entry: &Entry, stage: Stage) -> Vec<Op> {
+        let mut ops = self.stage(entry.state, stage);
+        if matches!(entry.inside, Inside::Recall { .. }) {
+            ops.extend(self.stage_below(entry.state, stage));
+        }
+        for inner in entry.inside.entries() {
+            ops.extend(self.stage_entered(inner, stage));
+        }
+        ops
+    }
+
+    /// Runs the `exit` hooks of what an interrupt has paused, and of what that had paused in turn.
+    fn abandon(&mut self, interrupt: StateId) -> Vec<Op> {
+        if !self.layout.pausable.contains_key(&interrupt) {
+            return Vec::new();
+        }
+        self.once(("abandon", interrupt), |this| {
+            let ops = this.paused_exits(interrupt);
+            this.step(&format!("abandon_{}", this.snake(interrupt)), StepRole::Shared, ops)
+        })
+    }
+
+    fn paused_exits(&mut self, interrupt: StateId) -> Vec<Op> {
+        let (machine, layout) = (self.machine, self.layout);
+        let Some(stacked) = layout.stacked.get(&interrupt) else { return Vec::new() };
+        let group = machine.parent(interrupt);
+        let leaves = stacked.iter().flat_map(|above| layout.pausable[above].iter().copied());
+        let leaves = leaves.filter(|&leaf| !machine.contains(interrupt, leaf)).collect();
+        let cases = self.parts(crate::lists::sorted_set(leaves), |this, leaf| {
+            let exit = |this: &mut Self, state: StateId| {
+                let hook = this.code.has(FunctionId::Hook(state, HookKind::Exit));
+                let mut ops = Vec::from_iter(hook.then_some(Op::Hook(state, HookKind::Exit)));
+                if machine.parent(state) != group {
+                    ops.extend(this.paused_exits(state));
+                }
+                ops
+            };
+            let inner = this.parts(machine.subtree(leaf).skip(1), exit);
+            let mut ops = this.nest(leaf, inner, Order::Backwards);
+            for state in machine.outwards(leaf).take_while(|&state| state != group) {
+                ops.extend(exit(this, state));
+            }
+            ops
+        });
+        Vec::from_iter((!cases.is_empty()).then_some(Op::Abandon(interrupt, cases)))
+    }
+}

@@ -1,0 +1,236 @@
+//! A transition, phase by phase: defaults, exits, the switch, timers, entries and `changed`.
+
+use super::attempt::{Branch, Transition, TransitionKind};
+use super::handover::Handover;
+use super::lowering::Lowering;
+use super::stages::Stage;
+use crate::model::{Entry, Inside, Route, StateId, Value};
+use crate::program::{Next, Op, Operand, Reason, StepRole, Var};
+
+/// In a joint step, every transition finishes one phase before any begins the next.
+pub struct Phases {
+    /// The leaf that is left, if `changed` must be told and it has to be looked up.
+    pub from: Option<Var>,
+    pub prepare: Vec<Op>,
+    pub leave: Vec<Op>,
+    pub switch: Op,
+    /// History, timers, `enter` or `resume` hooks, and `changed`.
+    pub arrive: [Vec<Op>; 4],
+}
+
+impl<'m> Lowering<'m> {
+    /// The branch's transition, or `stay` if there turns out to be none. `at_switch` runs when
+    /// nothing can keep the switch from happening.
+    pub fn follow(
+        &mut self,
+        branch: &Branch<'m>,
+        reason: Reason,
+        at_switch: Vec<Op>,
+        stay: Vec<Op>,
+    ) -> Vec<Op> {
+        let Some(transition) = branch.transition else { return stay };
+        Op::branch(branch.allowed.clone(), self.transition(transition, reason, at_switch), stay)
+    }
+
+    /// Runs the transition as a step, which every leaf and event that can take it shares.
+    pub fn transition(
+        &mut self,
+        mut transition: Transition<'m>,
+        reason: Reason,
+        at_switch: Vec<Op>,
+    ) -> Vec<Op> {
+        let machine = self.machine;
+        let arm = &machine[transition.arm];
+        // A way back into the past has a case for each leaf, so all the arms that take it share one.
+        let shared_source = match transition.kind {
+            TransitionKind::Pop { interrupt } => Some(interrupt),
+            TransitionKind::Go(route) if is_shareable(route) => {
+                Some(route.domain).filter(|_| !machine[route.entry.state].is_interrupt)
+            }
+            _ => None,
+        };
+        let shared_source = shared_source.filter(|_| at_switch.is_empty());
+        transition.source = shared_source.unwrap_or(transition.source);
+        let is_own = shared_source.is_none();
+        let cause = Some(reason).filter(|_| is_own && machine.events_of(arm).len() < 2);
+
+        let Phases { from, prepare, leave, switch, arrive } =
+            self.phases(&transition, cause, is_own);
+        let note =
+            from.map(|var| Op::Let(var, Operand::LeafOf(machine.region_of(transition.domain))));
+        let mut ops = [Vec::from_iter(note), prepare, leave, at_switch, self.lap()].concat();
+        let blames =
+            !arrive[3].is_empty() || matches!(transition.kind, TransitionKind::Move { .. });
+        match transition.kind {
+            TransitionKind::Move { to, .. } => {
+                ops.extend(self.consume(&transition, to, cause, switch, arrive))
+            }
+            _ => ops.extend([vec![switch], arrive.concat()].concat()),
+        }
+        let target = transition.route().map(|route| self.snake(route.places[0].state));
+        let name = match (transition.kind, target) {
+            (TransitionKind::Push(_), Some(target)) => format!("push_{target}"),
+            (_, Some(target)) => format!("{}_to_{target}", self.snake(transition.source)),
+            (_, None) => format!("pop_{}", self.snake(transition.source)),
+        };
+        let blame =
+            (blames && cause.is_none()).then_some(Op::Let(Var::Cause, Operand::Cause(reason)));
+        let run = self.step(&name, StepRole::Transition(transition.source), ops);
+        blame.into_iter().chain(run).collect()
+    }
+
+    /// With no `cause`, it is the one in [`Var::Cause`].
+    pub fn phases(
+        &mut self,
+        transition: &Transition<'m>,
+        cause: Option<Reason>,
+        is_mentioned: bool,
+    ) -> Phases {
+        let machine = self.machine;
+        let Handover { prepare, coerce, switch } = self.handover(transition, is_mentioned);
+        let region = machine.region_of(transition.domain);
+        let arrive = self.arrive(transition, &switch.next, cause);
+        let is_told =
+            !arrive[3].is_empty() || matches!(transition.kind, TransitionKind::Move { .. });
+        let is_unknown = machine.is_group(machine.leaf_in(region, transition.source));
+        Phases {
+            from: (is_told && is_unknown).then_some(Var::From(region)),
+            prepare,
+            leave: [self.leave(transition), coerce].concat(),
+            switch: Op::Switch(Box::new(switch)),
+            arrive,
+        }
+    }
+
+    /// Inside `run`, makes the time that the step has awaited owed to the states that are active.
+    pub fn lap(&self) -> Vec<Op> {
+        let owe = self.owe.filter(|_| self.machine.is_async);
+        Vec::from_iter(owe.map(|owe| Op::Lap(vec![Op::Run(owe)])))
+    }
+
+    fn leave(&mut self, transition: &Transition) -> Vec<Op> {
+        let machine = self.machine;
+        let stage = if transition.is_push() { Stage::Pause } else { Stage::Exit };
+        let from = machine.leaf_in(machine.region_of(transition.domain), transition.source);
+        let mut ops = self.stage_below(from, stage);
+        for state in machine.outwards(from).take_while(|&state| state != transition.domain) {
+            ops.extend(match transition.keeps_paused(state) {
+                true => self.own_stage(state, stage),
+                false => self.stage(state, stage),
+            });
+        }
+        ops
+    }
+
+    fn arrive(
+        &mut self,
+        transition: &Transition,
+        next: &Next,
+        cause: Option<Reason>,
+    ) -> [Vec<Op>; 4] {
+        let (machine, domain) = (self.machine, transition.domain);
+        let [record, arm_timers, enter, changed] = match transition.route() {
+            Some(route) => self.stages_entered(&route.entry),
+            None => {
+                let stages = [Stage::RecordResumed, Stage::Resume, Stage::Changed];
+                let [record, resume, changed] = stages.map(|it| self.stage_below(domain, it));
+                [record, Vec::new(), resume, changed]
+            }
+        };
+        let around = machine.path(domain).into_iter();
+        let hooks = around.flat_map(|state| self.stage(state, Stage::Changed)).chain(changed);
+        let hooks = hooks.collect();
+        let region = machine.region_of(domain);
+        let from = match machine.leaf_in(region, transition.source) {
+            group if machine.is_group(group) => Operand::FirstOf(vec![Var::From(region)]),
+            leaf => Operand::State(leaf),
+        };
+        let to = next.landing().map_or(Operand::LeafOf(region), Operand::State);
+        [record, arm_timers, enter, tell(from, to, cause, hooks)]
+    }
+
+    fn stages_entered(&mut self, entry: &Entry) -> [Vec<Op>; 4] {
+        let stages = [Stage::Record, Stage::ArmTimers, Stage::Enter, Stage::Changed];
+        stages.map(|stage| self.stage_entered(entry, stage))
+    }
+
+    /// A `move`, from the switch to its `else` state on.
+    fn consume(
+        &mut self,
+        first: &Transition<'m>,
+        to: &'m Route,
+        cause: Option<Reason>,
+        switch: Op,
+        [record, arm_timers, enter, changed]: [Vec<Op>; 4],
+    ) -> Vec<Op> {
+        let machine = self.machine;
+        let remembers = !self.layout.remembering.is_empty() && !record.is_empty();
+        let mut ops = Vec::from_iter(remembers.then_some(Op::Let(Var::History, Operand::History)));
+        // A panic or a cancellation leaves the machine here, so the state must be complete.
+        ops.extend([vec![switch], record, arm_timers].concat());
+        let failed = if machine.error.is_some() { [enter, changed].concat() } else { Vec::new() };
+        ops.push(Op::Consume { arm: first.arm, branch: first.branch, failed });
+        ops.extend(self.lap());
+        ops.extend(remembers.then_some(Op::RestoreHistory));
+
+        let second = Transition { kind: TransitionKind::Go(to), ..*first };
+        let resting = first.route().map_or(first.domain, |route| known_leaf(&route.entry));
+        let Handover { prepare, switch, .. } =
+            self.handover(&Transition { source: resting, ..second }, true);
+        let arrive = self.arrive(&second, &switch.next, cause);
+        [ops, prepare, vec![Op::Switch(Box::new(switch))], arrive.concat()].concat()
+    }
+
+    /// Makes a machine. Without `runs_hooks`, that stops once the timers are armed.
+    pub fn create(&mut self, entry: Entry, runs_hooks: bool) -> Vec<Op> {
+        let entry = without_history(entry);
+        let Handover { prepare, switch, .. } = self.first_handover(&entry);
+        let mut ops = [prepare, vec![Op::Switch(Box::new(switch))]].concat();
+        ops.extend(self.stage_entered(&entry, Stage::Record));
+        ops.extend(self.stage_entered(&entry, Stage::ArmTimers));
+        if runs_hooks {
+            ops.extend(self.stage_entered(&entry, Stage::Enter));
+            let hooks = self.stage_entered(&entry, Stage::Changed);
+            let to = Operand::State(known_leaf(&entry));
+            ops.extend(tell(Operand::Nothing, to, Some(Reason::Start), hooks));
+        }
+        ops
+    }
+}
+
+/// Runs `changed` hooks, if there are any.
+fn tell(from: Operand, to: Operand, cause: Option<Reason>, mut hooks: Vec<Op>) -> Vec<Op> {
+    if !hooks.is_empty() {
+        let change = Operand::Change { from: Box::new(from), to: Box::new(to), cause };
+        hooks.insert(0, Op::Let(Var::Change, change));
+    }
+    hooks
+}
+
+/// Whether the route goes by history, and needs no field of the states that it leaves.
+fn is_shareable(route: &Route) -> bool {
+    let mut recalls = false;
+    route.entry.walk(&mut |_, is_recalled| recalls |= is_recalled);
+    recalls && !route.values.iter().any(|(_, value)| matches!(value, Value::Moved(..)))
+}
+
+/// The innermost state of its region that an entry enters whatever the history.
+fn known_leaf(mut entry: &Entry) -> StateId {
+    while let Inside::Child(child) = &entry.inside {
+        entry = child;
+    }
+    entry.state
+}
+
+/// The entry as it goes in a new machine, which remembers nothing.
+fn without_history(entry: Entry) -> Entry {
+    fn forget(inside: Inside) -> Inside {
+        match inside {
+            Inside::Nothing => Inside::Nothing,
+            Inside::Child(child) => Inside::Child(Box::new(without_history(*child))),
+            Inside::Regions(all) => Inside::Regions(all.into_iter().map(without_history).collect()),
+            Inside::Recall { otherwise, .. } => forget(*otherwise),
+        }
+    }
+    Entry { inside: forget(entry.inside), ..entry }
+}
