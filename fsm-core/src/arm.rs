@@ -8,6 +8,19 @@ pub enum Arm<Values, Payload> {
     Passed(Payload),
 }
 
+/// The answer of code that has nothing to say. It is not `()`, so that a stray `return` in the value
+/// of a `raise` does not compile.
+pub struct Ran;
+
+/// What a `done` arm of a task has chosen. It is a type of its own for the same reason.
+pub struct Chosen<Values>(pub Values);
+
+/// Runs a block that may `return`.
+#[inline(always)]
+pub fn block<T>(block: impl FnOnce() -> T) -> T {
+    block()
+}
+
 /// Which branch of a `match` target was chosen. More than two form a balanced tree.
 pub enum Either<L, R> {
     Left(L),

@@ -15,6 +15,11 @@ pub struct Change<S> {
     pub cause: Cause,
 }
 
+#[inline]
+pub fn change<S>(from: Option<S>, to: S, cause: Cause) -> Change<S> {
+    Change { from, to, cause }
+}
+
 /// What set a transition off. It displays as the event's name, or as the arm's keyword.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Cause {

@@ -18,13 +18,15 @@
 extern crate alloc;
 
 mod arm;
+mod call;
 mod change;
 #[cfg(feature = "alloc")]
 pub mod crowd;
 mod failure;
-mod flags;
+
 mod mention;
 mod name;
+mod paused;
 mod queue;
 mod run;
 #[cfg(feature = "serde")]
@@ -53,19 +55,29 @@ macro_rules! state_machine {
 /// What generated code calls. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::arm::{Arm, Claims, Either, Phase};
+    pub use crate::arm::{Arm::*, Either::*, *};
+    pub use crate::call::Call;
+    pub use crate::change::{Cause::*, change};
     #[cfg(feature = "alloc")]
     pub use crate::crowd::{member::Member, update::Update};
-    pub use crate::flags::Flags;
     pub use crate::mention::Mentioning;
     pub use crate::name::parse_state;
-    pub use crate::queue::{Deferred, Raised};
-    pub use crate::run::{Driver, Stream, Task, TaskStatus, Wake};
-    pub use crate::switch::switch;
+    pub use crate::paused::PauseOrder;
+    pub use crate::queue::{Deferred, Held, Raised, Sender};
+    pub use crate::run::{Driver, Link, Mailbox, Session, Stream, Task, TaskStatus, Wake};
+    pub use crate::switch::{switch, uncoerced};
     pub use crate::table::{Cell, PackedTable, Step, Table};
-    pub use crate::time::{
-        FieldTimer, Frame, Repeating, TimeField, Timer, Wait, count_down, postpone,
-    };
+    pub use crate::time::*;
+    pub use crate::{Cause, Change, Failed, Named, Refused, UnknownState};
+    // The caller may have given these names other meanings.
+    pub use core::convert::{From, TryFrom};
+    pub use core::marker::PhantomData;
+    pub use core::option::Option::{self, None, Some};
+    pub use core::primitive::{bool, str, usize};
+    pub use core::result::Result::{self, Err, Ok};
+    pub use core::time::Duration;
+    pub use core::{fmt, unreachable};
+
     #[cfg(feature = "alloc")]
     pub use alloc::boxed::Box;
     pub use fsm_macros::expand;

@@ -3,6 +3,7 @@
 use core::cmp::Ordering;
 use core::fmt;
 use core::hash::{Hash, Hasher};
+use core::mem::{Discriminant, discriminant};
 
 /// The events raised during one call, oldest first. The macro proves that `N` is enough.
 pub struct Raised<T, const N: usize> {
@@ -11,12 +12,14 @@ pub struct Raised<T, const N: usize> {
     len: usize,
 }
 
-impl<T, const N: usize> Raised<T, N> {
+impl<T, const N: usize> Default for Raised<T, N> {
     #[inline]
-    pub fn empty() -> Self {
+    fn default() -> Self {
         Self { ring: [const { None }; N], oldest: 0, len: 0 }
     }
+}
 
+impl<T, const N: usize> Raised<T, N> {
     #[inline]
     pub fn push(&mut self, event: T) {
         assert!(self.len < N, "fsm-core miscounted the raised events: please report this");
@@ -33,6 +36,14 @@ impl<T, const N: usize> Raised<T, N> {
     }
 }
 
+/// Who offers an event.
+#[derive(Clone, Copy)]
+pub enum Sender {
+    Caller,
+    Raised,
+    Deferred,
+}
+
 /// The deferred events of a machine, oldest first.
 ///
 /// An event is lifted out while it is offered again, so a gap stays if it is taken, or if user code
@@ -41,7 +52,7 @@ impl<T, const N: usize> Raised<T, N> {
 pub struct Deferred<T, const N: usize>([Option<T>; N]);
 
 impl<T, const N: usize> Deferred<T, N> {
-    pub fn empty() -> Self {
+    pub const fn empty() -> Self {
         Self([const { None }; N])
     }
 
@@ -57,7 +68,24 @@ impl<T, const N: usize> Deferred<T, N> {
         self.0.iter().any(Option::is_none)
     }
 
-    /// Adds the newest event. The caller has checked [`Self::has_room`].
+    /// Whether an event can join. The room beyond `limit` is for raised ones.
+    pub fn admits(&self, sender: Sender, limit: usize) -> bool {
+        match sender {
+            Sender::Caller => self.iter().count() < limit,
+            Sender::Raised => self.has_room(),
+            Sender::Deferred => false,
+        }
+    }
+
+    pub fn has_alike(&self, event: &T) -> bool {
+        self.iter().any(|other| discriminant(other) == discriminant(event))
+    }
+
+    pub fn take_all(&mut self) -> impl Iterator<Item = T> + use<T, N> {
+        core::mem::replace(self, Self::empty()).0.into_iter().flatten()
+    }
+
+    /// Adds the newest event. The caller has checked that there is room.
     pub fn push(&mut self, event: T) {
         let len = self.close_gaps();
         self.0[len] = Some(event);
@@ -75,12 +103,44 @@ impl<T, const N: usize> Deferred<T, N> {
         len
     }
 
-    pub fn lift(&mut self, position: usize) -> Option<T> {
-        self.0.get_mut(position)?.take()
+    /// Takes an event out, unless it is of another kind than the one given.
+    pub fn lift(&mut self, position: usize, kind: Option<Discriminant<T>>) -> Option<T> {
+        self.0.get_mut(position)?.take_if(|event| kind.is_none_or(|it| it == discriminant(event)))
     }
 
     pub fn put_back(&mut self, position: usize, event: T) {
         self.0[position] = Some(event);
+    }
+}
+
+/// A new event, while the waiting ones of its kind are offered. If that fails, or is dropped, this
+/// joins the queue, where one of those has left room.
+pub struct Held<'m, Machine, T, const N: usize> {
+    pub machine: &'m mut Machine,
+    event: Option<T>,
+    queue: fn(&mut Machine) -> &mut Deferred<T, N>,
+}
+
+impl<'m, Machine, T, const N: usize> Held<'m, Machine, T, N> {
+    pub fn new(
+        machine: &'m mut Machine,
+        event: T,
+        queue: fn(&mut Machine) -> &mut Deferred<T, N>,
+    ) -> Self {
+        Self { machine, event: Some(event), queue }
+    }
+
+    pub fn release(mut self) -> T {
+        self.event.take().expect("the event is held until now")
+    }
+}
+
+impl<Machine, T, const N: usize> Drop for Held<'_, Machine, T, N> {
+    fn drop(&mut self) {
+        let queue = (self.queue)(self.machine);
+        if let Some(event) = self.event.take().filter(|_| queue.has_room()) {
+            queue.push(event);
+        }
     }
 }
 

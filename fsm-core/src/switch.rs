@@ -6,7 +6,8 @@ use core::{mem, ptr};
 ///
 /// `rebuild` only moves fields. It returns those that the new state does not hold, so that their
 /// destructors run once the machine is whole again. If it panics anyway, the process aborts.
-#[inline(always)]
+// Without optimisation, inlining would put a copy of the machine on the stack for each call.
+#[cfg_attr(not(debug_assertions), inline(always))]
 #[expect(unsafe_code)]
 pub fn switch<M, Left>(machine: &mut M, rebuild: impl FnOnce(M) -> (M, Left)) -> Left {
     struct AbortOnUnwind;
@@ -26,4 +27,11 @@ pub fn switch<M, Left>(machine: &mut M, rebuild: impl FnOnce(M) -> (M, Left)) ->
     unsafe { ptr::write(machine, next) };
     mem::forget(guard);
     left
+}
+
+/// A moved field, on its way to one whose type is spelt otherwise. A `Cell` can be unsized and not
+/// dereferenced, so no coercion of it runs user code.
+#[inline]
+pub fn uncoerced<T>(field: core::cell::Cell<T>) -> T {
+    field.into_inner()
 }

@@ -1,16 +1,50 @@
 //! The language of `fsm_core::state_machine!`: its grammar, rules and checks. It is shared by the
 //! macro and the tools, and may change in any release. Depend on `fsm-core`, not on this crate.
+//!
+//! A declaration passes one way through `syntax`, `model`, `steps`, `check` and `blueprint`.
 
+pub mod blueprint;
 pub mod check;
 pub mod diagram;
 pub mod errors;
 pub mod lists;
 pub mod model;
-pub mod plan;
+pub mod program;
 #[cfg(test)]
 mod robustness;
-pub mod program;
 pub mod spelling;
-pub mod steps;
+mod steps;
 pub mod syntax;
+#[cfg(feature = "serde")]
+pub mod timer_keys;
 pub mod user_code;
+
+use blueprint::Blueprint;
+use errors::Errors;
+use proc_macro2::TokenStream;
+use syntax::Parsed;
+
+pub enum Compiled {
+    /// The machines that can be generated, with each mistake repaired.
+    Machines(Vec<Blueprint>, Errors),
+    /// What the call expands to, since the compiler must answer a `cfg` first.
+    Instead(TokenStream),
+}
+
+/// Compiles `<path to fsm-core>; <declarations>`.
+pub fn compile(input: TokenStream) -> Compiled {
+    let mut errors = Errors::default();
+    let declarations = match syntax::parse(input, &mut errors) {
+        Parsed::Declarations(declarations) => declarations,
+        Parsed::Instead(output) => return Compiled::Instead(output),
+    };
+    let mut blueprints = Vec::new();
+    for machine in model::build(&declarations, &mut errors) {
+        if check::within_limits(&machine, &mut errors) {
+            let program = steps::lower(machine);
+            let queues = check::check(&program, &mut errors);
+            blueprints.push(Blueprint::new(program, queues));
+        }
+    }
+    Compiled::Machines(blueprints, errors)
+}

@@ -1,6 +1,6 @@
 //! The procedural macro behind `fsm_core::state_machine!`. Depend on `fsm-core`, not on this crate.
 //!
-//! A declaration passes one way through `parse`, `model`, `check`, `plan` and `emit`.
+//! `fsm-lang` compiles a declaration to steps, and this crate prints them.
 
 mod emit;
 #[cfg(feature = "doc-pictures")]
@@ -10,10 +10,7 @@ mod robustness;
 #[cfg(all(test, not(feature = "doc-pictures")))]
 mod snapshots;
 
-use fsm_lang::errors::Errors;
-use fsm_lang::plan::Plan;
-use fsm_lang::syntax::{self, Parsed};
-use fsm_lang::{check, model};
+use fsm_lang::Compiled;
 use proc_macro2::TokenStream;
 
 /// Expands `<path to fsm-core>; <declarations>`.
@@ -34,18 +31,11 @@ pub fn picture(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
 }
 
 fn expand_machines(input: TokenStream) -> TokenStream {
-    let mut errors = Errors::default();
-    let declarations = match syntax::parse(input, &mut errors) {
-        Parsed::Declarations(declarations) => declarations,
-        Parsed::Instead(output) => return output,
-    };
-    let mut items = TokenStream::new();
-    for machine in model::build(&declarations, &mut errors) {
-        if check::check(&machine, &mut errors) {
-            items.extend(emit::emit(&Plan::new(&machine)));
+    match fsm_lang::compile(input) {
+        // An editor compares expansions with and without the cursor, so errors must not shift the code.
+        Compiled::Machines(machines, errors) => {
+            machines.iter().map(emit::emit).chain([errors.into_tokens()]).collect()
         }
+        Compiled::Instead(output) => output,
     }
-    // An editor compares expansions with and without the cursor, so errors must not shift the code.
-    items.extend(errors.into_tokens());
-    items
 }

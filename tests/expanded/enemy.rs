@@ -42,1850 +42,6 @@ pub enum EnemyEvent {
     /// What the method `stun` sends.
     Stun(Duration),
 }
-impl EnemyEvent {
-    /// The event's name, as it was declared.
-    pub const fn name(&self) -> &'static str {
-        match self {
-            Self::Hit(_damage) => "Hit",
-            Self::Stun(_time) => "Stun",
-        }
-    }
-}
-impl ::fsm_core::Named for EnemyEvent {
-    fn name(&self) -> &'static str {
-        Self::name(self)
-    }
-}
-#[derive(Debug, Clone)]
-/// [`Enemy`] in the state `Rest`.
-pub struct EnemyRest {
-    rest_timer: ::fsm_core::__private::Timer,
-}
-#[derive(Debug, Clone)]
-/// [`Enemy`] in the state `Walk`.
-pub struct EnemyWalk {
-    goal: Vec2,
-}
-#[derive(Debug, Clone)]
-/// [`Enemy`] in the state `Chase`.
-pub struct EnemyChase(());
-#[derive(Debug, Clone)]
-/// [`Enemy`] in the state `Attack`.
-pub struct EnemyAttack {
-    attack_timer: ::fsm_core::__private::Timer,
-}
-#[derive(Debug, Clone)]
-/// [`Enemy`] in the state `Stunned`.
-pub struct EnemyStunned {
-    left: Duration,
-    stunned_timer: ::fsm_core::__private::FieldTimer,
-    paused_by_stunned: ::core::option::Option<EnemyStunnedPausedStates>,
-}
-#[derive(Debug, Clone)]
-/// [`Enemy`] in the state `Dead`.
-pub struct EnemyDead {
-    dead_timer: ::fsm_core::__private::Timer,
-}
-#[derive(Debug, Clone)]
-/// [`Enemy`] in the state `Gone`.
-pub struct EnemyGone(());
-#[derive(Debug, Clone)]
-enum EnemyStunnedPausedStates {
-    Rest { rest_timer: ::fsm_core::__private::Timer },
-    Walk { goal: Vec2 },
-    Chase {},
-    Attack { attack_timer: ::fsm_core::__private::Timer },
-}
-impl EnemyRest {
-    /// Leads to [`EnemyRest`], and may go on from there.
-    #[inline]
-    pub fn hit(self, damage: u32, me: &mut Body, world: &mut impl World) -> Enemy {
-        let mut machine: Enemy = Enemy::Rest(self);
-        let _ = machine.handle(EnemyEvent::Hit(damage), me, world);
-        machine
-    }
-    /// Leads to [`EnemyStunned`], and may go on from there.
-    #[inline]
-    pub fn stun(self, time: Duration, me: &mut Body, world: &mut impl World) -> Enemy {
-        let mut machine: Enemy = Enemy::Rest(self);
-        let _ = machine.handle(EnemyEvent::Stun(time), me, world);
-        machine
-    }
-}
-impl EnemyWalk {
-    /// Leads to [`EnemyWalk`], and may go on from there.
-    #[inline]
-    pub fn hit(self, damage: u32, me: &mut Body, world: &mut impl World) -> Enemy {
-        let mut machine: Enemy = Enemy::Walk(self);
-        let _ = machine.handle(EnemyEvent::Hit(damage), me, world);
-        machine
-    }
-    /// Leads to [`EnemyStunned`], and may go on from there.
-    #[inline]
-    pub fn stun(self, time: Duration, me: &mut Body, world: &mut impl World) -> Enemy {
-        let mut machine: Enemy = Enemy::Walk(self);
-        let _ = machine.handle(EnemyEvent::Stun(time), me, world);
-        machine
-    }
-}
-impl EnemyChase {
-    /// Leads to [`EnemyChase`], and may go on from there.
-    #[inline]
-    pub fn hit(self, damage: u32, me: &mut Body, world: &mut impl World) -> Enemy {
-        let mut machine: Enemy = Enemy::Chase(self);
-        let _ = machine.handle(EnemyEvent::Hit(damage), me, world);
-        machine
-    }
-    /// Leads to [`EnemyStunned`], and may go on from there.
-    #[inline]
-    pub fn stun(self, time: Duration, me: &mut Body, world: &mut impl World) -> Enemy {
-        let mut machine: Enemy = Enemy::Chase(self);
-        let _ = machine.handle(EnemyEvent::Stun(time), me, world);
-        machine
-    }
-}
-impl EnemyAttack {
-    /// Leads to [`EnemyAttack`], and may go on from there.
-    #[inline]
-    pub fn hit(self, damage: u32, me: &mut Body, world: &mut impl World) -> Enemy {
-        let mut machine: Enemy = Enemy::Attack(self);
-        let _ = machine.handle(EnemyEvent::Hit(damage), me, world);
-        machine
-    }
-    /// Leads to [`EnemyStunned`], and may go on from there.
-    #[inline]
-    pub fn stun(self, time: Duration, me: &mut Body, world: &mut impl World) -> Enemy {
-        let mut machine: Enemy = Enemy::Attack(self);
-        let _ = machine.handle(EnemyEvent::Stun(time), me, world);
-        machine
-    }
-}
-impl EnemyStunned {
-    /// Leads to [`EnemyStunned`], and may go on from there.
-    #[inline]
-    pub fn hit(self, damage: u32, me: &mut Body, world: &mut impl World) -> Enemy {
-        let mut machine: Enemy = Enemy::Stunned(self);
-        let _ = machine.handle(EnemyEvent::Hit(damage), me, world);
-        machine
-    }
-    /// Leads to [`EnemyStunned`], and may go on from there.
-    #[inline]
-    pub fn stun(self, time: Duration, me: &mut Body, world: &mut impl World) -> Enemy {
-        let mut machine: Enemy = Enemy::Stunned(self);
-        let _ = machine.handle(EnemyEvent::Stun(time), me, world);
-        machine
-    }
-}
-impl Enemy {
-    /// Starts the machine in `Rest`, running its hooks.
-    #[inline]
-    pub fn start(me: &mut Body, world: &mut impl World) -> Self {
-        let updated = &mut ::fsm_core::__private::Flags::<1>::empty();
-        let mut machine: Self = Enemy::Rest(EnemyRest {
-            rest_timer: ::fsm_core::__private::Timer::new(
-                ::core::time::Duration::from_secs(2),
-            ),
-        });
-        if let Enemy::Rest(state) = &mut machine {
-            Enemy::enemy_changed(
-                ::fsm_core::Change {
-                    from: ::core::option::Option::None,
-                    to: EnemyState::Rest,
-                    cause: ::fsm_core::Cause::Start,
-                },
-                me,
-                world,
-            );
-        }
-        let _ = machine.fsm_settle(updated, me, world);
-        machine
-    }
-    /// Starts the machine as [`start`](Self::start) does, for use through [`handle`](Self::handle).
-    #[inline]
-    pub fn new(me: &mut Body, world: &mut impl World) -> Self {
-        Self::start(me, world)
-    }
-    /// Gives the event to the first arm that takes it, from the active leaf outwards.
-    ///
-    /// # Errors
-    /// An event that no arm takes is handed back, and the machine changes nothing.
-    #[inline]
-    pub fn handle(
-        &mut self,
-        event: EnemyEvent,
-        me: &mut Body,
-        world: &mut impl World,
-    ) -> ::core::result::Result<(), ::fsm_core::Refused<EnemyState, EnemyEvent>> {
-        let updated = &mut ::fsm_core::__private::Flags::<1>::empty();
-        match self.fsm_dispatch(event, updated, me, world) {
-            ::core::result::Result::Ok(()) => {
-                self.fsm_settle(updated, me, world);
-                ::core::result::Result::Ok(())
-            }
-            ::core::result::Result::Err(event) => {
-                ::core::result::Result::Err(::fsm_core::Refused {
-                    state: self.state(),
-                    event,
-                })
-            }
-        }
-    }
-    /// Lets `dt` pass: tries the `when` arms, runs the `update` hooks and fires the timers.
-    #[inline]
-    pub fn update(
-        &mut self,
-        dt: ::core::time::Duration,
-        me: &mut Body,
-        world: &mut impl World,
-    ) {
-        match self {
-            Enemy::Rest(_) => self.fsm_update_in_rest(dt, me, world),
-            Enemy::Walk(_) => self.fsm_update_in_walk(dt, me, world),
-            Enemy::Chase(_) => self.fsm_update_in_chase(dt, me, world),
-            Enemy::Attack(_) => self.fsm_update_in_attack(dt, me, world),
-            Enemy::Stunned(_) => self.fsm_update_in_stunned(dt, me, world),
-            Enemy::Dead(_) => self.fsm_update_in_dead(dt, me, world),
-            Enemy::Gone(_) => self.fsm_update_in_gone(dt, me, world),
-        }
-    }
-    /// How much time must pass for the next timer to fire, if any is running.
-    #[inline]
-    pub fn next_deadline(&self) -> ::core::option::Option<::core::time::Duration> {
-        let mut next = ::fsm_core::__private::Wait::NEVER;
-        match self {
-            Enemy::Rest(state) => {
-                next = next.sooner(state.rest_timer.deadline());
-            }
-            Enemy::Attack(state) => {
-                next = next.sooner(state.attack_timer.deadline());
-            }
-            Enemy::Stunned(state) => {
-                next = next.sooner(state.stunned_timer.deadline(state.left));
-            }
-            Enemy::Dead(state) => {
-                next = next.sooner(state.dead_timer.deadline());
-            }
-            _ => {}
-        }
-        next.deadline()
-    }
-    /// The active leaf. Of a parallel state, ask [`is`](Self::is) about the regions.
-    #[inline]
-    pub fn state(&self) -> EnemyState {
-        match self {
-            Enemy::Rest(_) => EnemyState::Rest,
-            Enemy::Walk(_) => EnemyState::Walk,
-            Enemy::Chase(_) => EnemyState::Chase,
-            Enemy::Attack(_) => EnemyState::Attack,
-            Enemy::Stunned(_) => EnemyState::Stunned,
-            Enemy::Dead(_) => EnemyState::Dead,
-            Enemy::Gone(_) => EnemyState::Gone,
-        }
-    }
-    /// Whether the state is active. A group is, while any state in it is.
-    #[inline]
-    pub fn is(&self, state: EnemyState) -> bool {
-        match state {
-            EnemyState::Alive => {
-                match self {
-                    Enemy::Rest(_)
-                    | Enemy::Walk(_)
-                    | Enemy::Chase(_)
-                    | Enemy::Attack(_)
-                    | Enemy::Stunned(_) => true,
-                    _ => false,
-                }
-            }
-            EnemyState::Active => {
-                match self {
-                    Enemy::Rest(_)
-                    | Enemy::Walk(_)
-                    | Enemy::Chase(_)
-                    | Enemy::Attack(_) => true,
-                    _ => false,
-                }
-            }
-            EnemyState::Patrol => {
-                match self {
-                    Enemy::Rest(_) | Enemy::Walk(_) => true,
-                    _ => false,
-                }
-            }
-            _ => self.state() == state,
-        }
-    }
-    /// Whether the machine has reached a top-level `final` state.
-    #[inline]
-    pub fn is_finished(&self) -> bool {
-        match self {
-            Enemy::Gone(_) => true,
-            _ => false,
-        }
-    }
-    /// Whether an active state has an arm for this kind of event. It tries no guard or pattern.
-    #[inline]
-    pub fn accepts(&self, event: &EnemyEvent) -> bool {
-        match self {
-            Enemy::Rest(state) => {
-                match event {
-                    EnemyEvent::Hit(..) | EnemyEvent::Stun(..) => true,
-                    _ => false,
-                }
-            }
-            Enemy::Walk(state) => {
-                match event {
-                    EnemyEvent::Hit(..) | EnemyEvent::Stun(..) => true,
-                    _ => false,
-                }
-            }
-            Enemy::Chase(_) => {
-                match event {
-                    EnemyEvent::Hit(..) | EnemyEvent::Stun(..) => true,
-                    _ => false,
-                }
-            }
-            Enemy::Attack(state) => {
-                match event {
-                    EnemyEvent::Hit(..) | EnemyEvent::Stun(..) => true,
-                    _ => false,
-                }
-            }
-            Enemy::Stunned(state) => {
-                match event {
-                    EnemyEvent::Hit(..) | EnemyEvent::Stun(..) => true,
-                    _ => false,
-                }
-            }
-            _ => false,
-        }
-    }
-    fn in_rest(me: &mut Body, world: &mut impl World) -> EnemyRest {
-        EnemyRest {
-            rest_timer: ::fsm_core::__private::Timer::new(
-                ::core::time::Duration::from_secs(2),
-            ),
-        }
-    }
-    fn in_walk(goal: Vec2, me: &mut Body, world: &mut impl World) -> EnemyWalk {
-        EnemyWalk { goal }
-    }
-    fn in_chase(me: &mut Body, world: &mut impl World) -> EnemyChase {
-        EnemyChase(())
-    }
-    fn in_attack(me: &mut Body, world: &mut impl World) -> EnemyAttack {
-        EnemyAttack {
-            attack_timer: ::fsm_core::__private::Timer::new(
-                ::core::time::Duration::from_millis(1200),
-            ),
-        }
-    }
-    fn in_stunned(
-        left: Duration,
-        me: &mut Body,
-        world: &mut impl World,
-    ) -> EnemyStunned {
-        EnemyStunned {
-            left,
-            stunned_timer: ::fsm_core::__private::FieldTimer::Fresh,
-            paused_by_stunned: ::core::option::Option::None,
-        }
-    }
-    fn in_dead(me: &mut Body, world: &mut impl World) -> EnemyDead {
-        EnemyDead {
-            dead_timer: ::fsm_core::__private::Timer::new(
-                ::core::time::Duration::from_secs(1),
-            ),
-        }
-    }
-    fn in_gone(me: &mut Body, world: &mut impl World) -> EnemyGone {
-        EnemyGone(())
-    }
-    #[inline]
-    fn fsm_dispatch(
-        &mut self,
-        event: EnemyEvent,
-        updated: &mut ::fsm_core::__private::Flags<1>,
-        me: &mut Body,
-        world: &mut impl World,
-    ) -> ::core::result::Result<(), EnemyEvent> {
-        match self {
-            Enemy::Rest(state) => {
-                match event {
-                    EnemyEvent::Hit(damage) => {
-                        Enemy::alive_on_hit(damage, me, world);
-                        ::core::result::Result::Ok(())
-                    }
-                    EnemyEvent::Stun(time) => {
-                        let left = Enemy::active_on_stun(time, me, world);
-                        let _ = ::fsm_core::__private::switch(
-                            self,
-                            |leaf| match leaf {
-                                Enemy::Rest(old) => {
-                                    (
-                                        Enemy::Stunned(EnemyStunned {
-                                            left,
-                                            stunned_timer: ::fsm_core::__private::FieldTimer::Fresh,
-                                            paused_by_stunned: ::core::option::Option::Some(EnemyStunnedPausedStates::Rest {
-                                                rest_timer: old.rest_timer,
-                                            }),
-                                        }),
-                                        (),
-                                    )
-                                }
-                                _ => ::core::unreachable!(),
-                            },
-                        );
-                        if let Enemy::Stunned(state) = self {
-                            Enemy::enemy_changed(
-                                ::fsm_core::Change {
-                                    from: ::core::option::Option::Some(EnemyState::Rest),
-                                    to: EnemyState::Stunned,
-                                    cause: ::fsm_core::Cause::Event("Stun"),
-                                },
-                                me,
-                                world,
-                            );
-                        }
-                        ::core::result::Result::Ok(())
-                    }
-                }
-            }
-            Enemy::Walk(state) => {
-                match event {
-                    EnemyEvent::Hit(damage) => {
-                        Enemy::alive_on_hit(damage, me, world);
-                        ::core::result::Result::Ok(())
-                    }
-                    EnemyEvent::Stun(time) => {
-                        let left = Enemy::active_on_stun(time, me, world);
-                        let _ = ::fsm_core::__private::switch(
-                            self,
-                            |leaf| match leaf {
-                                Enemy::Walk(old) => {
-                                    (
-                                        Enemy::Stunned(EnemyStunned {
-                                            left,
-                                            stunned_timer: ::fsm_core::__private::FieldTimer::Fresh,
-                                            paused_by_stunned: ::core::option::Option::Some(EnemyStunnedPausedStates::Walk {
-                                                goal: old.goal,
-                                            }),
-                                        }),
-                                        (),
-                                    )
-                                }
-                                _ => ::core::unreachable!(),
-                            },
-                        );
-                        if let Enemy::Stunned(state) = self {
-                            Enemy::enemy_changed(
-                                ::fsm_core::Change {
-                                    from: ::core::option::Option::Some(EnemyState::Walk),
-                                    to: EnemyState::Stunned,
-                                    cause: ::fsm_core::Cause::Event("Stun"),
-                                },
-                                me,
-                                world,
-                            );
-                        }
-                        ::core::result::Result::Ok(())
-                    }
-                }
-            }
-            Enemy::Chase(_) => {
-                match event {
-                    EnemyEvent::Hit(damage) => {
-                        Enemy::alive_on_hit(damage, me, world);
-                        ::core::result::Result::Ok(())
-                    }
-                    EnemyEvent::Stun(time) => {
-                        let left = Enemy::active_on_stun(time, me, world);
-                        *self = Enemy::Stunned(EnemyStunned {
-                            left,
-                            stunned_timer: ::fsm_core::__private::FieldTimer::Fresh,
-                            paused_by_stunned: ::core::option::Option::Some(EnemyStunnedPausedStates::Chase {}),
-                        });
-                        if let Enemy::Stunned(state) = self {
-                            Enemy::enemy_changed(
-                                ::fsm_core::Change {
-                                    from: ::core::option::Option::Some(EnemyState::Chase),
-                                    to: EnemyState::Stunned,
-                                    cause: ::fsm_core::Cause::Event("Stun"),
-                                },
-                                me,
-                                world,
-                            );
-                        }
-                        ::core::result::Result::Ok(())
-                    }
-                }
-            }
-            Enemy::Attack(state) => {
-                match event {
-                    EnemyEvent::Hit(damage) => {
-                        Enemy::alive_on_hit(damage, me, world);
-                        ::core::result::Result::Ok(())
-                    }
-                    EnemyEvent::Stun(time) => {
-                        let left = Enemy::active_on_stun(time, me, world);
-                        let _ = ::fsm_core::__private::switch(
-                            self,
-                            |leaf| match leaf {
-                                Enemy::Attack(old) => {
-                                    (
-                                        Enemy::Stunned(EnemyStunned {
-                                            left,
-                                            stunned_timer: ::fsm_core::__private::FieldTimer::Fresh,
-                                            paused_by_stunned: ::core::option::Option::Some(EnemyStunnedPausedStates::Attack {
-                                                attack_timer: old.attack_timer,
-                                            }),
-                                        }),
-                                        (),
-                                    )
-                                }
-                                _ => ::core::unreachable!(),
-                            },
-                        );
-                        if let Enemy::Stunned(state) = self {
-                            Enemy::enemy_changed(
-                                ::fsm_core::Change {
-                                    from: ::core::option::Option::Some(EnemyState::Attack),
-                                    to: EnemyState::Stunned,
-                                    cause: ::fsm_core::Cause::Event("Stun"),
-                                },
-                                me,
-                                world,
-                            );
-                        }
-                        ::core::result::Result::Ok(())
-                    }
-                }
-            }
-            Enemy::Stunned(state) => {
-                match event {
-                    EnemyEvent::Hit(damage) => {
-                        Enemy::alive_on_hit(damage, me, world);
-                        ::core::result::Result::Ok(())
-                    }
-                    EnemyEvent::Stun(time) => {
-                        Enemy::stunned_on_stun(time, &mut state.left, me, world);
-                        ::core::result::Result::Ok(())
-                    }
-                }
-            }
-            _ => ::core::result::Result::Err(event),
-        }
-    }
-    #[inline(always)]
-    fn fsm_update_in_rest(
-        &mut self,
-        dt: ::core::time::Duration,
-        me: &mut Body,
-        world: &mut impl World,
-    ) {
-        let Enemy::Rest(state) = self else { ::core::unreachable!() };
-        let mut frame = ::fsm_core::__private::Frame::new(dt);
-        let mut fired = ::fsm_core::__private::Flags::<1>::empty();
-        let updated: &mut ::fsm_core::__private::Flags<1> = &mut ::fsm_core::__private::Flags::<
-            1,
-        >::empty();
-        if !fired.contains(0) {
-            if let ::fsm_core::__private::Arm::Taken(()) = Enemy::alive_when(me, world) {
-                fired.insert(0);
-                *self = Enemy::Dead(EnemyDead {
-                    dead_timer: ::fsm_core::__private::Timer::new(
-                        ::core::time::Duration::from_secs(1),
-                    ),
-                });
-                if let Enemy::Dead(state) = self {
-                    Enemy::enemy_changed(
-                        ::fsm_core::Change {
-                            from: ::core::option::Option::Some(EnemyState::Rest),
-                            to: EnemyState::Dead,
-                            cause: ::fsm_core::Cause::When,
-                        },
-                        me,
-                        world,
-                    );
-                }
-                ::core::hint::cold_path();
-                self.fsm_resume(
-                    ::core::clone::Clone::clone(&frame),
-                    fired,
-                    ::core::mem::replace(
-                        updated,
-                        ::fsm_core::__private::Flags::<1>::empty(),
-                    ),
-                    me,
-                    world,
-                );
-                return;
-            }
-        }
-        if !fired.contains(1) {
-            if let ::fsm_core::__private::Arm::Taken(()) = Enemy::patrol_when(
-                me,
-                world,
-            ) {
-                fired.insert(1);
-                *self = Enemy::Chase(EnemyChase(()));
-                updated.remove(1);
-                Enemy::enemy_changed(
-                    ::fsm_core::Change {
-                        from: ::core::option::Option::Some(EnemyState::Rest),
-                        to: EnemyState::Chase,
-                        cause: ::fsm_core::Cause::When,
-                    },
-                    me,
-                    world,
-                );
-                ::core::hint::cold_path();
-                self.fsm_resume(
-                    ::core::clone::Clone::clone(&frame),
-                    fired,
-                    ::core::mem::replace(
-                        updated,
-                        ::fsm_core::__private::Flags::<1>::empty(),
-                    ),
-                    me,
-                    world,
-                );
-                return;
-            }
-        }
-        frame.seek();
-        frame.watch(4, state.rest_timer.wait());
-        let passed = frame.advance();
-        state.rest_timer.elapse(passed);
-        if frame.is_due(4) {
-            let goal = Enemy::rest_after(me, world);
-            *self = Enemy::Walk(EnemyWalk { goal });
-            if let Enemy::Walk(state) = self {
-                updated.remove(0);
-                Enemy::enemy_changed(
-                    ::fsm_core::Change {
-                        from: ::core::option::Option::Some(EnemyState::Rest),
-                        to: EnemyState::Walk,
-                        cause: ::fsm_core::Cause::After,
-                    },
-                    me,
-                    world,
-                );
-            }
-            ::core::hint::cold_path();
-            self.fsm_resume(
-                ::core::clone::Clone::clone(&frame),
-                fired,
-                ::core::mem::replace(
-                    updated,
-                    ::fsm_core::__private::Flags::<1>::empty(),
-                ),
-                me,
-                world,
-            );
-            return;
-        }
-    }
-    #[inline(always)]
-    fn fsm_update_in_walk(
-        &mut self,
-        dt: ::core::time::Duration,
-        me: &mut Body,
-        world: &mut impl World,
-    ) {
-        let Enemy::Walk(state) = self else { ::core::unreachable!() };
-        let mut frame = ::fsm_core::__private::Frame::new(dt);
-        let mut fired = ::fsm_core::__private::Flags::<1>::empty();
-        let updated: &mut ::fsm_core::__private::Flags<1> = &mut ::fsm_core::__private::Flags::<
-            1,
-        >::empty();
-        if !fired.contains(0) {
-            if let ::fsm_core::__private::Arm::Taken(()) = Enemy::alive_when(me, world) {
-                fired.insert(0);
-                *self = Enemy::Dead(EnemyDead {
-                    dead_timer: ::fsm_core::__private::Timer::new(
-                        ::core::time::Duration::from_secs(1),
-                    ),
-                });
-                if let Enemy::Dead(state) = self {
-                    Enemy::enemy_changed(
-                        ::fsm_core::Change {
-                            from: ::core::option::Option::Some(EnemyState::Walk),
-                            to: EnemyState::Dead,
-                            cause: ::fsm_core::Cause::When,
-                        },
-                        me,
-                        world,
-                    );
-                }
-                ::core::hint::cold_path();
-                self.fsm_resume(
-                    ::core::clone::Clone::clone(&frame),
-                    fired,
-                    ::core::mem::replace(
-                        updated,
-                        ::fsm_core::__private::Flags::<1>::empty(),
-                    ),
-                    me,
-                    world,
-                );
-                return;
-            }
-        }
-        if !fired.contains(1) {
-            if let ::fsm_core::__private::Arm::Taken(()) = Enemy::patrol_when(
-                me,
-                world,
-            ) {
-                fired.insert(1);
-                *self = Enemy::Chase(EnemyChase(()));
-                updated.remove(1);
-                Enemy::enemy_changed(
-                    ::fsm_core::Change {
-                        from: ::core::option::Option::Some(EnemyState::Walk),
-                        to: EnemyState::Chase,
-                        cause: ::fsm_core::Cause::When,
-                    },
-                    me,
-                    world,
-                );
-                ::core::hint::cold_path();
-                self.fsm_resume(
-                    ::core::clone::Clone::clone(&frame),
-                    fired,
-                    ::core::mem::replace(
-                        updated,
-                        ::fsm_core::__private::Flags::<1>::empty(),
-                    ),
-                    me,
-                    world,
-                );
-                return;
-            }
-        }
-        if !fired.contains(2) {
-            if let ::fsm_core::__private::Arm::Taken(()) = Enemy::walk_when(
-                &mut state.goal,
-                me,
-                world,
-            ) {
-                fired.insert(2);
-                *self = Enemy::Rest(EnemyRest {
-                    rest_timer: ::fsm_core::__private::Timer::new(
-                        ::core::time::Duration::from_secs(2),
-                    ),
-                });
-                if let Enemy::Rest(state) = self {
-                    Enemy::enemy_changed(
-                        ::fsm_core::Change {
-                            from: ::core::option::Option::Some(EnemyState::Walk),
-                            to: EnemyState::Rest,
-                            cause: ::fsm_core::Cause::When,
-                        },
-                        me,
-                        world,
-                    );
-                }
-                ::core::hint::cold_path();
-                self.fsm_resume(
-                    ::core::clone::Clone::clone(&frame),
-                    fired,
-                    ::core::mem::replace(
-                        updated,
-                        ::fsm_core::__private::Flags::<1>::empty(),
-                    ),
-                    me,
-                    world,
-                );
-                return;
-            }
-        }
-        if frame.runs_hooks() {
-            if updated.insert(0) {
-                Enemy::walk_update(
-                    frame.share(::fsm_core::__private::Wait::NEVER),
-                    &mut state.goal,
-                    me,
-                    world,
-                );
-            }
-        }
-    }
-    #[inline(always)]
-    fn fsm_update_in_chase(
-        &mut self,
-        dt: ::core::time::Duration,
-        me: &mut Body,
-        world: &mut impl World,
-    ) {
-        let Enemy::Chase(state) = self else { ::core::unreachable!() };
-        let mut frame = ::fsm_core::__private::Frame::new(dt);
-        let mut fired = ::fsm_core::__private::Flags::<1>::empty();
-        let updated: &mut ::fsm_core::__private::Flags<1> = &mut ::fsm_core::__private::Flags::<
-            1,
-        >::empty();
-        if !fired.contains(0) {
-            if let ::fsm_core::__private::Arm::Taken(()) = Enemy::alive_when(me, world) {
-                fired.insert(0);
-                *self = Enemy::Dead(EnemyDead {
-                    dead_timer: ::fsm_core::__private::Timer::new(
-                        ::core::time::Duration::from_secs(1),
-                    ),
-                });
-                if let Enemy::Dead(state) = self {
-                    Enemy::enemy_changed(
-                        ::fsm_core::Change {
-                            from: ::core::option::Option::Some(EnemyState::Chase),
-                            to: EnemyState::Dead,
-                            cause: ::fsm_core::Cause::When,
-                        },
-                        me,
-                        world,
-                    );
-                }
-                ::core::hint::cold_path();
-                self.fsm_resume(
-                    ::core::clone::Clone::clone(&frame),
-                    fired,
-                    ::core::mem::replace(
-                        updated,
-                        ::fsm_core::__private::Flags::<1>::empty(),
-                    ),
-                    me,
-                    world,
-                );
-                return;
-            }
-        }
-        if !fired.contains(3) {
-            if let ::fsm_core::__private::Arm::Taken(()) = Enemy::chase_when(me, world) {
-                fired.insert(3);
-                *self = Enemy::Attack(EnemyAttack {
-                    attack_timer: ::fsm_core::__private::Timer::new(
-                        ::core::time::Duration::from_millis(1200),
-                    ),
-                });
-                if let Enemy::Attack(state) = self {
-                    Enemy::enemy_changed(
-                        ::fsm_core::Change {
-                            from: ::core::option::Option::Some(EnemyState::Chase),
-                            to: EnemyState::Attack,
-                            cause: ::fsm_core::Cause::When,
-                        },
-                        me,
-                        world,
-                    );
-                }
-                ::core::hint::cold_path();
-                self.fsm_resume(
-                    ::core::clone::Clone::clone(&frame),
-                    fired,
-                    ::core::mem::replace(
-                        updated,
-                        ::fsm_core::__private::Flags::<1>::empty(),
-                    ),
-                    me,
-                    world,
-                );
-                return;
-            }
-            if let ::fsm_core::__private::Arm::Taken(()) = Enemy::chase_when_2(
-                me,
-                world,
-            ) {
-                fired.insert(3);
-                *self = Enemy::Rest(EnemyRest {
-                    rest_timer: ::fsm_core::__private::Timer::new(
-                        ::core::time::Duration::from_secs(2),
-                    ),
-                });
-                if let Enemy::Rest(state) = self {
-                    Enemy::enemy_changed(
-                        ::fsm_core::Change {
-                            from: ::core::option::Option::Some(EnemyState::Chase),
-                            to: EnemyState::Rest,
-                            cause: ::fsm_core::Cause::When,
-                        },
-                        me,
-                        world,
-                    );
-                }
-                ::core::hint::cold_path();
-                self.fsm_resume(
-                    ::core::clone::Clone::clone(&frame),
-                    fired,
-                    ::core::mem::replace(
-                        updated,
-                        ::fsm_core::__private::Flags::<1>::empty(),
-                    ),
-                    me,
-                    world,
-                );
-                return;
-            }
-        }
-        if frame.runs_hooks() {
-            if updated.insert(1) {
-                Enemy::chase_update(
-                    frame.share(::fsm_core::__private::Wait::NEVER),
-                    me,
-                    world,
-                );
-            }
-        }
-    }
-    #[inline(always)]
-    fn fsm_update_in_attack(
-        &mut self,
-        dt: ::core::time::Duration,
-        me: &mut Body,
-        world: &mut impl World,
-    ) {
-        let Enemy::Attack(state) = self else { ::core::unreachable!() };
-        let mut frame = ::fsm_core::__private::Frame::new(dt);
-        let mut fired = ::fsm_core::__private::Flags::<1>::empty();
-        let updated: &mut ::fsm_core::__private::Flags<1> = &mut ::fsm_core::__private::Flags::<
-            1,
-        >::empty();
-        if !fired.contains(0) {
-            if let ::fsm_core::__private::Arm::Taken(()) = Enemy::alive_when(me, world) {
-                fired.insert(0);
-                *self = Enemy::Dead(EnemyDead {
-                    dead_timer: ::fsm_core::__private::Timer::new(
-                        ::core::time::Duration::from_secs(1),
-                    ),
-                });
-                if let Enemy::Dead(state) = self {
-                    Enemy::enemy_changed(
-                        ::fsm_core::Change {
-                            from: ::core::option::Option::Some(EnemyState::Attack),
-                            to: EnemyState::Dead,
-                            cause: ::fsm_core::Cause::When,
-                        },
-                        me,
-                        world,
-                    );
-                }
-                ::core::hint::cold_path();
-                self.fsm_resume(
-                    ::core::clone::Clone::clone(&frame),
-                    fired,
-                    ::core::mem::replace(
-                        updated,
-                        ::fsm_core::__private::Flags::<1>::empty(),
-                    ),
-                    me,
-                    world,
-                );
-                return;
-            }
-        }
-        if !fired.contains(4) {
-            if let ::fsm_core::__private::Arm::Taken(()) = Enemy::attack_when(
-                me,
-                world,
-            ) {
-                fired.insert(4);
-                *self = Enemy::Chase(EnemyChase(()));
-                updated.remove(1);
-                Enemy::enemy_changed(
-                    ::fsm_core::Change {
-                        from: ::core::option::Option::Some(EnemyState::Attack),
-                        to: EnemyState::Chase,
-                        cause: ::fsm_core::Cause::When,
-                    },
-                    me,
-                    world,
-                );
-                ::core::hint::cold_path();
-                self.fsm_resume(
-                    ::core::clone::Clone::clone(&frame),
-                    fired,
-                    ::core::mem::replace(
-                        updated,
-                        ::fsm_core::__private::Flags::<1>::empty(),
-                    ),
-                    me,
-                    world,
-                );
-                return;
-            }
-        }
-        frame.seek();
-        frame.watch(9, state.attack_timer.wait());
-        let passed = frame.advance();
-        state.attack_timer.elapse(passed);
-        if frame.is_due(9) {
-            Enemy::attack_every(me, world);
-            state.attack_timer = ::fsm_core::__private::Timer::new(
-                ::core::time::Duration::from_millis(1200),
-            );
-            ::core::hint::cold_path();
-            self.fsm_resume(
-                ::core::clone::Clone::clone(&frame),
-                fired,
-                ::core::mem::replace(
-                    updated,
-                    ::fsm_core::__private::Flags::<1>::empty(),
-                ),
-                me,
-                world,
-            );
-            return;
-        }
-    }
-    #[inline(always)]
-    fn fsm_update_in_stunned(
-        &mut self,
-        dt: ::core::time::Duration,
-        me: &mut Body,
-        world: &mut impl World,
-    ) {
-        let Enemy::Stunned(state) = self else { ::core::unreachable!() };
-        let mut frame = ::fsm_core::__private::Frame::new(dt);
-        let mut fired = ::fsm_core::__private::Flags::<1>::empty();
-        let updated: &mut ::fsm_core::__private::Flags<1> = &mut ::fsm_core::__private::Flags::<
-            1,
-        >::empty();
-        state.stunned_timer.wake();
-        if !fired.contains(0) {
-            if let ::fsm_core::__private::Arm::Taken(()) = Enemy::alive_when(me, world) {
-                fired.insert(0);
-                let _ = ::fsm_core::__private::switch(
-                    self,
-                    |leaf| match leaf {
-                        Enemy::Stunned(old) => {
-                            (
-                                Enemy::Dead(EnemyDead {
-                                    dead_timer: ::fsm_core::__private::Timer::new(
-                                        ::core::time::Duration::from_secs(1),
-                                    ),
-                                }),
-                                (old.paused_by_stunned, old.left),
-                            )
-                        }
-                        _ => ::core::unreachable!(),
-                    },
-                );
-                if let Enemy::Dead(state) = self {
-                    Enemy::enemy_changed(
-                        ::fsm_core::Change {
-                            from: ::core::option::Option::Some(EnemyState::Stunned),
-                            to: EnemyState::Dead,
-                            cause: ::fsm_core::Cause::When,
-                        },
-                        me,
-                        world,
-                    );
-                }
-                ::core::hint::cold_path();
-                self.fsm_resume(
-                    ::core::clone::Clone::clone(&frame),
-                    fired,
-                    ::core::mem::replace(
-                        updated,
-                        ::fsm_core::__private::Flags::<1>::empty(),
-                    ),
-                    me,
-                    world,
-                );
-                return;
-            }
-        }
-        frame.seek();
-        frame.watch(10, state.stunned_timer.wait(state.left));
-        let passed = frame.advance();
-        ::fsm_core::__private::count_down(&mut state.left, passed);
-        if frame.is_due(10) {
-            if state.paused_by_stunned.is_some() {
-                let _ = ::fsm_core::__private::switch(
-                    self,
-                    |leaf| match leaf {
-                        Enemy::Stunned(old) => {
-                            match old.paused_by_stunned {
-                                ::core::option::Option::Some(
-                                    EnemyStunnedPausedStates::Rest { rest_timer },
-                                ) => (Enemy::Rest(EnemyRest { rest_timer }), old.left),
-                                ::core::option::Option::Some(
-                                    EnemyStunnedPausedStates::Walk { goal },
-                                ) => (Enemy::Walk(EnemyWalk { goal }), old.left),
-                                ::core::option::Option::Some(
-                                    EnemyStunnedPausedStates::Chase {},
-                                ) => (Enemy::Chase(EnemyChase(())), old.left),
-                                ::core::option::Option::Some(
-                                    EnemyStunnedPausedStates::Attack { attack_timer },
-                                ) => (Enemy::Attack(EnemyAttack { attack_timer }), old.left),
-                                ::core::option::Option::None => ::core::unreachable!(),
-                            }
-                        }
-                        _ => ::core::unreachable!(),
-                    },
-                );
-                match self {
-                    Enemy::Rest(state) => {
-                        Enemy::enemy_changed(
-                            ::fsm_core::Change {
-                                from: ::core::option::Option::Some(EnemyState::Stunned),
-                                to: EnemyState::Rest,
-                                cause: ::fsm_core::Cause::After,
-                            },
-                            me,
-                            world,
-                        );
-                    }
-                    Enemy::Walk(state) => {
-                        updated.remove(0);
-                        Enemy::enemy_changed(
-                            ::fsm_core::Change {
-                                from: ::core::option::Option::Some(EnemyState::Stunned),
-                                to: EnemyState::Walk,
-                                cause: ::fsm_core::Cause::After,
-                            },
-                            me,
-                            world,
-                        );
-                    }
-                    Enemy::Chase(_) => {
-                        updated.remove(1);
-                        Enemy::enemy_changed(
-                            ::fsm_core::Change {
-                                from: ::core::option::Option::Some(EnemyState::Stunned),
-                                to: EnemyState::Chase,
-                                cause: ::fsm_core::Cause::After,
-                            },
-                            me,
-                            world,
-                        );
-                    }
-                    Enemy::Attack(state) => {
-                        Enemy::enemy_changed(
-                            ::fsm_core::Change {
-                                from: ::core::option::Option::Some(EnemyState::Stunned),
-                                to: EnemyState::Attack,
-                                cause: ::fsm_core::Cause::After,
-                            },
-                            me,
-                            world,
-                        );
-                    }
-                    _ => {}
-                }
-            } else {
-                state.stunned_timer = ::fsm_core::__private::FieldTimer::Fired;
-            }
-            ::core::hint::cold_path();
-            self.fsm_resume(
-                ::core::clone::Clone::clone(&frame),
-                fired,
-                ::core::mem::replace(
-                    updated,
-                    ::fsm_core::__private::Flags::<1>::empty(),
-                ),
-                me,
-                world,
-            );
-            return;
-        }
-    }
-    #[inline(always)]
-    fn fsm_update_in_dead(
-        &mut self,
-        dt: ::core::time::Duration,
-        me: &mut Body,
-        world: &mut impl World,
-    ) {
-        let Enemy::Dead(state) = self else { ::core::unreachable!() };
-        let mut frame = ::fsm_core::__private::Frame::new(dt);
-        let mut fired = ::fsm_core::__private::Flags::<1>::empty();
-        let updated: &mut ::fsm_core::__private::Flags<1> = &mut ::fsm_core::__private::Flags::<
-            1,
-        >::empty();
-        frame.seek();
-        frame.watch(12, state.dead_timer.wait());
-        let passed = frame.advance();
-        state.dead_timer.elapse(passed);
-        if frame.is_due(12) {
-            *self = Enemy::Gone(EnemyGone(()));
-            Enemy::gone_enter(me, world);
-            Enemy::enemy_changed(
-                ::fsm_core::Change {
-                    from: ::core::option::Option::Some(EnemyState::Dead),
-                    to: EnemyState::Gone,
-                    cause: ::fsm_core::Cause::After,
-                },
-                me,
-                world,
-            );
-            ::core::hint::cold_path();
-            self.fsm_resume(
-                ::core::clone::Clone::clone(&frame),
-                fired,
-                ::core::mem::replace(
-                    updated,
-                    ::fsm_core::__private::Flags::<1>::empty(),
-                ),
-                me,
-                world,
-            );
-            return;
-        }
-    }
-    #[inline(always)]
-    fn fsm_update_in_gone(
-        &mut self,
-        dt: ::core::time::Duration,
-        me: &mut Body,
-        world: &mut impl World,
-    ) {
-        let Enemy::Gone(state) = self else { ::core::unreachable!() };
-        let mut frame = ::fsm_core::__private::Frame::new(dt);
-        let mut fired = ::fsm_core::__private::Flags::<1>::empty();
-        let updated: &mut ::fsm_core::__private::Flags<1> = &mut ::fsm_core::__private::Flags::<
-            1,
-        >::empty();
-    }
-    #[inline(never)]
-    fn fsm_resume(
-        &mut self,
-        mut frame: ::fsm_core::__private::Frame,
-        mut fired: ::fsm_core::__private::Flags<1>,
-        mut updated: ::fsm_core::__private::Flags<1>,
-        me: &mut Body,
-        world: &mut impl World,
-    ) {
-        let updated = &mut updated;
-        loop {
-            self.fsm_settle_on(
-                ::core::mem::replace(
-                    &mut fired,
-                    ::fsm_core::__private::Flags::<1>::empty(),
-                ),
-                updated,
-                me,
-                world,
-            );
-            match self {
-                Enemy::Rest(state) => {
-                    frame.seek();
-                    frame.watch(4, state.rest_timer.wait());
-                    let passed = frame.advance();
-                    state.rest_timer.elapse(passed);
-                    if frame.is_due(4) {
-                        let goal = Enemy::rest_after(me, world);
-                        *self = Enemy::Walk(EnemyWalk { goal });
-                        if let Enemy::Walk(state) = self {
-                            updated.remove(0);
-                            Enemy::enemy_changed(
-                                ::fsm_core::Change {
-                                    from: ::core::option::Option::Some(EnemyState::Rest),
-                                    to: EnemyState::Walk,
-                                    cause: ::fsm_core::Cause::After,
-                                },
-                                me,
-                                world,
-                            );
-                        }
-                        continue;
-                    }
-                }
-                Enemy::Walk(state) => {
-                    if frame.runs_hooks() {
-                        if updated.insert(0) {
-                            Enemy::walk_update(
-                                frame.share(::fsm_core::__private::Wait::NEVER),
-                                &mut state.goal,
-                                me,
-                                world,
-                            );
-                        }
-                    }
-                }
-                Enemy::Chase(_) => {
-                    if frame.runs_hooks() {
-                        if updated.insert(1) {
-                            Enemy::chase_update(
-                                frame.share(::fsm_core::__private::Wait::NEVER),
-                                me,
-                                world,
-                            );
-                        }
-                    }
-                }
-                Enemy::Attack(state) => {
-                    frame.seek();
-                    frame.watch(9, state.attack_timer.wait());
-                    let passed = frame.advance();
-                    state.attack_timer.elapse(passed);
-                    if frame.is_due(9) {
-                        Enemy::attack_every(me, world);
-                        state.attack_timer = ::fsm_core::__private::Timer::new(
-                            ::core::time::Duration::from_millis(1200),
-                        );
-                        continue;
-                    }
-                }
-                Enemy::Stunned(state) => {
-                    frame.seek();
-                    frame.watch(10, state.stunned_timer.wait(state.left));
-                    let passed = frame.advance();
-                    ::fsm_core::__private::count_down(&mut state.left, passed);
-                    if frame.is_due(10) {
-                        if state.paused_by_stunned.is_some() {
-                            let _ = ::fsm_core::__private::switch(
-                                self,
-                                |leaf| match leaf {
-                                    Enemy::Stunned(old) => {
-                                        match old.paused_by_stunned {
-                                            ::core::option::Option::Some(
-                                                EnemyStunnedPausedStates::Rest { rest_timer },
-                                            ) => (Enemy::Rest(EnemyRest { rest_timer }), old.left),
-                                            ::core::option::Option::Some(
-                                                EnemyStunnedPausedStates::Walk { goal },
-                                            ) => (Enemy::Walk(EnemyWalk { goal }), old.left),
-                                            ::core::option::Option::Some(
-                                                EnemyStunnedPausedStates::Chase {},
-                                            ) => (Enemy::Chase(EnemyChase(())), old.left),
-                                            ::core::option::Option::Some(
-                                                EnemyStunnedPausedStates::Attack { attack_timer },
-                                            ) => (Enemy::Attack(EnemyAttack { attack_timer }), old.left),
-                                            ::core::option::Option::None => ::core::unreachable!(),
-                                        }
-                                    }
-                                    _ => ::core::unreachable!(),
-                                },
-                            );
-                            match self {
-                                Enemy::Rest(state) => {
-                                    Enemy::enemy_changed(
-                                        ::fsm_core::Change {
-                                            from: ::core::option::Option::Some(EnemyState::Stunned),
-                                            to: EnemyState::Rest,
-                                            cause: ::fsm_core::Cause::After,
-                                        },
-                                        me,
-                                        world,
-                                    );
-                                }
-                                Enemy::Walk(state) => {
-                                    updated.remove(0);
-                                    Enemy::enemy_changed(
-                                        ::fsm_core::Change {
-                                            from: ::core::option::Option::Some(EnemyState::Stunned),
-                                            to: EnemyState::Walk,
-                                            cause: ::fsm_core::Cause::After,
-                                        },
-                                        me,
-                                        world,
-                                    );
-                                }
-                                Enemy::Chase(_) => {
-                                    updated.remove(1);
-                                    Enemy::enemy_changed(
-                                        ::fsm_core::Change {
-                                            from: ::core::option::Option::Some(EnemyState::Stunned),
-                                            to: EnemyState::Chase,
-                                            cause: ::fsm_core::Cause::After,
-                                        },
-                                        me,
-                                        world,
-                                    );
-                                }
-                                Enemy::Attack(state) => {
-                                    Enemy::enemy_changed(
-                                        ::fsm_core::Change {
-                                            from: ::core::option::Option::Some(EnemyState::Stunned),
-                                            to: EnemyState::Attack,
-                                            cause: ::fsm_core::Cause::After,
-                                        },
-                                        me,
-                                        world,
-                                    );
-                                }
-                                _ => {}
-                            }
-                        } else {
-                            state.stunned_timer = ::fsm_core::__private::FieldTimer::Fired;
-                        }
-                        continue;
-                    }
-                }
-                Enemy::Dead(state) => {
-                    frame.seek();
-                    frame.watch(12, state.dead_timer.wait());
-                    let passed = frame.advance();
-                    state.dead_timer.elapse(passed);
-                    if frame.is_due(12) {
-                        *self = Enemy::Gone(EnemyGone(()));
-                        Enemy::gone_enter(me, world);
-                        Enemy::enemy_changed(
-                            ::fsm_core::Change {
-                                from: ::core::option::Option::Some(EnemyState::Dead),
-                                to: EnemyState::Gone,
-                                cause: ::fsm_core::Cause::After,
-                            },
-                            me,
-                            world,
-                        );
-                        continue;
-                    }
-                }
-                _ => {}
-            }
-            return;
-        }
-    }
-    #[inline(always)]
-    fn fsm_settle_on(
-        &mut self,
-        mut fired: ::fsm_core::__private::Flags<1>,
-        updated: &mut ::fsm_core::__private::Flags<1>,
-        me: &mut Body,
-        world: &mut impl World,
-    ) {
-        loop {
-            match self {
-                Enemy::Rest(state) => {
-                    if !fired.contains(0) {
-                        if let ::fsm_core::__private::Arm::Taken(()) = Enemy::alive_when(
-                            me,
-                            world,
-                        ) {
-                            fired.insert(0);
-                            *self = Enemy::Dead(EnemyDead {
-                                dead_timer: ::fsm_core::__private::Timer::new(
-                                    ::core::time::Duration::from_secs(1),
-                                ),
-                            });
-                            if let Enemy::Dead(state) = self {
-                                Enemy::enemy_changed(
-                                    ::fsm_core::Change {
-                                        from: ::core::option::Option::Some(EnemyState::Rest),
-                                        to: EnemyState::Dead,
-                                        cause: ::fsm_core::Cause::When,
-                                    },
-                                    me,
-                                    world,
-                                );
-                            }
-                            continue;
-                        }
-                    }
-                    if !fired.contains(1) {
-                        if let ::fsm_core::__private::Arm::Taken(()) = Enemy::patrol_when(
-                            me,
-                            world,
-                        ) {
-                            fired.insert(1);
-                            *self = Enemy::Chase(EnemyChase(()));
-                            updated.remove(1);
-                            Enemy::enemy_changed(
-                                ::fsm_core::Change {
-                                    from: ::core::option::Option::Some(EnemyState::Rest),
-                                    to: EnemyState::Chase,
-                                    cause: ::fsm_core::Cause::When,
-                                },
-                                me,
-                                world,
-                            );
-                            continue;
-                        }
-                    }
-                }
-                Enemy::Walk(state) => {
-                    if !fired.contains(0) {
-                        if let ::fsm_core::__private::Arm::Taken(()) = Enemy::alive_when(
-                            me,
-                            world,
-                        ) {
-                            fired.insert(0);
-                            *self = Enemy::Dead(EnemyDead {
-                                dead_timer: ::fsm_core::__private::Timer::new(
-                                    ::core::time::Duration::from_secs(1),
-                                ),
-                            });
-                            if let Enemy::Dead(state) = self {
-                                Enemy::enemy_changed(
-                                    ::fsm_core::Change {
-                                        from: ::core::option::Option::Some(EnemyState::Walk),
-                                        to: EnemyState::Dead,
-                                        cause: ::fsm_core::Cause::When,
-                                    },
-                                    me,
-                                    world,
-                                );
-                            }
-                            continue;
-                        }
-                    }
-                    if !fired.contains(1) {
-                        if let ::fsm_core::__private::Arm::Taken(()) = Enemy::patrol_when(
-                            me,
-                            world,
-                        ) {
-                            fired.insert(1);
-                            *self = Enemy::Chase(EnemyChase(()));
-                            updated.remove(1);
-                            Enemy::enemy_changed(
-                                ::fsm_core::Change {
-                                    from: ::core::option::Option::Some(EnemyState::Walk),
-                                    to: EnemyState::Chase,
-                                    cause: ::fsm_core::Cause::When,
-                                },
-                                me,
-                                world,
-                            );
-                            continue;
-                        }
-                    }
-                    if !fired.contains(2) {
-                        if let ::fsm_core::__private::Arm::Taken(()) = Enemy::walk_when(
-                            &mut state.goal,
-                            me,
-                            world,
-                        ) {
-                            fired.insert(2);
-                            *self = Enemy::Rest(EnemyRest {
-                                rest_timer: ::fsm_core::__private::Timer::new(
-                                    ::core::time::Duration::from_secs(2),
-                                ),
-                            });
-                            if let Enemy::Rest(state) = self {
-                                Enemy::enemy_changed(
-                                    ::fsm_core::Change {
-                                        from: ::core::option::Option::Some(EnemyState::Walk),
-                                        to: EnemyState::Rest,
-                                        cause: ::fsm_core::Cause::When,
-                                    },
-                                    me,
-                                    world,
-                                );
-                            }
-                            continue;
-                        }
-                    }
-                }
-                Enemy::Chase(_) => {
-                    if !fired.contains(0) {
-                        if let ::fsm_core::__private::Arm::Taken(()) = Enemy::alive_when(
-                            me,
-                            world,
-                        ) {
-                            fired.insert(0);
-                            *self = Enemy::Dead(EnemyDead {
-                                dead_timer: ::fsm_core::__private::Timer::new(
-                                    ::core::time::Duration::from_secs(1),
-                                ),
-                            });
-                            if let Enemy::Dead(state) = self {
-                                Enemy::enemy_changed(
-                                    ::fsm_core::Change {
-                                        from: ::core::option::Option::Some(EnemyState::Chase),
-                                        to: EnemyState::Dead,
-                                        cause: ::fsm_core::Cause::When,
-                                    },
-                                    me,
-                                    world,
-                                );
-                            }
-                            continue;
-                        }
-                    }
-                    if !fired.contains(3) {
-                        if let ::fsm_core::__private::Arm::Taken(()) = Enemy::chase_when(
-                            me,
-                            world,
-                        ) {
-                            fired.insert(3);
-                            *self = Enemy::Attack(EnemyAttack {
-                                attack_timer: ::fsm_core::__private::Timer::new(
-                                    ::core::time::Duration::from_millis(1200),
-                                ),
-                            });
-                            if let Enemy::Attack(state) = self {
-                                Enemy::enemy_changed(
-                                    ::fsm_core::Change {
-                                        from: ::core::option::Option::Some(EnemyState::Chase),
-                                        to: EnemyState::Attack,
-                                        cause: ::fsm_core::Cause::When,
-                                    },
-                                    me,
-                                    world,
-                                );
-                            }
-                            continue;
-                        }
-                        if let ::fsm_core::__private::Arm::Taken(()) = Enemy::chase_when_2(
-                            me,
-                            world,
-                        ) {
-                            fired.insert(3);
-                            *self = Enemy::Rest(EnemyRest {
-                                rest_timer: ::fsm_core::__private::Timer::new(
-                                    ::core::time::Duration::from_secs(2),
-                                ),
-                            });
-                            if let Enemy::Rest(state) = self {
-                                Enemy::enemy_changed(
-                                    ::fsm_core::Change {
-                                        from: ::core::option::Option::Some(EnemyState::Chase),
-                                        to: EnemyState::Rest,
-                                        cause: ::fsm_core::Cause::When,
-                                    },
-                                    me,
-                                    world,
-                                );
-                            }
-                            continue;
-                        }
-                    }
-                }
-                Enemy::Attack(state) => {
-                    if !fired.contains(0) {
-                        if let ::fsm_core::__private::Arm::Taken(()) = Enemy::alive_when(
-                            me,
-                            world,
-                        ) {
-                            fired.insert(0);
-                            *self = Enemy::Dead(EnemyDead {
-                                dead_timer: ::fsm_core::__private::Timer::new(
-                                    ::core::time::Duration::from_secs(1),
-                                ),
-                            });
-                            if let Enemy::Dead(state) = self {
-                                Enemy::enemy_changed(
-                                    ::fsm_core::Change {
-                                        from: ::core::option::Option::Some(EnemyState::Attack),
-                                        to: EnemyState::Dead,
-                                        cause: ::fsm_core::Cause::When,
-                                    },
-                                    me,
-                                    world,
-                                );
-                            }
-                            continue;
-                        }
-                    }
-                    if !fired.contains(4) {
-                        if let ::fsm_core::__private::Arm::Taken(()) = Enemy::attack_when(
-                            me,
-                            world,
-                        ) {
-                            fired.insert(4);
-                            *self = Enemy::Chase(EnemyChase(()));
-                            updated.remove(1);
-                            Enemy::enemy_changed(
-                                ::fsm_core::Change {
-                                    from: ::core::option::Option::Some(EnemyState::Attack),
-                                    to: EnemyState::Chase,
-                                    cause: ::fsm_core::Cause::When,
-                                },
-                                me,
-                                world,
-                            );
-                            continue;
-                        }
-                    }
-                }
-                Enemy::Stunned(state) => {
-                    if !fired.contains(0) {
-                        if let ::fsm_core::__private::Arm::Taken(()) = Enemy::alive_when(
-                            me,
-                            world,
-                        ) {
-                            fired.insert(0);
-                            let _ = ::fsm_core::__private::switch(
-                                self,
-                                |leaf| match leaf {
-                                    Enemy::Stunned(old) => {
-                                        (
-                                            Enemy::Dead(EnemyDead {
-                                                dead_timer: ::fsm_core::__private::Timer::new(
-                                                    ::core::time::Duration::from_secs(1),
-                                                ),
-                                            }),
-                                            (old.paused_by_stunned, old.left),
-                                        )
-                                    }
-                                    _ => ::core::unreachable!(),
-                                },
-                            );
-                            if let Enemy::Dead(state) = self {
-                                Enemy::enemy_changed(
-                                    ::fsm_core::Change {
-                                        from: ::core::option::Option::Some(EnemyState::Stunned),
-                                        to: EnemyState::Dead,
-                                        cause: ::fsm_core::Cause::When,
-                                    },
-                                    me,
-                                    world,
-                                );
-                            }
-                            continue;
-                        }
-                    }
-                }
-                _ => {}
-            }
-            return;
-        }
-    }
-    #[inline]
-    fn fsm_settle(
-        &mut self,
-        updated: &mut ::fsm_core::__private::Flags<1>,
-        me: &mut Body,
-        world: &mut impl World,
-    ) {
-        self.fsm_settle_on(
-            ::fsm_core::__private::Flags::<1>::empty(),
-            updated,
-            me,
-            world,
-        )
-    }
-    #[inline]
-    fn alive_on_hit(damage: u32, me: &mut Body, world: &mut impl World) {
-        let _ = (&me, &world);
-        { me.hp = me.hp.saturating_sub(damage) }
-    }
-    #[inline]
-    fn alive_when(
-        me: &mut Body,
-        world: &mut impl World,
-    ) -> ::fsm_core::__private::Arm<(), ()> {
-        let _ = (&me, &world);
-        if me.hp == 0 {
-            ::fsm_core::__private::Arm::Taken(())
-        } else {
-            ::fsm_core::__private::Arm::Passed(())
-        }
-    }
-    #[inline]
-    fn active_on_stun(
-        time: Duration,
-        me: &mut Body,
-        world: &mut impl World,
-    ) -> Duration {
-        let _ = (&me, &world);
-        time
-    }
-    #[inline]
-    fn patrol_when(
-        me: &mut Body,
-        world: &mut impl World,
-    ) -> ::fsm_core::__private::Arm<(), ()> {
-        let _ = (&me, &world);
-        if me.distance(world.player()) <= me.sight {
-            ::fsm_core::__private::Arm::Taken(())
-        } else {
-            ::fsm_core::__private::Arm::Passed(())
-        }
-    }
-    #[inline]
-    fn rest_after(me: &mut Body, world: &mut impl World) -> Vec2 {
-        let _ = (&me, &world);
-        world.point_near(me.pos)
-    }
-    #[inline]
-    fn walk_when(
-        goal: &mut Vec2,
-        me: &mut Body,
-        world: &mut impl World,
-    ) -> ::fsm_core::__private::Arm<(), ()> {
-        let _ = (&goal, &me, &world);
-        if me.distance(*goal) < 0.1 {
-            ::fsm_core::__private::Arm::Taken(())
-        } else {
-            ::fsm_core::__private::Arm::Passed(())
-        }
-    }
-    #[inline]
-    fn chase_when(
-        me: &mut Body,
-        world: &mut impl World,
-    ) -> ::fsm_core::__private::Arm<(), ()> {
-        let _ = (&me, &world);
-        if me.distance(world.player()) <= me.reach {
-            ::fsm_core::__private::Arm::Taken(())
-        } else {
-            ::fsm_core::__private::Arm::Passed(())
-        }
-    }
-    #[inline]
-    fn chase_when_2(
-        me: &mut Body,
-        world: &mut impl World,
-    ) -> ::fsm_core::__private::Arm<(), ()> {
-        let _ = (&me, &world);
-        if me.distance(world.player()) > me.sight {
-            ::fsm_core::__private::Arm::Taken(())
-        } else {
-            ::fsm_core::__private::Arm::Passed(())
-        }
-    }
-    #[inline]
-    fn attack_when(
-        me: &mut Body,
-        world: &mut impl World,
-    ) -> ::fsm_core::__private::Arm<(), ()> {
-        let _ = (&me, &world);
-        if me.distance(world.player()) > me.reach {
-            ::fsm_core::__private::Arm::Taken(())
-        } else {
-            ::fsm_core::__private::Arm::Passed(())
-        }
-    }
-    #[inline]
-    fn attack_every(me: &mut Body, world: &mut impl World) {
-        let _ = (&me, &world);
-        { world.fire(me.id) }
-    }
-    #[inline]
-    fn stunned_on_stun(
-        time: Duration,
-        left: &mut Duration,
-        me: &mut Body,
-        world: &mut impl World,
-    ) {
-        let _ = (&left, &me, &world);
-        { *left = left.saturating_add(time) }
-    }
-    #[inline]
-    fn enemy_changed(
-        argument: ::fsm_core::Change<EnemyState>,
-        me: &mut Body,
-        world: &mut impl World,
-    ) {
-        let _ = (&me, &world);
-        let change = argument;
-        { world.animate(me.id, change) }
-    }
-    #[inline]
-    fn walk_update(
-        argument: ::core::time::Duration,
-        goal: &mut Vec2,
-        me: &mut Body,
-        world: &mut impl World,
-    ) {
-        let _ = (&goal, &me, &world);
-        let dt = argument;
-        { me.step_toward(*goal, dt) }
-    }
-    #[inline]
-    fn chase_update(
-        argument: ::core::time::Duration,
-        me: &mut Body,
-        world: &mut impl World,
-    ) {
-        let _ = (&me, &world);
-        let dt = argument;
-        { me.step_toward(world.player(), dt) }
-    }
-    #[inline]
-    fn gone_enter(me: &mut Body, world: &mut impl World) {
-        let _ = (&me, &world);
-        { world.despawn(me.id) }
-    }
-}
 /// The states of [`Enemy`], groups included.
 #[derive(
     ::core::marker::Copy,
@@ -1917,178 +73,1025 @@ pub enum EnemyState {
     /// The state of [`EnemyGone`].
     Gone,
 }
-impl EnemyState {
-    /// Every state, in the order of the declaration.
-    pub const ALL: [Self; 10] = [
-        Self::Alive,
-        Self::Active,
-        Self::Patrol,
-        Self::Rest,
-        Self::Walk,
-        Self::Chase,
-        Self::Attack,
-        Self::Stunned,
-        Self::Dead,
-        Self::Gone,
-    ];
-    const FSM_NAMES: &'static [&'static str] = &[
-        "Alive",
-        "Active",
-        "Patrol",
-        "Rest",
-        "Walk",
-        "Chase",
-        "Attack",
-        "Stunned",
-        "Dead",
-        "Gone",
-    ];
-    /// The state's name, as it was declared.
-    pub const fn name(self) -> &'static str {
-        Self::FSM_NAMES[self as usize]
+#[derive(Debug, Clone)]
+/// [`Enemy`] in the state `Rest`.
+pub struct EnemyRest {
+    rest_timer: ::fsm_core::__private::Timer,
+}
+#[derive(Debug, Clone)]
+/// [`Enemy`] in the state `Walk`.
+pub struct EnemyWalk {
+    goal: Vec2,
+}
+#[derive(Debug, Clone)]
+/// [`Enemy`] in the state `Chase`.
+pub struct EnemyChase(());
+#[derive(Debug, Clone)]
+/// [`Enemy`] in the state `Attack`.
+pub struct EnemyAttack {
+    attack_timer: ::fsm_core::__private::Timer,
+}
+#[derive(Debug, Clone)]
+/// [`Enemy`] in the state `Stunned`.
+pub struct EnemyStunned {
+    left: Duration,
+    stunned_timer: ::fsm_core::__private::FieldTimer,
+    paused: ::fsm_core::__private::Option<__PausedInEnemyAlive>,
+}
+#[derive(Debug, Clone)]
+/// [`Enemy`] in the state `Dead`.
+pub struct EnemyDead {
+    dead_timer: ::fsm_core::__private::Timer,
+}
+#[derive(Debug, Clone)]
+/// [`Enemy`] in the state `Gone`.
+pub struct EnemyGone(());
+#[derive(Debug, Clone)]
+enum __PausedInEnemyAlive {
+    Rest { rest_timer: ::fsm_core::__private::Timer },
+    Walk { goal: Vec2 },
+    Chase {},
+    Attack { attack_timer: ::fsm_core::__private::Timer },
+}
+const _: () = {
+    use ::fsm_core::__private as __fsm;
+    impl EnemyRest {
+        /// Leads to [`EnemyRest`], and may go on from there.
+        #[inline]
+        pub fn hit(self, damage: u32, me: &mut Body, world: &mut impl World) -> Enemy {
+            let mut machine = Enemy::Rest(self);
+            let _ = machine.handle(EnemyEvent::Hit(damage), me, world);
+            machine
+        }
+        /// Leads to [`EnemyStunned`], and may go on from there.
+        #[inline]
+        pub fn stun(
+            self,
+            time: Duration,
+            me: &mut Body,
+            world: &mut impl World,
+        ) -> Enemy {
+            let mut machine = Enemy::Rest(self);
+            let _ = machine.handle(EnemyEvent::Stun(time), me, world);
+            machine
+        }
     }
-    /// The state that this one is declared in.
-    pub const fn parent(self) -> ::core::option::Option<Self> {
-        match self {
-            Self::Active | Self::Stunned => ::core::option::Option::Some(Self::Alive),
-            Self::Patrol | Self::Chase | Self::Attack => {
-                ::core::option::Option::Some(Self::Active)
+    impl EnemyWalk {
+        /// Leads to [`EnemyWalk`], and may go on from there.
+        #[inline]
+        pub fn hit(self, damage: u32, me: &mut Body, world: &mut impl World) -> Enemy {
+            let mut machine = Enemy::Walk(self);
+            let _ = machine.handle(EnemyEvent::Hit(damage), me, world);
+            machine
+        }
+        /// Leads to [`EnemyStunned`], and may go on from there.
+        #[inline]
+        pub fn stun(
+            self,
+            time: Duration,
+            me: &mut Body,
+            world: &mut impl World,
+        ) -> Enemy {
+            let mut machine = Enemy::Walk(self);
+            let _ = machine.handle(EnemyEvent::Stun(time), me, world);
+            machine
+        }
+    }
+    impl EnemyChase {
+        /// Leads to [`EnemyChase`], and may go on from there.
+        #[inline]
+        pub fn hit(self, damage: u32, me: &mut Body, world: &mut impl World) -> Enemy {
+            let mut machine = Enemy::Chase(self);
+            let _ = machine.handle(EnemyEvent::Hit(damage), me, world);
+            machine
+        }
+        /// Leads to [`EnemyStunned`], and may go on from there.
+        #[inline]
+        pub fn stun(
+            self,
+            time: Duration,
+            me: &mut Body,
+            world: &mut impl World,
+        ) -> Enemy {
+            let mut machine = Enemy::Chase(self);
+            let _ = machine.handle(EnemyEvent::Stun(time), me, world);
+            machine
+        }
+    }
+    impl EnemyAttack {
+        /// Leads to [`EnemyAttack`], and may go on from there.
+        #[inline]
+        pub fn hit(self, damage: u32, me: &mut Body, world: &mut impl World) -> Enemy {
+            let mut machine = Enemy::Attack(self);
+            let _ = machine.handle(EnemyEvent::Hit(damage), me, world);
+            machine
+        }
+        /// Leads to [`EnemyStunned`], and may go on from there.
+        #[inline]
+        pub fn stun(
+            self,
+            time: Duration,
+            me: &mut Body,
+            world: &mut impl World,
+        ) -> Enemy {
+            let mut machine = Enemy::Attack(self);
+            let _ = machine.handle(EnemyEvent::Stun(time), me, world);
+            machine
+        }
+    }
+    impl EnemyStunned {
+        /// Leads to [`EnemyStunned`], and may go on from there.
+        #[inline]
+        pub fn hit(self, damage: u32, me: &mut Body, world: &mut impl World) -> Enemy {
+            let mut machine = Enemy::Stunned(self);
+            let _ = machine.handle(EnemyEvent::Hit(damage), me, world);
+            machine
+        }
+        /// Leads to [`EnemyStunned`], and may go on from there.
+        #[inline]
+        pub fn stun(
+            self,
+            time: Duration,
+            me: &mut Body,
+            world: &mut impl World,
+        ) -> Enemy {
+            let mut machine = Enemy::Stunned(self);
+            let _ = machine.handle(EnemyEvent::Stun(time), me, world);
+            machine
+        }
+    }
+    impl Enemy {
+        /// Starts the machine in `Rest`, running its hooks.
+        #[inline]
+        pub fn start(me: &mut Body, world: &mut impl World) -> Self {
+            let call = &mut __fsm::Call::<1>::new();
+            let mut started = Enemy::Rest({
+                let mut next = EnemyRest {
+                    rest_timer: __fsm::Timer::secs(2),
+                };
+                let change = __fsm::change(__fsm::None, EnemyState::Rest, __fsm::Start);
+                Enemy::__enemy_changed(change, me, world);
+                next
+            });
+            let machine = &mut started;
+            machine.__settle(call, me, world);
+            started
+        }
+        /// Starts the machine as [`start`](Self::start) does, for use through [`handle`](Self::handle).
+        #[inline]
+        pub fn new(me: &mut Body, world: &mut impl World) -> Self {
+            Self::start(me, world)
+        }
+        /// Gives the event to the first arm that takes it, from the active leaf outwards.
+        ///
+        /// # Errors
+        /// An event that no arm takes is handed back, and the machine changes nothing.
+        #[inline]
+        pub fn handle(
+            &mut self,
+            event: EnemyEvent,
+            me: &mut Body,
+            world: &mut impl World,
+        ) -> __fsm::Result<(), __fsm::Refused<EnemyState, EnemyEvent>> {
+            let call = &mut __fsm::Call::<1>::new();
+            match self.__dispatch(event, me, world) {
+                __fsm::Ok(()) => {
+                    self.__settle(call, me, world);
+                    __fsm::Ok(())
+                }
+                __fsm::Err(event) => {
+                    __fsm::Err(__fsm::Refused {
+                        state: self.state(),
+                        event,
+                    })
+                }
             }
-            Self::Rest | Self::Walk => ::core::option::Option::Some(Self::Patrol),
-            _ => ::core::option::Option::None,
+        }
+        /// Lets `dt` pass: tries the `when` arms, runs the `update` hooks and fires the timers.
+        #[inline]
+        pub fn update(
+            &mut self,
+            dt: __fsm::Duration,
+            me: &mut Body,
+            world: &mut impl World,
+        ) {
+            let call = &mut __fsm::Call::<1>::new();
+            let frame = &mut __fsm::Frame::new(dt);
+            if self.__open_update(frame, call, me, world) {
+                ::core::hint::cold_path();
+                self.__finish_update(&mut frame.take(), &mut call.take(), me, world);
+            }
+        }
+        /// How much time must pass for the next timer to fire, if any is running.
+        #[inline]
+        pub fn next_deadline(&self) -> __fsm::Option<__fsm::Duration> {
+            let mut next = __fsm::Wait::NEVER;
+            let mut report = |deadline| next = next.sooner(deadline);
+            match self {
+                Enemy::Rest(state) => {
+                    report(state.rest_timer.deadline());
+                }
+                Enemy::Attack(state) => {
+                    report(state.attack_timer.deadline());
+                }
+                Enemy::Stunned(state) => {
+                    report(state.stunned_timer.deadline(&state.left));
+                }
+                Enemy::Dead(state) => {
+                    report(state.dead_timer.deadline());
+                }
+                _ => {}
+            }
+            next.deadline()
+        }
+        /// The active leaf. Of a parallel state, ask [`is`](Self::is) about the regions.
+        #[inline]
+        pub fn state(&self) -> EnemyState {
+            match self {
+                Enemy::Rest(_) => EnemyState::Rest,
+                Enemy::Walk(_) => EnemyState::Walk,
+                Enemy::Chase(_) => EnemyState::Chase,
+                Enemy::Attack(_) => EnemyState::Attack,
+                Enemy::Stunned(_) => EnemyState::Stunned,
+                Enemy::Dead(_) => EnemyState::Dead,
+                Enemy::Gone(_) => EnemyState::Gone,
+            }
+        }
+        /// Whether the state is active. A group is, while any state in it is.
+        #[inline]
+        pub fn is(&self, state: EnemyState) -> __fsm::bool {
+            let last = match state {
+                EnemyState::Alive => EnemyState::Stunned,
+                EnemyState::Active => EnemyState::Attack,
+                EnemyState::Patrol => EnemyState::Walk,
+                _ => state,
+            };
+            (state..=last).contains(&self.state())
+        }
+        /// Whether the machine has reached a top-level `final` state.
+        #[inline]
+        pub fn is_finished(&self) -> __fsm::bool {
+            self.is(EnemyState::Gone)
+        }
+        /// Whether an active state has an arm for this kind of event. It tries no guard or pattern.
+        #[inline]
+        pub fn accepts(&self, event: &EnemyEvent) -> __fsm::bool {
+            match *event {
+                EnemyEvent::Hit(..) | EnemyEvent::Stun(..) => self.is(EnemyState::Alive),
+            }
+        }
+        fn in_rest(_: &mut Body, _: &mut impl World) -> EnemyRest {
+            EnemyRest {
+                rest_timer: __fsm::Timer::secs(2),
+            }
+        }
+        fn in_walk(goal: Vec2, _: &mut Body, _: &mut impl World) -> EnemyWalk {
+            EnemyWalk { goal }
+        }
+        fn in_chase(_: &mut Body, _: &mut impl World) -> EnemyChase {
+            EnemyChase(())
+        }
+        fn in_attack(_: &mut Body, _: &mut impl World) -> EnemyAttack {
+            EnemyAttack {
+                attack_timer: __fsm::Timer::millis(1200),
+            }
+        }
+        fn in_stunned(left: Duration, _: &mut Body, _: &mut impl World) -> EnemyStunned {
+            EnemyStunned {
+                left,
+                stunned_timer: __fsm::FieldTimer::Fresh,
+                paused: __fsm::None,
+            }
+        }
+        fn in_dead(_: &mut Body, _: &mut impl World) -> EnemyDead {
+            EnemyDead {
+                dead_timer: __fsm::Timer::secs(1),
+            }
+        }
+        fn in_gone(_: &mut Body, _: &mut impl World) -> EnemyGone {
+            EnemyGone(())
         }
     }
-}
-#[automatically_derived]
-impl ::core::clone::Clone for EnemyState {
-    #[inline]
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-impl ::fsm_core::Named for EnemyState {
-    fn name(&self) -> &'static str {
-        Self::name(*self)
-    }
-}
-impl ::core::fmt::Debug for EnemyState {
-    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-        f.pad(Self::name(*self))
-    }
-}
-impl ::core::fmt::Display for EnemyState {
-    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-        f.pad(Self::name(*self))
-    }
-}
-impl ::core::str::FromStr for EnemyState {
-    type Err = ::fsm_core::UnknownState;
-    fn from_str(name: &str) -> ::core::result::Result<Self, ::fsm_core::UnknownState> {
-        ::fsm_core::__private::parse_state(&Self::ALL, Self::FSM_NAMES, name)
-    }
-}
-impl ::core::convert::From<EnemyRest> for Enemy {
-    fn from(state: EnemyRest) -> Self {
-        Enemy::Rest(state)
-    }
-}
-impl ::core::convert::TryFrom<Enemy> for EnemyRest {
-    type Error = Enemy;
-    fn try_from(machine: Enemy) -> ::core::result::Result<Self, Enemy> {
-        if let Enemy::Rest(state) = machine {
-            ::core::result::Result::Ok(state)
-        } else {
-            ::core::result::Result::Err(machine)
+    impl Enemy {
+        #[inline]
+        fn __alive_on_hit(damage: u32, me: &mut Body, world: &mut impl World) {
+            let _ = (&me, &world);
+            { me.hp = me.hp.saturating_sub(damage) }
+        }
+        #[inline]
+        fn __alive_when(me: &mut Body, world: &mut impl World) -> __fsm::bool {
+            let _ = (&me, &world);
+            me.hp == 0
+        }
+        #[inline]
+        fn __patrol_when(me: &mut Body, world: &mut impl World) -> __fsm::bool {
+            let _ = (&me, &world);
+            me.distance(world.player()) <= me.sight
+        }
+        #[inline]
+        fn __rest_after(me: &mut Body, world: &mut impl World) -> Vec2 {
+            let _ = (&me, &world);
+            world.point_near(me.pos)
+        }
+        #[inline]
+        fn __walk_when(
+            goal: &mut Vec2,
+            me: &mut Body,
+            world: &mut impl World,
+        ) -> __fsm::bool {
+            let _ = (&goal, &me, &world);
+            me.distance(*goal) < 0.1
+        }
+        #[inline]
+        fn __chase_when(me: &mut Body, world: &mut impl World) -> __fsm::bool {
+            let _ = (&me, &world);
+            me.distance(world.player()) <= me.reach
+        }
+        #[inline]
+        fn __chase_when_2(me: &mut Body, world: &mut impl World) -> __fsm::bool {
+            let _ = (&me, &world);
+            me.distance(world.player()) > me.sight
+        }
+        #[inline]
+        fn __attack_when(me: &mut Body, world: &mut impl World) -> __fsm::bool {
+            let _ = (&me, &world);
+            me.distance(world.player()) > me.reach
+        }
+        #[inline]
+        fn __attack_every(me: &mut Body, world: &mut impl World) {
+            let _ = (&me, &world);
+            { world.fire(me.id) }
+        }
+        #[inline]
+        fn __stunned_on_stun(
+            time: Duration,
+            left: &mut Duration,
+            me: &mut Body,
+            world: &mut impl World,
+        ) {
+            let _ = (&left, &me, &world);
+            { *left = left.saturating_add(time) }
+        }
+        #[inline]
+        fn __enemy_changed(
+            change: __fsm::Change<EnemyState>,
+            me: &mut Body,
+            world: &mut impl World,
+        ) {
+            let _ = (&me, &world);
+            { world.animate(me.id, change) }
+        }
+        #[inline]
+        fn __walk_update(
+            dt: __fsm::Duration,
+            goal: &mut Vec2,
+            me: &mut Body,
+            world: &mut impl World,
+        ) {
+            let _ = (&goal, &me, &world);
+            { me.step_toward(*goal, dt) }
+        }
+        #[inline]
+        fn __chase_update(dt: __fsm::Duration, me: &mut Body, world: &mut impl World) {
+            let _ = (&me, &world);
+            { me.step_toward(world.player(), dt) }
+        }
+        #[inline]
+        fn __gone_enter(me: &mut Body, world: &mut impl World) {
+            let _ = (&me, &world);
+            { world.despawn(me.id) }
         }
     }
-}
-impl ::core::convert::From<EnemyWalk> for Enemy {
-    fn from(state: EnemyWalk) -> Self {
-        Enemy::Walk(state)
+    enum __Timer {
+        RestAfter,
+        AttackEvery,
+        StunnedAfter,
+        DeadAfter,
     }
-}
-impl ::core::convert::TryFrom<Enemy> for EnemyWalk {
-    type Error = Enemy;
-    fn try_from(machine: Enemy) -> ::core::result::Result<Self, Enemy> {
-        if let Enemy::Walk(state) = machine {
-            ::core::result::Result::Ok(state)
-        } else {
-            ::core::result::Result::Err(machine)
+    enum __Mark {
+        Alive,
+        Patrol,
+        Walk,
+        Chase,
+        Attack,
+        StunnedAfter,
+    }
+    impl Enemy {
+        #[inline(always)]
+        fn __open_update(
+            &mut self,
+            frame: &mut __fsm::Frame<__Timer>,
+            call: &mut __fsm::Call<1>,
+            me: &mut Body,
+            world: &mut impl World,
+        ) -> __fsm::bool {
+            if let Enemy::Stunned(state) = self {
+                state.stunned_timer.wake();
+            }
+            if self.__try_conditions(call, me, world) {
+                return true;
+            }
+            if self.__spend_time(frame, call, me, world) {
+                return true;
+            }
+            false
+        }
+        #[inline(never)]
+        fn __finish_update(
+            &mut self,
+            frame: &mut __fsm::Frame<__Timer>,
+            call: &mut __fsm::Call<1>,
+            me: &mut Body,
+            world: &mut impl World,
+        ) {
+            loop {
+                frame.unring(&mut call.rang);
+                match frame.take_due() {
+                    __fsm::Some(__Timer::RestAfter) => {
+                        let goal = Enemy::__rest_after(me, world);
+                        *self = Enemy::Walk(EnemyWalk { goal });
+                        call.updated.remove(__Mark::Walk as _);
+                        let change = __fsm::change(
+                            __fsm::Some(EnemyState::Rest),
+                            EnemyState::Walk,
+                            __fsm::After,
+                        );
+                        Enemy::__enemy_changed(change, me, world);
+                    }
+                    __fsm::Some(__Timer::AttackEvery) => {
+                        Enemy::__attack_every(me, world);
+                        let Enemy::Attack(state) = self else { __fsm::unreachable!() };
+                        state.attack_timer.set(__fsm::Timer::millis(1200));
+                    }
+                    __fsm::Some(__Timer::StunnedAfter) => {
+                        if call.rang.contains(__Mark::StunnedAfter as _) {
+                            let Enemy::Stunned(state) = self else {
+                                __fsm::unreachable!()
+                            };
+                            state.stunned_timer.sit_out(&mut state.left);
+                        } else {
+                            call.rang.insert(__Mark::StunnedAfter as _);
+                            let Enemy::Stunned(state) = self else {
+                                __fsm::unreachable!()
+                            };
+                            state.stunned_timer.ring(&mut state.left);
+                            if state.paused.is_some() {
+                                state.stunned_timer.spend(&state.left);
+                                let _ = __fsm::switch(
+                                    self,
+                                    |old| {
+                                        let Enemy::Stunned(old) = old else {
+                                            __fsm::unreachable!()
+                                        };
+                                        (Enemy::__resume_in_alive(old.paused), old.left)
+                                    },
+                                );
+                                match self {
+                                    Enemy::Stunned(_) => {}
+                                    _ => {
+                                        match self {
+                                            Enemy::Chase(_) => {
+                                                call.updated.remove(__Mark::Chase as _);
+                                            }
+                                            Enemy::Attack(_) => {}
+                                            _ => {
+                                                if let Enemy::Walk(_) = self {
+                                                    call.updated.remove(__Mark::Walk as _);
+                                                }
+                                            }
+                                        }
+                                    }
+                                }
+                                let change = __fsm::change(
+                                    __fsm::Some(EnemyState::Stunned),
+                                    self.state(),
+                                    __fsm::After,
+                                );
+                                Enemy::__enemy_changed(change, me, world);
+                            } else {
+                                state.stunned_timer.spend(&state.left);
+                            }
+                        }
+                    }
+                    __fsm::Some(__Timer::DeadAfter) => {
+                        *self = Enemy::Gone(EnemyGone(()));
+                        Enemy::__gone_enter(me, world);
+                        let change = __fsm::change(
+                            __fsm::Some(EnemyState::Dead),
+                            EnemyState::Gone,
+                            __fsm::After,
+                        );
+                        Enemy::__enemy_changed(change, me, world);
+                    }
+                    _ => {}
+                }
+                self.__settle(call, me, world);
+                if self.__spend_time(frame, call, me, world) {
+                    continue;
+                }
+                break;
+            }
+        }
+        #[inline(always)]
+        fn __spend_time(
+            &mut self,
+            frame: &mut __fsm::Frame<__Timer>,
+            call: &mut __fsm::Call<1>,
+            me: &mut Body,
+            world: &mut impl World,
+        ) -> __fsm::bool {
+            match self {
+                Enemy::Rest(state) => {
+                    frame.watch(__Timer::RestAfter, state.rest_timer.wait());
+                    let passed = frame.advance();
+                    state.rest_timer.elapse(passed);
+                    if frame.is_due() {
+                        return true;
+                    }
+                }
+                Enemy::Walk(state) => {
+                    if frame.runs_hooks() {
+                        if !call.updated.contains(__Mark::Walk as _) {
+                            call.updated.insert(__Mark::Walk as _);
+                            Enemy::__walk_update(
+                                frame.share(__fsm::Wait::NEVER),
+                                &mut state.goal,
+                                me,
+                                world,
+                            );
+                        }
+                    }
+                }
+                Enemy::Chase(_) => {
+                    if frame.runs_hooks() {
+                        if !call.updated.contains(__Mark::Chase as _) {
+                            call.updated.insert(__Mark::Chase as _);
+                            Enemy::__chase_update(
+                                frame.share(__fsm::Wait::NEVER),
+                                me,
+                                world,
+                            );
+                        }
+                    }
+                }
+                Enemy::Attack(state) => {
+                    frame.watch(__Timer::AttackEvery, state.attack_timer.wait());
+                    let passed = frame.advance();
+                    state.attack_timer.elapse(passed);
+                    if frame.is_due() {
+                        return true;
+                    }
+                }
+                Enemy::Stunned(state) => {
+                    frame
+                        .watch(
+                            __Timer::StunnedAfter,
+                            state.stunned_timer.wait(&state.left),
+                        );
+                    let passed = frame.advance();
+                    __fsm::count_down(&mut state.left, passed);
+                    if frame.is_due() {
+                        return true;
+                    }
+                }
+                Enemy::Dead(state) => {
+                    frame.watch(__Timer::DeadAfter, state.dead_timer.wait());
+                    let passed = frame.advance();
+                    state.dead_timer.elapse(passed);
+                    if frame.is_due() {
+                        return true;
+                    }
+                }
+                _ => {}
+            }
+            false
+        }
+        #[inline]
+        fn __settle(
+            &mut self,
+            call: &mut __fsm::Call<1>,
+            me: &mut Body,
+            world: &mut impl World,
+        ) {
+            loop {
+                if self.__try_conditions(call, me, world) {
+                    continue;
+                }
+                break;
+            }
+            call.end_settling();
+        }
+        #[inline(always)]
+        fn __try_conditions(
+            &mut self,
+            call: &mut __fsm::Call<1>,
+            me: &mut Body,
+            world: &mut impl World,
+        ) -> __fsm::bool {
+            match self {
+                Enemy::Dead(_) | Enemy::Gone(_) => {}
+                _ => {
+                    if !call.fired.contains(__Mark::Alive as _) {
+                        if Enemy::__alive_when(me, world) {
+                            call.fired.insert(__Mark::Alive as _);
+                            let from = __fsm::Some(self.state());
+                            let _ = __fsm::switch(
+                                self,
+                                |old| {
+                                    let below = old.__into_alive_data();
+                                    (
+                                        Enemy::Dead(EnemyDead {
+                                            dead_timer: __fsm::Timer::secs(1),
+                                        }),
+                                        below,
+                                    )
+                                },
+                            );
+                            let change = __fsm::change(
+                                from,
+                                EnemyState::Dead,
+                                __fsm::When,
+                            );
+                            Enemy::__enemy_changed(change, me, world);
+                            return true;
+                        }
+                    }
+                    match self {
+                        Enemy::Chase(_) => {
+                            if !call.fired.contains(__Mark::Chase as _) {
+                                if Enemy::__chase_when(me, world) {
+                                    call.fired.insert(__Mark::Chase as _);
+                                    *self = Enemy::Attack(EnemyAttack {
+                                        attack_timer: __fsm::Timer::millis(1200),
+                                    });
+                                    let change = __fsm::change(
+                                        __fsm::Some(EnemyState::Chase),
+                                        EnemyState::Attack,
+                                        __fsm::When,
+                                    );
+                                    Enemy::__enemy_changed(change, me, world);
+                                    return true;
+                                }
+                                if Enemy::__chase_when_2(me, world) {
+                                    call.fired.insert(__Mark::Chase as _);
+                                    *self = Enemy::Rest(EnemyRest {
+                                        rest_timer: __fsm::Timer::secs(2),
+                                    });
+                                    let change = __fsm::change(
+                                        __fsm::Some(EnemyState::Chase),
+                                        EnemyState::Rest,
+                                        __fsm::When,
+                                    );
+                                    Enemy::__enemy_changed(change, me, world);
+                                    return true;
+                                }
+                            }
+                        }
+                        Enemy::Attack(_) => {
+                            if !call.fired.contains(__Mark::Attack as _) {
+                                if Enemy::__attack_when(me, world) {
+                                    call.fired.insert(__Mark::Attack as _);
+                                    *self = Enemy::Chase(EnemyChase(()));
+                                    call.updated.remove(__Mark::Chase as _);
+                                    let change = __fsm::change(
+                                        __fsm::Some(EnemyState::Attack),
+                                        EnemyState::Chase,
+                                        __fsm::When,
+                                    );
+                                    Enemy::__enemy_changed(change, me, world);
+                                    return true;
+                                }
+                            }
+                        }
+                        Enemy::Stunned(_) => {}
+                        _ => {
+                            if !call.fired.contains(__Mark::Patrol as _) {
+                                if Enemy::__patrol_when(me, world) {
+                                    call.fired.insert(__Mark::Patrol as _);
+                                    let from = __fsm::Some(self.state());
+                                    *self = Enemy::Chase(EnemyChase(()));
+                                    call.updated.remove(__Mark::Chase as _);
+                                    let change = __fsm::change(
+                                        from,
+                                        EnemyState::Chase,
+                                        __fsm::When,
+                                    );
+                                    Enemy::__enemy_changed(change, me, world);
+                                    return true;
+                                }
+                            }
+                            if let Enemy::Walk(state) = self {
+                                if !call.fired.contains(__Mark::Walk as _) {
+                                    if Enemy::__walk_when(&mut state.goal, me, world) {
+                                        call.fired.insert(__Mark::Walk as _);
+                                        *self = Enemy::Rest(EnemyRest {
+                                            rest_timer: __fsm::Timer::secs(2),
+                                        });
+                                        let change = __fsm::change(
+                                            __fsm::Some(EnemyState::Walk),
+                                            EnemyState::Rest,
+                                            __fsm::When,
+                                        );
+                                        Enemy::__enemy_changed(change, me, world);
+                                        return true;
+                                    }
+                                }
+                            }
+                        }
+                    }
+                }
+            }
+            false
+        }
+        #[inline]
+        fn __dispatch(
+            &mut self,
+            event: EnemyEvent,
+            me: &mut Body,
+            world: &mut impl World,
+        ) -> __fsm::Result<(), EnemyEvent> {
+            match event {
+                EnemyEvent::Hit(damage) => {
+                    match self {
+                        Enemy::Dead(_) | Enemy::Gone(_) => {
+                            __fsm::Err(EnemyEvent::Hit(damage))
+                        }
+                        _ => {
+                            Enemy::__alive_on_hit(damage, me, world);
+                            __fsm::Ok(())
+                        }
+                    }
+                }
+                EnemyEvent::Stun(time) => {
+                    match self {
+                        Enemy::Stunned(state) => {
+                            Enemy::__stunned_on_stun(time, &mut state.left, me, world);
+                            __fsm::Ok(())
+                        }
+                        Enemy::Dead(_) | Enemy::Gone(_) => {
+                            __fsm::Err(EnemyEvent::Stun(time))
+                        }
+                        _ => {
+                            let left = time;
+                            let from = __fsm::Some(self.state());
+                            __fsm::switch(
+                                self,
+                                |old| {
+                                    let old_paused = old.__pause_in_alive();
+                                    (
+                                        Enemy::Stunned(EnemyStunned {
+                                            left,
+                                            stunned_timer: __fsm::FieldTimer::Fresh,
+                                            paused: old_paused,
+                                        }),
+                                        (),
+                                    )
+                                },
+                            );
+                            let change = __fsm::change(
+                                from,
+                                EnemyState::Stunned,
+                                __fsm::Event("Stun"),
+                            );
+                            Enemy::__enemy_changed(change, me, world);
+                            __fsm::Ok(())
+                        }
+                    }
+                }
+            }
         }
     }
-}
-impl ::core::convert::From<EnemyChase> for Enemy {
-    fn from(state: EnemyChase) -> Self {
-        Enemy::Chase(state)
-    }
-}
-impl ::core::convert::TryFrom<Enemy> for EnemyChase {
-    type Error = Enemy;
-    fn try_from(machine: Enemy) -> ::core::result::Result<Self, Enemy> {
-        if let Enemy::Chase(state) = machine {
-            ::core::result::Result::Ok(state)
-        } else {
-            ::core::result::Result::Err(machine)
+    impl Enemy {
+        #[inline]
+        fn __pause_in_alive(self) -> __fsm::Option<__PausedInEnemyAlive> {
+            match self {
+                Enemy::Rest(old) => {
+                    __fsm::Some(__PausedInEnemyAlive::Rest {
+                        rest_timer: old.rest_timer,
+                    })
+                }
+                Enemy::Walk(old) => {
+                    __fsm::Some(__PausedInEnemyAlive::Walk {
+                        goal: old.goal,
+                    })
+                }
+                Enemy::Chase(_) => __fsm::Some(__PausedInEnemyAlive::Chase {}),
+                Enemy::Attack(old) => {
+                    __fsm::Some(__PausedInEnemyAlive::Attack {
+                        attack_timer: old.attack_timer,
+                    })
+                }
+                _ => __fsm::unreachable!(),
+            }
+        }
+        #[inline]
+        fn __into_alive_data(self) -> impl ::core::marker::Sized {
+            match self {
+                Enemy::Rest(_) | Enemy::Chase(_) | Enemy::Attack(_) => __fsm::Left(()),
+                Enemy::Walk(EnemyWalk { goal, .. }) => __fsm::Right(__fsm::Left(goal)),
+                Enemy::Stunned(EnemyStunned { left, paused, .. }) => {
+                    __fsm::Right(__fsm::Right((paused, left)))
+                }
+                _ => __fsm::unreachable!(),
+            }
+        }
+        #[inline]
+        fn __resume_in_alive(shelf: __fsm::Option<__PausedInEnemyAlive>) -> Self {
+            match shelf {
+                __fsm::Some(__PausedInEnemyAlive::Rest { rest_timer }) => {
+                    Enemy::Rest(EnemyRest { rest_timer })
+                }
+                __fsm::Some(__PausedInEnemyAlive::Walk { goal }) => {
+                    Enemy::Walk(EnemyWalk { goal })
+                }
+                __fsm::Some(__PausedInEnemyAlive::Chase {}) => {
+                    Enemy::Chase(EnemyChase(()))
+                }
+                __fsm::Some(__PausedInEnemyAlive::Attack { attack_timer }) => {
+                    Enemy::Attack(EnemyAttack { attack_timer })
+                }
+                _ => __fsm::unreachable!(),
+            }
         }
     }
-}
-impl ::core::convert::From<EnemyAttack> for Enemy {
-    fn from(state: EnemyAttack) -> Self {
-        Enemy::Attack(state)
-    }
-}
-impl ::core::convert::TryFrom<Enemy> for EnemyAttack {
-    type Error = Enemy;
-    fn try_from(machine: Enemy) -> ::core::result::Result<Self, Enemy> {
-        if let Enemy::Attack(state) = machine {
-            ::core::result::Result::Ok(state)
-        } else {
-            ::core::result::Result::Err(machine)
+    impl EnemyEvent {
+        /// The event's name, as it was declared.
+        pub const fn name(&self) -> &'static __fsm::str {
+            match self {
+                Self::Hit(_damage) => "Hit",
+                Self::Stun(_time) => "Stun",
+            }
         }
     }
-}
-impl ::core::convert::From<EnemyStunned> for Enemy {
-    fn from(state: EnemyStunned) -> Self {
-        Enemy::Stunned(state)
-    }
-}
-impl ::core::convert::TryFrom<Enemy> for EnemyStunned {
-    type Error = Enemy;
-    fn try_from(machine: Enemy) -> ::core::result::Result<Self, Enemy> {
-        if let Enemy::Stunned(state) = machine {
-            ::core::result::Result::Ok(state)
-        } else {
-            ::core::result::Result::Err(machine)
+    impl __fsm::Named for EnemyEvent {
+        fn name(&self) -> &'static __fsm::str {
+            Self::name(self)
         }
     }
-}
-impl ::core::convert::From<EnemyDead> for Enemy {
-    fn from(state: EnemyDead) -> Self {
-        Enemy::Dead(state)
-    }
-}
-impl ::core::convert::TryFrom<Enemy> for EnemyDead {
-    type Error = Enemy;
-    fn try_from(machine: Enemy) -> ::core::result::Result<Self, Enemy> {
-        if let Enemy::Dead(state) = machine {
-            ::core::result::Result::Ok(state)
-        } else {
-            ::core::result::Result::Err(machine)
+    impl EnemyState {
+        /// Every state, in the order of the declaration.
+        pub const ALL: [Self; 10] = [
+            Self::Alive,
+            Self::Active,
+            Self::Patrol,
+            Self::Rest,
+            Self::Walk,
+            Self::Chase,
+            Self::Attack,
+            Self::Stunned,
+            Self::Dead,
+            Self::Gone,
+        ];
+        const __NAMES: &'static [&'static __fsm::str] = &[
+            "Alive",
+            "Active",
+            "Patrol",
+            "Rest",
+            "Walk",
+            "Chase",
+            "Attack",
+            "Stunned",
+            "Dead",
+            "Gone",
+        ];
+        /// The state's name, as it was declared.
+        pub const fn name(self) -> &'static __fsm::str {
+            Self::__NAMES[self as __fsm::usize]
+        }
+        /// The state that this one is declared in.
+        pub const fn parent(self) -> __fsm::Option<Self> {
+            match self {
+                Self::Active | Self::Stunned => __fsm::Some(Self::Alive),
+                Self::Patrol | Self::Chase | Self::Attack => __fsm::Some(Self::Active),
+                Self::Rest | Self::Walk => __fsm::Some(Self::Patrol),
+                _ => __fsm::None,
+            }
         }
     }
-}
-impl ::core::convert::From<EnemyGone> for Enemy {
-    fn from(state: EnemyGone) -> Self {
-        Enemy::Gone(state)
-    }
-}
-impl ::core::convert::TryFrom<Enemy> for EnemyGone {
-    type Error = Enemy;
-    fn try_from(machine: Enemy) -> ::core::result::Result<Self, Enemy> {
-        if let Enemy::Gone(state) = machine {
-            ::core::result::Result::Ok(state)
-        } else {
-            ::core::result::Result::Err(machine)
+    #[automatically_derived]
+    impl ::core::clone::Clone for EnemyState {
+        #[inline]
+        fn clone(&self) -> Self {
+            *self
         }
     }
-}
+    impl __fsm::Named for EnemyState {
+        fn name(&self) -> &'static __fsm::str {
+            Self::name(*self)
+        }
+    }
+    impl __fsm::fmt::Debug for EnemyState {
+        fn fmt(&self, f: &mut __fsm::fmt::Formatter<'_>) -> __fsm::fmt::Result {
+            f.pad(Self::name(*self))
+        }
+    }
+    impl __fsm::fmt::Display for EnemyState {
+        fn fmt(&self, f: &mut __fsm::fmt::Formatter<'_>) -> __fsm::fmt::Result {
+            f.pad(Self::name(*self))
+        }
+    }
+    impl ::core::str::FromStr for EnemyState {
+        type Err = __fsm::UnknownState;
+        fn from_str(name: &__fsm::str) -> __fsm::Result<Self, __fsm::UnknownState> {
+            __fsm::parse_state(&Self::ALL, Self::__NAMES, name)
+        }
+    }
+    impl __fsm::From<EnemyRest> for Enemy {
+        fn from(state: EnemyRest) -> Self {
+            Enemy::Rest(state)
+        }
+    }
+    impl __fsm::TryFrom<Enemy> for EnemyRest {
+        type Error = Enemy;
+        fn try_from(machine: Enemy) -> __fsm::Result<Self, Enemy> {
+            match machine {
+                Enemy::Rest(state) => __fsm::Ok(state),
+                _ => __fsm::Err(machine),
+            }
+        }
+    }
+    impl __fsm::From<EnemyWalk> for Enemy {
+        fn from(state: EnemyWalk) -> Self {
+            Enemy::Walk(state)
+        }
+    }
+    impl __fsm::TryFrom<Enemy> for EnemyWalk {
+        type Error = Enemy;
+        fn try_from(machine: Enemy) -> __fsm::Result<Self, Enemy> {
+            match machine {
+                Enemy::Walk(state) => __fsm::Ok(state),
+                _ => __fsm::Err(machine),
+            }
+        }
+    }
+    impl __fsm::From<EnemyChase> for Enemy {
+        fn from(state: EnemyChase) -> Self {
+            Enemy::Chase(state)
+        }
+    }
+    impl __fsm::TryFrom<Enemy> for EnemyChase {
+        type Error = Enemy;
+        fn try_from(machine: Enemy) -> __fsm::Result<Self, Enemy> {
+            match machine {
+                Enemy::Chase(state) => __fsm::Ok(state),
+                _ => __fsm::Err(machine),
+            }
+        }
+    }
+    impl __fsm::From<EnemyAttack> for Enemy {
+        fn from(state: EnemyAttack) -> Self {
+            Enemy::Attack(state)
+        }
+    }
+    impl __fsm::TryFrom<Enemy> for EnemyAttack {
+        type Error = Enemy;
+        fn try_from(machine: Enemy) -> __fsm::Result<Self, Enemy> {
+            match machine {
+                Enemy::Attack(state) => __fsm::Ok(state),
+                _ => __fsm::Err(machine),
+            }
+        }
+    }
+    impl __fsm::From<EnemyStunned> for Enemy {
+        fn from(state: EnemyStunned) -> Self {
+            Enemy::Stunned(state)
+        }
+    }
+    impl __fsm::TryFrom<Enemy> for EnemyStunned {
+        type Error = Enemy;
+        fn try_from(machine: Enemy) -> __fsm::Result<Self, Enemy> {
+            match machine {
+                Enemy::Stunned(state) => __fsm::Ok(state),
+                _ => __fsm::Err(machine),
+            }
+        }
+    }
+    impl __fsm::From<EnemyDead> for Enemy {
+        fn from(state: EnemyDead) -> Self {
+            Enemy::Dead(state)
+        }
+    }
+    impl __fsm::TryFrom<Enemy> for EnemyDead {
+        type Error = Enemy;
+        fn try_from(machine: Enemy) -> __fsm::Result<Self, Enemy> {
+            match machine {
+                Enemy::Dead(state) => __fsm::Ok(state),
+                _ => __fsm::Err(machine),
+            }
+        }
+    }
+    impl __fsm::From<EnemyGone> for Enemy {
+        fn from(state: EnemyGone) -> Self {
+            Enemy::Gone(state)
+        }
+    }
+    impl __fsm::TryFrom<Enemy> for EnemyGone {
+        type Error = Enemy;
+        fn try_from(machine: Enemy) -> __fsm::Result<Self, Enemy> {
+            match machine {
+                Enemy::Gone(state) => __fsm::Ok(state),
+                _ => __fsm::Err(machine),
+            }
+        }
+    }
+};

@@ -151,7 +151,7 @@ mod tests {
         }
 
         fn postpone(&mut self, delay: Duration) {
-            self.0.postpone(delay);
+            self.0.postpone(Wait::new(delay));
         }
 
         fn elapse(&mut self, passed: Wait) {

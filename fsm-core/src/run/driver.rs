@@ -1,101 +1,99 @@
 //! Waits for whichever comes first of a task, a timer and an event.
 
-use super::{Clock, Stream, TaskStatus};
-use crate::time::Frame;
-use core::future::poll_fn;
+use super::{Clock, RunLink, Stream, TaskStatus, Wake};
+use core::future::{pending, poll_fn};
 use core::pin::{Pin, pin};
 use core::task::{Context, Poll};
 use core::time::Duration;
 
-/// The next step of `run`.
-pub enum Wake<Event> {
-    Time(Frame),
-    Event(Event),
-    /// Some task has its output.
+/// A turn is up to two steps: the time before it, and the task's output or the event.
+const MOST_TURNS_BEFORE_A_YIELD: u8 = 64;
+const ORDER_AFTER_A_WAIT: [Turn; 3] = [Turn::Task, Turn::Timer, Turn::Event];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Turn {
     Task,
-    /// Nothing more can happen.
-    Never,
+    Timer,
+    Event,
 }
 
-pub struct Driver<'run, S: Stream, C> {
+pub struct Driver<'run, S> {
     /// `None` once the stream has ended.
     events: Option<Pin<&'run mut S>>,
-    clock: &'run C,
-    /// The clock's reading up to which the machine has been given time.
-    machine_time: Duration,
     /// What happens once the machine has been given the time before it.
-    waiting: Option<Wake<S::Item>>,
-    /// A timer that is always due would otherwise shut events out.
-    events_go_first: bool,
+    waiting: Option<Wake>,
+    /// The kind that has just gone is last, so that none starves.
+    order: [Turn; 3],
+    turns: u8,
 }
 
-impl<'run, S: Stream, C: Clock> Driver<'run, S, C> {
-    pub fn new(events: Pin<&'run mut S>, clock: &'run C) -> Self {
-        let machine_time = clock.now();
-        Self { events: Some(events), clock, machine_time, waiting: None, events_go_first: false }
+impl<'run, S: Stream> Driver<'run, S> {
+    pub fn new(events: Pin<&'run mut S>) -> Self {
+        Self { events: Some(events), waiting: None, order: ORDER_AFTER_A_WAIT, turns: 0 }
     }
 
-    /// An event that was read from the stream, but that the machine will not get.
-    pub fn take_unhandled(&mut self) -> Option<S::Item> {
-        match self.waiting.take() {
-            Some(Wake::Event(event)) => Some(event),
-            _ => None,
-        }
-    }
-
-    pub async fn next(
+    /// An event that it reads goes into `event`. `None` if nothing more can happen.
+    pub async fn next<C: Clock>(
         &mut self,
+        link: &mut RunLink<'_, C>,
+        event: &mut Option<S::Item>,
         deadline: Option<Duration>,
         mut poll_tasks: impl FnMut(&mut Context<'_>) -> TaskStatus,
-    ) -> Wake<S::Item> {
-        if let Some(wake) = self.waiting.take() {
-            return wake;
+    ) -> Option<Wake> {
+        if self.waiting.is_some() {
+            return self.waiting.take();
         }
-        let due_at = deadline.map(|deadline| self.machine_time.saturating_add(deadline));
-        let clock = self.clock;
-        let mut sleep = pin!(due_at.map(|due_at| clock.sleep_until(due_at)));
-        let cause = poll_fn(|context| {
+        let clock = link.clock;
+        let due_at = deadline.map(|deadline| link.machine_time.saturating_add(deadline));
+        let mut sleep = pin!(async move {
+            match due_at {
+                Some(due_at) => clock.sleep_until(due_at).await,
+                None => pending().await,
+            }
+        });
+        let mut is_due = false;
+        let turn = poll_fn(|context| {
+            if self.turns == MOST_TURNS_BEFORE_A_YIELD {
+                self.turns = 0;
+                context.waker().wake_by_ref();
+                return Poll::Pending;
+            }
             let tasks = poll_tasks(context);
-            if tasks == TaskStatus::Ready {
-                return Poll::Ready(Some(Wake::Task));
+            is_due = due_at.is_some_and(|due_at| clock.now() >= due_at);
+            let ready = self.order.into_iter().find(|turn| match turn {
+                Turn::Task => tasks == TaskStatus::Ready,
+                Turn::Timer => is_due,
+                Turn::Event => self.read(context, event),
+            });
+            if ready.is_some() || sleep.as_mut().poll(context).is_ready() {
+                return Poll::Ready(ready.or(Some(Turn::Timer)));
             }
-            let sleep = sleep.as_mut().as_pin_mut();
-            let is_due = sleep.is_some_and(|sleep| sleep.poll(context).is_ready());
-            if (!is_due || self.events_go_first)
-                && let Some(event) = self.poll_event(context)
-            {
-                return Poll::Ready(Some(Wake::Event(event)));
-            }
-            if is_due {
+            if self.events.is_none() && due_at.is_none() && tasks == TaskStatus::Absent {
                 return Poll::Ready(None);
             }
-            let is_over = self.events.is_none() && due_at.is_none() && tasks == TaskStatus::Absent;
-            if is_over { Poll::Ready(Some(Wake::Never)) } else { Poll::Pending }
+            self.order = ORDER_AFTER_A_WAIT;
+            self.turns = 0;
+            Poll::Pending
         })
-        .await;
+        .await?;
 
-        let elapsed = clock.now().saturating_sub(self.machine_time);
-        let (dt, frame) = match (&cause, deadline) {
-            // A task that is ready beats a timer that is due.
-            (Some(Wake::Task), Some(deadline)) if deadline <= elapsed => {
-                (deadline, Frame::stopping_short(deadline))
-            }
-            (Some(Wake::Never), _) => return Wake::Never,
-            _ => (elapsed, Frame::new(elapsed)),
+        self.turns += 1;
+        let position = self.order.iter().position(|&other| other == turn)?;
+        self.order[position..].rotate_left(1);
+        self.waiting = match turn {
+            Turn::Task => Some(Wake::Task),
+            Turn::Timer => None,
+            Turn::Event => Some(Wake::Event),
         };
-        self.machine_time += dt;
-        self.events_go_first = cause.is_none();
-        self.waiting = cause;
-        Wake::Time(frame)
+        Some(Wake::Time { dt: link.take_elapsed(), is_held: is_due && turn != Turn::Timer })
     }
 
-    fn poll_event(&mut self, context: &mut Context<'_>) -> Option<S::Item> {
-        let Poll::Ready(event) = self.events.as_mut()?.as_mut().poll_next(context) else {
-            return None;
-        };
-        if event.is_none() {
-            self.events = None;
+    fn read(&mut self, context: &mut Context<'_>, event: &mut Option<S::Item>) -> bool {
+        match self.events.as_mut().map(|events| events.as_mut().poll_next(context)) {
+            Some(Poll::Ready(None)) => self.events = None,
+            Some(Poll::Ready(next)) => *event = next,
+            _ => {}
         }
-        event
+        event.is_some()
     }
 }

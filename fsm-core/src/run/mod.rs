@@ -1,15 +1,19 @@
 //! What `run` needs beside the machine: a clock, the tasks, and the choice of what happens next.
 
+mod beside;
 mod clock;
 mod driver;
+mod session;
 mod task;
 
+pub use beside::{Cancel, Mailbox};
 pub use clock::Clock;
 #[cfg(feature = "tokio")]
 pub use clock::TokioClock;
-pub use driver::{Driver, Wake};
+pub use driver::Driver;
 #[cfg(feature = "run")]
 pub use futures_core::Stream;
+pub use session::{Link, RunLink, Session, Wake};
 pub use task::{Task, TaskStatus};
 
 /// Stands in for `futures_core::Stream`, so that calling `run` says which feature it needs.

@@ -38,7 +38,16 @@ impl<'slot, F: Future> Task<'slot, F> {
         self.is_started = true;
     }
 
-    pub fn cancel(&mut self) {
+    /// Drops the task if its `state` has been `left`, and polls it if none has.
+    pub fn tend(&mut self, state: usize, left: Option<usize>, context: &mut Context<'_>) {
+        match left {
+            Some(left) if left == state => self.cancel(),
+            Some(_) => {}
+            None => _ = self.poll(context),
+        }
+    }
+
+    fn cancel(&mut self) {
         self.future.set(None);
         self.output = None;
         self.is_started = false;

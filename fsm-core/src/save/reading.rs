@@ -47,7 +47,7 @@ impl Reading {
     pub fn field(timer: &FieldTimer) -> Self {
         match timer {
             FieldTimer::Fresh => Self::FieldSet,
-            FieldTimer::Armed => Self::FieldRunning,
+            FieldTimer::Armed | FieldTimer::Due | FieldTimer::Ringing => Self::FieldRunning,
             FieldTimer::Fired => Self::Off,
         }
     }

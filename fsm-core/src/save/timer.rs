@@ -50,10 +50,10 @@ impl<Id> TimerSlot<Id> {
         period: impl FnOnce() -> Option<Duration>,
     ) -> Result<Repeating, E> {
         match self.reading()? {
-            None => period().map(Repeating::new).ok_or_else(|| self.unknown_length()),
+            None => period().map(repeating).ok_or_else(|| self.unknown_length()),
             // It stays off if computing the period panics.
             Some(Reading::Off) => Ok(Repeating::OFF),
-            Some(Reading::NextUpdate) => Ok(Repeating::new(Duration::ZERO)),
+            Some(Reading::NextUpdate) => Ok(repeating(Duration::ZERO)),
             Some(Reading::Cycle { left, period }) => {
                 Ok(Repeating { next: counting(left), period: Timer::new(period) })
             }
@@ -81,6 +81,10 @@ impl<Id> TimerSlot<Id> {
             self.key.text
         ))
     }
+}
+
+fn repeating(period: Duration) -> Repeating {
+    Repeating { next: Timer::new(period), period: Timer::new(period) }
 }
 
 /// A timer that is under way. With no time left it is due, where a new one would wait.

@@ -1,34 +1,53 @@
 //! The time of one `update`, spent from one deadline to the next.
 
 use super::Wait;
+use crate::call::Marks;
 use core::time::Duration;
 
-#[derive(Clone)]
-pub struct Frame {
-    left: Wait,
-    /// Whether a timer that is due at the very end fires in this frame.
-    fires_at_end: bool,
+/// `Id` tells the machine's timers apart.
+pub struct Frame<Id> {
+    pub(super) left: Wait,
+    /// Whether it stops at the first timer and fires none, since something else has its turn.
+    is_held: bool,
     has_advanced: bool,
+    /// Whether the latest advance passed any time.
+    has_moved: bool,
     /// Of the timers watched so far, the first to fire, and when.
-    due: Option<usize>,
+    due: Option<Id>,
     due_before: Wait,
+    /// The most that any timer is owed.
+    behind: Wait,
 }
 
-impl Frame {
+impl<Id> Frame<Id> {
     #[inline]
     pub fn new(dt: Duration) -> Self {
-        Self::with_end(dt, true)
-    }
-
-    /// Leaves the timers that are due at the very end to the next frame.
-    pub(crate) fn stopping_short(dt: Duration) -> Self {
-        Self::with_end(dt, false)
+        Self::for_run(dt, false)
     }
 
     #[inline]
-    fn with_end(dt: Duration, fires_at_end: bool) -> Self {
+    pub fn for_run(dt: Duration, is_held: bool) -> Self {
         let left = Wait::new(dt);
-        Self { left, fires_at_end, has_advanced: false, due: None, due_before: Wait::ZERO }
+        Self {
+            left,
+            is_held,
+            has_advanced: false,
+            has_moved: false,
+            due: None,
+            due_before: left.just_over(),
+            behind: Wait::ZERO,
+        }
+    }
+
+    /// The frame, for a function that is seldom called.
+    #[inline]
+    pub fn take(&mut self) -> Self {
+        Self { due: self.due.take(), ..*self }
+    }
+
+    #[inline]
+    pub fn is_opening(&self) -> bool {
+        !self.has_advanced
     }
 
     /// Whether `update` hooks run now: always at the opening, and later if time is left.
@@ -43,16 +62,9 @@ impl Frame {
         self.left.sooner(stay).duration()
     }
 
-    /// Begins the search for the next timer.
-    #[inline]
-    pub fn seek(&mut self) {
-        self.due = None;
-        self.due_before = if self.fires_at_end { self.left.just_over() } else { self.left };
-    }
-
     /// Of timers that are due together, the one watched first fires first.
     #[inline]
-    pub fn watch(&mut self, timer: usize, wait: Wait) {
+    pub fn watch(&mut self, timer: Id, wait: Wait) {
         if wait < self.due_before {
             self.due = Some(timer);
             self.due_before = wait;
@@ -64,12 +76,49 @@ impl Frame {
     pub fn advance(&mut self) -> Wait {
         let passed = if self.due.is_some() { self.due_before } else { self.left };
         self.left = self.left.minus(passed);
+        self.due_before = self.left.just_over();
         self.has_advanced = true;
+        self.has_moved = passed != Wait::ZERO;
         passed
     }
 
     #[inline]
-    pub fn is_due(&self, timer: usize) -> bool {
-        self.due == Some(timer)
+    pub fn is_due(&self) -> bool {
+        self.due.is_some() && !self.is_held
+    }
+
+    #[inline]
+    pub fn take_due(&mut self) -> Option<Id> {
+        self.due.take()
+    }
+
+    /// Forgets which timers have fired, if this is another moment.
+    #[inline]
+    pub fn unring<const WORDS: usize>(&self, rang: &mut Marks<WORDS>) {
+        if self.has_moved {
+            *rang = Marks::NONE;
+        }
+    }
+
+    #[inline]
+    pub fn measure(&mut self, owed: Wait) {
+        self.behind = self.behind.max(owed);
+    }
+
+    #[inline]
+    pub fn behind(&self) -> Wait {
+        self.behind
+    }
+
+    #[inline]
+    pub fn is_behind(&self) -> bool {
+        self.behind != Wait::ZERO
+    }
+
+    /// Starts that much earlier.
+    #[inline]
+    pub fn rewind(&mut self) {
+        self.left = self.left.plus(self.behind);
+        self.due_before = self.left.just_over();
     }
 }

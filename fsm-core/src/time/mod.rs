@@ -1,9 +1,13 @@
 //! Timers, and the passing of time in one `update`.
 
+mod field;
 mod frame;
+mod owed;
 mod timer;
 mod wait;
 
+pub use field::{FieldTimer, TimeField, count_down, postpone};
 pub use frame::Frame;
-pub use timer::{FieldTimer, Repeating, TimeField, Timer, count_down, postpone};
+pub use owed::{Lapse, OwedField, OwedShare, OwedTimer, Owing};
+pub use timer::{Countdown, Repeating, Timer};
 pub use wait::Wait;

@@ -1,21 +1,48 @@
-//! The timers that states hold.
+//! The timers that hold their own time.
 //!
 //! Each has a `wait`, the time until it fires in the current update, and a `deadline`, which also
 //! counts a timer that waits for the next update.
 
-use super::Wait;
+use super::{TimeField, Wait};
 use core::{fmt, time::Duration};
 
 /// The timer of an `after` arm, or of an `every` arm with a literal period.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Timer(Wait);
+pub struct Timer(pub(crate) Wait);
 
 impl Timer {
     pub const OFF: Self = Self(Wait::NEVER);
+    /// A save lacked it. The next update gives it its length.
+    pub const UNARMED: Self = Self(Wait::UNARMED);
 
     #[inline]
     pub const fn new(time: Duration) -> Self {
         Self(if time.is_zero() { Wait::NEXT_UPDATE } else { Wait::new(time) })
+    }
+
+    #[inline]
+    pub const fn secs(count: u64) -> Self {
+        Self::new(Duration::from_secs(count))
+    }
+
+    #[inline]
+    pub const fn millis(count: u64) -> Self {
+        Self::new(Duration::from_millis(count))
+    }
+
+    #[inline]
+    pub const fn nanos(count: u64) -> Self {
+        Self::new(Duration::from_nanos(count))
+    }
+
+    #[inline]
+    pub fn is_unarmed(&self) -> bool {
+        *self == Self::UNARMED
+    }
+
+    #[inline]
+    pub fn set(&mut self, timer: Self) {
+        *self = timer;
     }
 
     /// Tells the timer that an update begins.
@@ -31,7 +58,7 @@ impl Timer {
 
     #[inline]
     pub fn deadline(&self) -> Wait {
-        if self.0.is_next_update() { Wait::ZERO } else { self.0 }
+        if self.0.is_for_next_update() { Wait::ZERO } else { self.0 }
     }
 
     #[inline]
@@ -42,10 +69,8 @@ impl Timer {
     }
 
     #[inline]
-    pub fn postpone(&mut self, delay: Duration) {
-        if self.0.is_counting() {
-            self.0 = self.0.plus(Wait::new(delay));
-        }
+    pub fn postpone(&mut self, delay: Wait) {
+        self.0 = self.0.delayed(delay);
     }
 }
 
@@ -58,93 +83,68 @@ impl fmt::Debug for Timer {
     }
 }
 
-/// The timer of an `every` arm whose period was computed on entry.
+/// A [`Timer`], or one that can be owed time.
+pub trait Countdown: Copy {
+    const OFF: Self;
+
+    fn timer(&self) -> Timer;
+
+    fn set(&mut self, timer: Timer);
+}
+
+impl Countdown for Timer {
+    const OFF: Self = Self::OFF;
+
+    #[inline]
+    fn timer(&self) -> Timer {
+        *self
+    }
+
+    #[inline]
+    fn set(&mut self, timer: Timer) {
+        *self = timer;
+    }
+}
+
+/// The timer of an `every` arm whose period is not a literal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Repeating {
-    pub next: Timer,
+pub struct Repeating<Next = Timer> {
+    pub next: Next,
     pub period: Timer,
 }
 
-impl Repeating {
-    pub const OFF: Self = Self { next: Timer::OFF, period: Timer::OFF };
+impl<Next: Countdown> Repeating<Next> {
+    pub const OFF: Self = Self { next: Next::OFF, period: Timer::OFF };
 
     #[inline]
-    pub const fn new(period: Duration) -> Self {
-        Self { next: Timer::new(period), period: Timer::new(period) }
+    pub fn start(&mut self, period: Timer) {
+        self.period = period;
+        self.repeat();
     }
 
     #[inline]
     pub fn repeat(&mut self) {
-        self.next = self.period;
+        self.next.set(self.period);
     }
-}
 
-/// What `after field` needs to know beside the field, which holds the time left.
-/// It matters only while the field is zero.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum FieldTimer {
-    /// Entered since the latest update began.
-    Fresh,
-    Armed,
-    Fired,
-}
-
-impl FieldTimer {
-    /// Tells the timer that an update begins.
+    /// Starts a period of the field's length, or stops.
     #[inline]
-    pub fn wake(&mut self) {
-        if *self == Self::Fresh {
-            *self = Self::Armed;
+    pub fn read(&mut self, field: &impl TimeField) {
+        self.start(field.time().map_or(Timer::OFF, Timer::new));
+    }
+
+    /// Stops if the field has no time, and starts if it has been given one.
+    #[inline]
+    pub fn follow(&mut self, field: &impl TimeField) {
+        if field.time().is_none() || matches!(self.next.timer(), Timer::OFF | Timer::UNARMED) {
+            self.read(field);
         }
     }
 
+    /// The countdown as [`Self::follow`] would leave it.
     #[inline]
-    pub fn wait(&mut self, left: Duration) -> Wait {
-        if !left.is_zero() {
-            *self = Self::Armed;
-        }
-        if *self == Self::Armed { Wait::new(left) } else { Wait::NEVER }
-    }
-
-    #[inline]
-    pub fn deadline(&self, left: Duration) -> Wait {
-        if *self == Self::Fired && left.is_zero() { Wait::NEVER } else { Wait::new(left) }
-    }
-}
-
-/// The type of a field that `after` or `every` names.
-#[diagnostic::on_unimplemented(
-    message = "a field that `after` or `every` names must be a `Duration`, not `{Self}`",
-    label = "make this a `Duration`, or compute one in the arm"
-)]
-pub trait TimeField {
-    fn get(&self) -> &Duration;
-    fn get_mut(&mut self) -> &mut Duration;
-}
-
-#[diagnostic::do_not_recommend]
-impl TimeField for Duration {
-    #[inline]
-    fn get(&self) -> &Duration {
-        self
-    }
-
-    #[inline]
-    fn get_mut(&mut self) -> &mut Duration {
-        self
-    }
-}
-
-/// [`Timer::elapse`] for a field that is a timer.
-#[inline]
-pub fn count_down(left: &mut Duration, passed: Wait) {
-    *left = left.saturating_sub(passed.duration());
-}
-
-/// [`Timer::postpone`] for a field that is a timer.
-#[inline]
-pub fn postpone(left: &mut Duration, delay: Duration) {
-    if !left.is_zero() {
-        *left = left.saturating_add(delay);
+    pub fn following(mut self, field: &impl TimeField) -> Next {
+        self.follow(field);
+        self.next
     }
 }

@@ -18,11 +18,13 @@ impl Wait {
     pub const NEVER: Self = Self(u64::MAX);
     /// Later than the end of any update, so that a timer of zero length sits the current one out.
     pub(super) const NEXT_UPDATE: Self = Self(u64::MAX - 1);
-    pub(super) const ZERO: Self = Self(0);
+    /// The same, and that update gives the timer its length.
+    pub(super) const UNARMED: Self = Self(u64::MAX - 3);
+    pub(crate) const ZERO: Self = Self(0);
     const LONGEST: Self = Self(MOST_SECONDS << NANOS_BITS | (NANOS_PER_SECOND - 1));
 
     #[inline]
-    pub(crate) const fn new(time: Duration) -> Self {
+    pub const fn new(time: Duration) -> Self {
         if time.as_secs() > MOST_SECONDS {
             return Self::LONGEST;
         }
@@ -30,19 +32,21 @@ impl Wait {
     }
 
     #[inline]
-    pub(super) fn is_counting(self) -> bool {
+    pub(crate) fn is_counting(self) -> bool {
         self <= Self::LONGEST
     }
 
+    /// Whether it is [`Self::NEXT_UPDATE`] or [`Self::UNARMED`].
+    ///
     /// No other wait has these low bits, so a 32-bit processor need compare only one word.
     #[inline]
-    pub(super) fn is_next_update(self) -> bool {
-        self.0 as u32 == Self::NEXT_UPDATE.0 as u32
+    pub(super) fn is_for_next_update(self) -> bool {
+        self.0 as u32 | 2 == Self::NEXT_UPDATE.0 as u32
     }
 
     /// The length of a wait that is counting.
     #[inline]
-    pub(super) fn duration(self) -> Duration {
+    pub(crate) fn duration(self) -> Duration {
         // The bound never applies. It lets the compiler drop the carry in `Duration::new`.
         let nanos = (self.0 & NANOS_MASK).min(NANOS_PER_SECOND - 1);
         Duration::new(self.0 >> NANOS_BITS, nanos as u32)
@@ -55,9 +59,21 @@ impl Wait {
         Self(self.0 - passed.0 - u64::from(borrows) * (NANOS_MASK + 1 - NANOS_PER_SECOND))
     }
 
+    /// What is left after `passed`, if anything.
+    #[inline]
+    pub(super) fn beyond(self, passed: Self) -> Self {
+        self.minus(passed.min(self))
+    }
+
+    /// A longer wait, if this one is counting.
+    #[inline]
+    pub(super) fn delayed(self, delay: Self) -> Self {
+        if self.is_counting() { self.plus(delay) } else { self }
+    }
+
     /// The sum of two waits that are counting.
     #[inline]
-    pub(super) fn plus(self, delay: Self) -> Self {
+    pub(crate) fn plus(self, delay: Self) -> Self {
         let carries = (self.0 & NANOS_MASK) + (delay.0 & NANOS_MASK) >= NANOS_PER_SECOND;
         let carry = u64::from(carries) * (NANOS_MASK + 1 - NANOS_PER_SECOND);
         Self(self.0.saturating_add(delay.0 + carry)).min(Self::LONGEST)
@@ -88,6 +104,12 @@ impl Wait {
     }
 }
 
+impl core::fmt::Debug for Wait {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        self.duration().fmt(f)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -98,7 +120,7 @@ mod tests {
         let nanos = [0, 1, 499_999_999, 999_999_998, 999_999_999];
         let times = || seconds.iter().flat_map(|&s| nanos.map(|n| Duration::new(s, n)));
         for (a, b) in times().flat_map(|a| times().map(move |b| (a, b))) {
-            assert!(!Wait::new(a).is_next_update());
+            assert!(!Wait::new(a).is_for_next_update());
             assert_eq!(Wait::new(a).cmp(&Wait::new(b)), a.cmp(&b));
             assert_eq!(Wait::new(b) < Wait::new(a).just_over(), b <= a);
             assert!(Wait::new(a).plus(Wait::new(b)) == Wait::new(a + b));
@@ -112,7 +134,8 @@ mod tests {
     #[test]
     fn saturates_below_the_sentinels() {
         assert!(Wait::new(Duration::MAX).is_counting());
-        assert!(Wait::NEXT_UPDATE.is_next_update() && !Wait::NEVER.is_next_update());
-        assert!(Wait::new(Duration::MAX).just_over() < Wait::NEXT_UPDATE);
+        assert!(Wait::NEXT_UPDATE.is_for_next_update() && !Wait::NEVER.is_for_next_update());
+        assert!(Wait::new(Duration::MAX).just_over() < Wait::UNARMED);
+        assert!(Wait::UNARMED.is_for_next_update() && !Wait::UNARMED.is_counting());
     }
 }

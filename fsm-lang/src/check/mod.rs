@@ -17,17 +17,19 @@ mod tests;
 mod unused;
 
 use crate::errors::Errors;
-use crate::model::{ArmId, Machine};
+use crate::model::ArmId;
+use crate::program::{Program, Queues};
 use graph::Graph;
 
-/// Reports every mistake in the graph. Returns whether the machine is small enough to generate.
-pub fn check(machine: &Machine, errors: &mut Errors) -> bool {
-    if !limits::check_pairs(machine, errors) {
-        return false;
-    }
+pub use limits::check_pairs as within_limits;
+
+/// Reports every mistake in the graph.
+pub fn check(program: &Program, errors: &mut Errors) -> Queues {
+    let machine = &program.machine;
+    let queues = Queues { raised: machine.raised_capacity(), raised_and_deferred: 0 };
     joint::check(machine, errors);
     if machine.graph_is_partial {
-        return true;
+        return queues;
     }
     let shadows = shadowed::find(machine);
     shadowed::report(machine, &shadows, errors);
@@ -41,5 +43,5 @@ pub fn check(machine: &Machine, errors: &mut Errors) -> bool {
         let is_dead = |arm: ArmId| machine[arm].waivers.shadowed && !shadows[arm.0].is_empty();
         require::check(&Graph::new(machine, &is_dead), errors);
     }
-    true
+    queues
 }

@@ -11,6 +11,9 @@ pub struct UserCode {
     pub functions: BTreeMap<FunctionId, Function>,
     /// The type of a task's future has no name, so these and their `done` arms stand inside `run`.
     pub tasks: BTreeMap<StateId, Task>,
+    pub can_raise: bool,
+    /// For each field, whether the default of another borrows it.
+    pub is_read_by_default: Vec<bool>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -1,7 +1,7 @@
 //! What the struct of each leaf holds.
 
 use super::Timer;
-use crate::model::{ArmId, FieldId, Machine, StateId};
+use crate::model::{ArmId, EventId, FieldId, Machine, StateId};
 use proc_macro2::Ident;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -53,7 +53,7 @@ pub struct Layout {
     /// The states whose history some target reads, in document order.
     pub remembering: Vec<StateId>,
     /// The events that can wait, in declaration order.
-    pub deferred_events: Vec<crate::model::EventId>,
+    pub deferred_events: Vec<EventId>,
 }
 
 impl Slot {
@@ -128,6 +128,19 @@ impl Layout {
             machine.encloses(group, slot.owner) && slot.kind != SlotKind::Paused(group)
         });
         slots
+    }
+
+    /// The place on a group's shelf that a leaf has.
+    pub fn tier_of(&self, machine: &Machine, group: StateId, leaf: StateId) -> StateId {
+        Some(machine.child_holding(group, leaf))
+            .filter(|it| self.pausable.contains_key(it))
+            .unwrap_or(group)
+    }
+
+    /// Whether the state is a group whose descendants can hold the user's data.
+    pub fn has_data_below(&self, machine: &Machine, state: StateId) -> bool {
+        let mut below = machine.subtree(state).skip(1).flat_map(|it| self.owned_by(it));
+        machine.is_group(state) && below.any(|slot| slot.holds_user_data())
     }
 
     /// Whether `interrupt` can be paused while `known`, which lies in a sibling of it, is active.

@@ -24,12 +24,15 @@ pub enum Local {
     Change,
     Dt,
     Frame,
+    /// Time that timers count down.
+    Passed,
     /// Time that becomes owed.
     Lapse,
     /// The raised events and the marks.
     Call,
     /// How a step reaches `run`, if that is its caller.
     Link,
+    Context,
 }
 
 /// A variable that ops set and test.

@@ -20,7 +20,8 @@ pub use op::*;
 pub use switch::*;
 pub use time::*;
 
-use crate::model::{Machine, StateId};
+use crate::model::{Machine, Param, StateId};
+use crate::user_code::{is_shared_reference, plain, tokens, words};
 
 pub struct Program {
     pub machine: Machine,
@@ -111,5 +112,22 @@ impl std::ops::Index<StepId> for Program {
 
     fn index(&self, step: StepId) -> &Step {
         &self.steps[step.0]
+    }
+}
+
+impl Program {
+    /// The positions of the shared references in the context that a raised payload may borrow from.
+    pub fn context_lent_to_raises(&self) -> Vec<usize> {
+        let Self { machine, code, .. } = self;
+        let of_hooks = code.functions.keys().flat_map(|&function| code.raises(function));
+        let raises = code.arms.iter().flat_map(|arm| &arm.actions.raises).chain(of_hooks);
+        let borrowing = raises.filter(|raise| machine[raise.event].borrows);
+        let names = words(&borrowing.flat_map(|raise| raise.payload.clone()).collect());
+        let is_lent = |&position: &usize| {
+            let Param { name, ty, .. } = &machine.context[position];
+            let is_elided = tokens(ty.clone()).get(1).is_some_and(|second| !second.is("'"));
+            is_shared_reference(ty) && is_elided && names.contains(&plain(name))
+        };
+        (0..machine.context.len()).filter(is_lent).collect()
     }
 }

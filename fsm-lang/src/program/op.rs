@@ -77,8 +77,8 @@ pub enum Op {
     Hold(StepId),
     /// Queues the event and finishes: refused, if it is a replay or finds no room.
     Defer(EventId),
-    /// Finishes as the table says, unless that says to run code.
-    LookUp,
+    /// Finishes as the table says. Where that says to run code, the ops do.
+    LookUp(Vec<Op>),
 
     Timer(ArmId, TimerOp),
     /// Of the time that a state's `update` hook is owed.
@@ -119,6 +119,8 @@ pub struct Try {
     pub arm: ArmId,
     pub event: Option<EventId>,
     pub mode: Mode,
+    /// Whether a guard or a pattern can refuse. If not, `passed` never runs.
+    pub can_pass: bool,
     /// For each of the arm's skippable branches, when it comes to nothing.
     pub skips: Vec<Condition>,
     /// What follows each branch, and then each one that was skipped. [`Mode::Ask`] has one list.
@@ -186,7 +188,7 @@ macro_rules! blocks {
     ($op:expr, $iter:ident $(, $mut:tt)?) => {
         match $op {
             Op::OnFire(_, ops) | Op::Repeat(ops) | Op::ForEach(_, _, ops) | Op::Claim(_, ops)
-            | Op::Lap(ops) | Op::Consume { failed: ops, .. }
+            | Op::Lap(ops) | Op::LookUp(ops) | Op::Consume { failed: ops, .. }
             | Op::Offer(Offer { then: ops, .. }) => vec![ops],
             Op::If(_, then, otherwise) => vec![then, otherwise],
             Op::ByLeaf(ByLeaf { cases, otherwise, .. }) => {
@@ -241,7 +243,10 @@ impl Op {
 
 impl ByLeaf {
     pub fn case(&self, leaf: StateId) -> &[Op] {
-        let own = self.cases.iter().find(|(leaves, _)| leaves.binary_search(&leaf).is_ok());
+        let has_it = |(leaves, _): &&(Vec<StateId>, _)| leaves.binary_search(&leaf).is_ok();
+        // Cases are mostly in the order of their leaves, and there can be thousands.
+        let likely = self.cases.partition_point(|(leaves, _)| leaves[0] <= leaf).saturating_sub(1);
+        let own = self.cases.get(likely).filter(has_it).or_else(|| self.cases.iter().find(has_it));
         own.map(|(_, ops)| ops).or(self.otherwise.as_ref()).map_or(&[], Vec::as_slice)
     }
 }

@@ -79,6 +79,15 @@ impl Next {
         slots.iter().any(|(_, fill)| matches!(fill, Fill::Region(next) if next.is_open()))
     }
 
+    /// How many slots it fills.
+    pub fn width(&self) -> usize {
+        let Self::Leaf { slots, .. } = self else { return usize::from(u16::MAX) };
+        slots
+            .iter()
+            .map(|(_, fill)| if let Fill::Region(next) = fill { 1 + next.width() } else { 1 })
+            .sum()
+    }
+
     /// The locals that it moves.
     pub fn locals(&self) -> Vec<Local> {
         match self {

@@ -10,6 +10,13 @@ pub struct Timer {
     pub length: Length,
 }
 
+impl Timer {
+    /// Whether it is an `every` that must hold its period.
+    pub fn keeps_period(&self) -> bool {
+        self.repeats && !matches!(self.length, Length::Literal { .. })
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Length {
     Literal {
@@ -28,7 +35,7 @@ pub enum Length {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum TimerOp {
-    /// Gives it a length that is not a literal.
+    /// Gives it a length that is not a literal, or notes that of its field.
     Arm,
     /// An update begins, so it fires if it was waiting for one.
     Wake,
@@ -48,6 +55,8 @@ pub enum TimerOp {
     Spend,
     /// Reports its deadline.
     Deadline,
+    /// If this later timer on its field is to be due again, it is not.
+    Precede(ArmId),
     /// Undoes a [`Self::Ring`] whose arm did not end, and notes a time that its field was given.
     Recover,
     /// Becomes owed [`super::Local::Lapse`].
@@ -85,7 +94,7 @@ pub enum FrameOp {
 pub struct Departure {
     pub timer: ArmId,
     pub domain: StateId,
-    /// That no interrupt which it pushes is paused.
+    /// That its `push` or `pop` will not stay.
     pub condition: Condition,
 }
 

@@ -73,7 +73,15 @@ impl<'m> Attempt<'m> {
         }
         let (arm, event) = (self.id, self.event);
         let (skips, passed) = (Vec::new(), Vec::new());
-        vec![Op::Try(Try { arm, event, mode: Mode::Ask, skips, taken: vec![held], passed })]
+        vec![Op::Try(Try {
+            arm,
+            event,
+            mode: Mode::Ask,
+            can_pass: true,
+            skips,
+            taken: vec![held],
+            passed,
+        })]
     }
 }
 
@@ -140,8 +148,9 @@ impl<'m> Lowering<'m> {
         let branches = attempt.branches.iter().cloned().chain(skipped);
         let taken = branches.map(|branch| follow(self, &branch)).collect();
         let (arm, event) = (attempt.id, attempt.event);
-        let passed = if attempt.can_pass { passed } else { Vec::new() };
-        vec![Op::Try(Try { arm, event, mode, skips: skips.collect(), taken, passed })]
+        let can_pass = attempt.can_pass && mode != Mode::Act;
+        let passed = if can_pass { passed } else { Vec::new() };
+        vec![Op::Try(Try { arm, event, mode, can_pass, skips: skips.collect(), taken, passed })]
     }
 
     fn condition(&self, known: StateId, arm: &Arm) -> Condition {

@@ -11,8 +11,13 @@ use std::collections::BTreeMap;
 
 pub fn gather(machine: &Machine) -> UserCode {
     let is_joint = joint_arms(machine);
-    let mut code =
-        UserCode { arms: Vec::new(), functions: BTreeMap::new(), tasks: BTreeMap::new() };
+    let mut code = UserCode {
+        arms: Vec::new(),
+        functions: BTreeMap::new(),
+        tasks: BTreeMap::new(),
+        can_raise: false,
+        is_read_by_default: vec![false; machine.fields.len()],
+    };
     for id in machine.arm_ids() {
         let arm = arm_code(machine, &machine[id], is_joint[id.0]);
         code.functions.extend(arm_functions(machine, id, &arm, is_joint[id.0]));
@@ -27,7 +32,12 @@ pub fn gather(machine: &Machine) -> UserCode {
         }
     }
     let presets = (0..machine.presets.len()).map(PresetId);
-    code.functions.extend(presets.map(|preset| default_function(machine, preset)));
+    for (id, function) in presets.map(|preset| default_function(machine, preset)) {
+        function.fields.iter().for_each(|field| code.is_read_by_default[field.0] = true);
+        code.functions.insert(id, function);
+    }
+    code.can_raise = machine.arms.iter().any(|arm| !arm.raises.is_empty())
+        || code.functions.keys().any(|&function| !code.raises(function).is_empty());
     code
 }
 
@@ -247,7 +257,7 @@ fn arm_functions(
             state: arm.state,
             fields: machine.fields_in_scope(to.domain),
             is_async: machine.is_async && may_await(&expressions(&outputs)),
-            can_fail: machine.error.is_some(),
+            can_fail: machine.error.is_some() && !outputs.is_empty(),
             body: FunctionBody::Consume { inputs: fields.chain(inputs).collect(), outputs },
         };
         functions.push((FunctionId::Consume(id, branch), consume));

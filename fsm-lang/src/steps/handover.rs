@@ -141,9 +141,7 @@ impl<'m> Lowering<'m> {
             parts.extend(
                 layout.held_by(machine, state).into_iter().filter(goes_nowhere).map(Part::Slot),
             );
-            let mut below = machine.subtree(state).skip(1).flat_map(|it| layout.owned_by(it));
-            let has_data_below = machine.is_group(state) && below.any(|it| it.holds_user_data());
-            parts.extend(has_data_below.then_some(Part::Below(state)));
+            parts.extend(layout.has_data_below(machine, state).then_some(Part::Below(state)));
         }
         parts.reverse();
         parts

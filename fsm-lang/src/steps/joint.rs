@@ -29,6 +29,7 @@ struct Chooser<'m> {
 /// A transition that a region may take.
 struct Candidate {
     phases: Phases,
+    from: Option<Var>,
     /// What its switch needs of the arm's outputs and the defaults.
     locals: Vec<Local>,
 }
@@ -127,7 +128,7 @@ impl<'m> Lowering<'m> {
             for (position, candidate) in candidates.iter().enumerate() {
                 let stash =
                     (!candidate.locals.is_empty()).then_some(Var::Values(*region, position + 1));
-                for var in stash.into_iter().chain(candidate.phases.from) {
+                for var in stash.into_iter().chain(candidate.from) {
                     let declaration = Op::Let(var, Operand::Nothing);
                     ops.extend((!ops.contains(&declaration)).then_some(declaration));
                 }
@@ -146,7 +147,7 @@ impl<'m> Lowering<'m> {
         };
         ops.extend(regions.iter().rev().flat_map(|region| phase(region, &leave)));
         ops.extend(self.lap());
-        let switch = |stash, Candidate { phases, locals }: &Candidate| {
+        let switch = |stash, Candidate { phases, locals, .. }: &Candidate| {
             let unstash = (!locals.is_empty()).then(|| Op::Unstash(stash, locals.clone(), None));
             let coerce = phases.leave.iter().filter(is_coercion).cloned();
             unstash.into_iter().chain(coerce).chain([phases.switch.clone()]).collect()
@@ -192,14 +193,14 @@ impl<'m> Lowering<'m> {
         let outputs = self.code[attempt.id].branches[transition.branch].iter().map(|it| it.local);
         let locals: Vec<_> = outputs.chain(self.prepared_by(&phases.prepare)).collect();
         let number = candidates.len() + 1;
-        let leaf = Operand::LeafOf(self.machine.region_of(transition.domain));
+        let noted = self.region_to_note(transition).filter(|_| !phases.arrive[3].is_empty());
         let mut ops = phases.prepare.clone();
-        ops.extend(phases.from.map(|var| Op::Set(var, leaf)));
+        ops.extend(noted.map(|it| Op::Set(Var::From(it), Operand::LeafOf(it))));
         ops.extend(
             (!locals.is_empty()).then(|| Op::Stash(Var::Values(region, number), locals.clone())),
         );
         ops.push(Op::Set(Var::Taken(region), Operand::Number(number)));
-        candidates.push(Candidate { phases, locals });
+        candidates.push(Candidate { phases, from: noted.map(Var::From), locals });
         Op::only_if(branch.allowed.clone(), ops)
     }
 

@@ -24,8 +24,7 @@ impl<'m> Lowering<'m> {
 
     /// `follow` keeps timers in step with their fields.
     pub fn settle(&mut self, conditions: &[Op], follow: &[Op], dispatch: StepId) -> Vec<Op> {
-        let raises = self.code.functions.keys().any(|&it| !self.code.raises(it).is_empty())
-            || self.code.arms.iter().any(|arm| !arm.actions.raises.is_empty());
+        let raises = self.code.can_raise;
         let defers = !self.layout.deferred_events.is_empty();
         let end = Vec::from_iter((!conditions.is_empty()).then_some(Op::EndSettling));
         let offer = |sender, then| Op::Offer(Offer { sender, dispatch, then });

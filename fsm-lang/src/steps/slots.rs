@@ -91,8 +91,7 @@ fn timer(machine: &Machine, id: ArmId) -> Option<Timer> {
 fn update_can_stop(machine: &Machine, code: &UserCode) -> bool {
     let is_timed = machine.arms.iter().any(|arm| arm.time().is_some())
         || machine.states.iter().any(|state| state.hooks.update.is_some());
-    let handles_events = machine.arms.iter().any(|arm| arm.defers())
-        || code.functions.keys().any(|&function| !code.raises(function).is_empty());
+    let handles_events = machine.arms.iter().any(|arm| arm.defers()) || code.can_raise;
     let runs_in_update = |function: FunctionId| match function {
         FunctionId::Arm(arm) | FunctionId::Consume(arm, _) => {
             handles_events || is_tried_in_settling(&machine[arm]) || machine[arm].time().is_some()

@@ -66,7 +66,12 @@ impl Lowering<'_> {
             Stage::ArmTimers => {
                 let is_computed = |arm| {
                     let length = self.layout.timers.get(arm).map(|timer| timer.length);
-                    matches!(length, Some(Length::Computed | Length::Period(_)))
+                    match length {
+                        Some(Length::Countdown { counter, .. }) => {
+                            self.layout.owes && counter == *arm
+                        }
+                        _ => matches!(length, Some(Length::Computed | Length::Period(_))),
+                    }
                 };
                 let arms = self.machine[state].arms.iter().filter(|arm| is_computed(arm));
                 arms.map(|&arm| Op::Timer(arm, TimerOp::Arm)).collect()

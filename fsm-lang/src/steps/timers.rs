@@ -3,7 +3,7 @@
 use super::lowering::{Lowering, Order};
 use crate::model::{ArmId, StateId};
 use crate::program::{Condition, FrameOp, FunctionId, HookKind, Length, Mark, Mode, Op, Operand};
-use crate::program::{ShareOp, StepRole, TimerOp, Var};
+use crate::program::{ShareOp, StepRole, Timer, TimerOp, Var};
 
 impl Lowering<'_> {
     /// A state's timers, as written.
@@ -53,9 +53,13 @@ impl Lowering<'_> {
     /// Makes time owed to each running timer and `update` hook.
     pub fn owe_time(&mut self, follow: &[Op]) -> Vec<Op> {
         let owe = self.for_each_running(&|this, state| {
+            let precede = this.timers_of(state).flat_map(|timer| {
+                this.later_on_field(timer)
+                    .map(move |later| Op::Timer(timer, TimerOp::Precede(later)))
+            });
             let [recover, owe] =
                 [TimerOp::Recover, TimerOp::Owe].map(|op| this.timer_ops(state, op));
-            [recover, owe, this.share_ops(state, ShareOp::Owe)].concat()
+            [precede.collect(), recover, owe, this.share_ops(state, ShareOp::Owe)].concat()
         });
         [&owe[..], follow].concat()
     }
@@ -88,9 +92,18 @@ impl Lowering<'_> {
             .collect()
     }
 
+    /// The other `after` arms on a timer's field that are sure to be active, and fire after it.
+    fn later_on_field(&self, timer: ArmId) -> impl Iterator<Item = ArmId> {
+        let Timer { state, length, .. } = self.layout.timers[&timer];
+        let timers = self.machine.outwards(state).flat_map(|it| self.timers_of(it));
+        let later = timers.skip_while(move |&it| it != timer).skip(1);
+        later.filter(move |it| {
+            self.layout.timers[it].length == length && matches!(length, Length::Countdown { .. })
+        })
+    }
+
     /// The timer is spent only at the switch, so if the arm fails or is dropped it is still due.
     fn fire(&mut self, timer: ArmId) -> Vec<Op> {
-        let machine = self.machine;
         let (state, length) = (self.layout.timers[&timer].state, self.layout.timers[&timer].length);
         let counts_down = matches!(length, Length::Countdown { .. });
         let spend = vec![Op::Timer(timer, TimerOp::Spend)];
@@ -107,11 +120,8 @@ impl Lowering<'_> {
             return fire;
         }
         // Only a field can be due twice at one moment: any other timer of zero length waits.
-        let later =
-            machine.outwards(state).flat_map(|it| self.timers_of(it)).skip_while(|&it| it != timer);
-        let on_same_field = later.skip(1).filter(|it| self.layout.timers[it].length == length);
         let mut ring = vec![Op::Mark(Mark::Rang(timer))];
-        ring.extend(on_same_field.map(|other| Op::Timer(other, TimerOp::ComeDue)));
+        ring.extend(self.later_on_field(timer).map(|other| Op::Timer(other, TimerOp::ComeDue)));
         ring.push(Op::Timer(timer, TimerOp::Ring));
         let sit_out = vec![Op::Timer(timer, TimerOp::SitOut)];
         Op::branch(Condition::Marked(Mark::Rang(timer)), sit_out, [ring, fire].concat())

@@ -5,12 +5,10 @@ use super::handover::Handover;
 use super::lowering::Lowering;
 use super::stages::Stage;
 use crate::model::{Entry, Inside, Route, StateId, Value};
-use crate::program::{Next, Op, Operand, Reason, StepRole, Var};
+use crate::program::{Next, Op, Operand, Reason, StepRole, Var, each_op};
 
 /// In a joint step, every transition finishes one phase before any begins the next.
 pub struct Phases {
-    /// The leaf that is left, if `changed` must be told and it has to be looked up.
-    pub from: Option<Var>,
     pub prepare: Vec<Op>,
     pub leave: Vec<Op>,
     pub switch: Op,
@@ -54,18 +52,15 @@ impl<'m> Lowering<'m> {
         let is_own = shared_source.is_none();
         let cause = Some(reason).filter(|_| is_own && machine.events_of(arm).len() < 2);
 
-        let Phases { from, prepare, leave, switch, arrive } =
-            self.phases(&transition, cause, is_own);
-        let note =
-            from.map(|var| Op::Let(var, Operand::LeafOf(machine.region_of(transition.domain))));
-        let mut ops = [Vec::from_iter(note), prepare, leave, at_switch, self.lap()].concat();
-        let blames =
-            !arrive[3].is_empty() || matches!(transition.kind, TransitionKind::Move { .. });
-        match transition.kind {
-            TransitionKind::Move { to, .. } => {
-                ops.extend(self.consume(&transition, to, cause, switch, arrive))
-            }
-            _ => ops.extend([vec![switch], arrive.concat()].concat()),
+        let Phases { prepare, leave, switch, arrive } = self.phases(&transition, cause, is_own);
+        let mut ops = [prepare, leave, at_switch, self.lap()].concat();
+        ops.extend(match transition.kind {
+            TransitionKind::Move { to, .. } => self.consume(&transition, to, cause, switch, arrive),
+            _ => [vec![switch], arrive.concat()].concat(),
+        });
+        let blames = tells(&ops);
+        if let Some(region) = self.region_to_note(&transition).filter(|_| blames) {
+            ops.insert(0, Op::Let(Var::From(region), Operand::LeafOf(region)));
         }
         let target = transition.route().map(|route| self.snake(route.places[0].state));
         let name = match (transition.kind, target) {
@@ -86,20 +81,19 @@ impl<'m> Lowering<'m> {
         cause: Option<Reason>,
         is_mentioned: bool,
     ) -> Phases {
-        let machine = self.machine;
         let Handover { prepare, coerce, switch } = self.handover(transition, is_mentioned);
-        let region = machine.region_of(transition.domain);
-        let arrive = self.arrive(transition, &switch.next, cause);
-        let is_told =
-            !arrive[3].is_empty() || matches!(transition.kind, TransitionKind::Move { .. });
-        let is_unknown = machine.is_group(machine.leaf_in(region, transition.source));
         Phases {
-            from: (is_told && is_unknown).then_some(Var::From(region)),
             prepare,
             leave: [self.leave(transition), coerce].concat(),
+            arrive: self.arrive(transition, &switch.next, cause),
             switch: Op::Switch(Box::new(switch)),
-            arrive,
         }
+    }
+
+    /// The region whose leaf must be put in [`Var::From`] for `changed` hooks, if it is not known.
+    pub fn region_to_note(&self, transition: &Transition) -> Option<StateId> {
+        let region = self.machine.region_of(transition.domain);
+        self.machine.is_group(self.machine.leaf_in(region, transition.source)).then_some(region)
     }
 
     /// Inside `run`, makes the time that the step has awaited owed to the states that are active.
@@ -141,9 +135,9 @@ impl<'m> Lowering<'m> {
         let hooks = around.flat_map(|state| self.stage(state, Stage::Changed)).chain(changed);
         let hooks = hooks.collect();
         let region = machine.region_of(domain);
-        let from = match machine.leaf_in(region, transition.source) {
-            group if machine.is_group(group) => Operand::FirstOf(vec![Var::From(region)]),
-            leaf => Operand::State(leaf),
+        let from = match self.region_to_note(transition) {
+            Some(region) => Operand::FirstOf(vec![Var::From(region)]),
+            None => Operand::State(machine.leaf_in(region, transition.source)),
         };
         let to = next.landing().map_or(Operand::LeafOf(region), Operand::State);
         [record, arm_timers, enter, tell(from, to, cause, hooks)]
@@ -205,6 +199,12 @@ fn tell(from: Operand, to: Operand, cause: Option<Reason>, mut hooks: Vec<Op>) -
         hooks.insert(0, Op::Let(Var::Change, change));
     }
     hooks
+}
+
+fn tells(ops: &[Op]) -> bool {
+    let mut tells = false;
+    each_op(ops, &mut |op| tells |= matches!(op, Op::Let(Var::Change, _)));
+    tells
 }
 
 /// Whether the route goes by history, and needs no field of the states that it leaves.

@@ -200,9 +200,8 @@ impl Lowering<'_> {
         }
         let domains = attempt.branches.iter().map(|branch| Some(branch.transition?.domain));
         let domain = domains.collect::<Option<Vec<_>>>()?.into_iter().max()?;
-        let pushes =
-            attempt.branches.into_iter().filter(|it| it.transition.is_some_and(|it| it.is_push()));
-        let condition = Condition::all(pushes.map(|it| it.allowed).chain([attempt.condition]));
+        let allowed = attempt.branches.into_iter().map(|branch| branch.allowed);
+        let condition = Condition::all(allowed.chain([attempt.condition]));
         Some(Departure { timer, domain, condition })
     }
 

@@ -1,19 +1,28 @@
-//! What the user's code may do. A wrong "yes" costs a little generated code, and changes nothing.
+//! What the user's code may do. A wrong answer costs a little generated code, or is a compile error.
 
-use super::{Token, flattened};
+use super::{Token, flattened, inside, is_among, tokens};
 use proc_macro2::TokenStream;
 
+const MACROS_THAT_DO_NOT_AWAIT: &str = "assert assert_eq assert_ne dbg debug_assert eprint eprintln \
+    format format_args matches panic print println todo unimplemented unreachable vec write writeln";
+const NOT_REFERENCES: &str = "bool char f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize \
+    Arc Box Duration Option Rc Result String Vec";
+
 pub fn may_await(code: &TokenStream) -> bool {
-    has_word_or_macro(code, "await")
+    has_word_or_macro(&tokens(code.clone()), "await", MACROS_THAT_DO_NOT_AWAIT)
 }
 
 pub fn may_return(code: &TokenStream) -> bool {
-    has_word_or_macro(code, "return")
+    has_word_or_macro(&tokens(code.clone()), "return", "")
 }
 
-fn has_word_or_macro(code: &TokenStream, word: &str) -> bool {
-    let words = super::words(code);
-    words.contains(word) || words.contains("!")
+fn has_word_or_macro(code: &[Token], word: &str, known_macros: &str) -> bool {
+    let is_unknown_macro = |call: &[Token]| {
+        let is_unknown = call[0].word().is_some_and(|name| !is_among(known_macros, name));
+        is_unknown && call[1].is("!") && call[2].any_group().is_some()
+    };
+    code.windows(3).any(is_unknown_macro)
+        || code.iter().any(|it| it.is(word) || has_word_or_macro(&inside(it), word, known_macros))
 }
 
 /// Whether two types are spelt alike, and so are the same type.
@@ -22,8 +31,13 @@ pub fn same_tokens(one: &TokenStream, other: &TokenStream) -> bool {
 }
 
 pub fn is_shared_reference(ty: &TokenStream) -> bool {
-    let tokens = flattened(ty);
+    let tokens = super::opened(ty);
     let referent = if tokens.get(1).is_some_and(|it| it.is("'")) { 3 } else { 1 };
     let is = |position: usize, text| tokens.get(position).is_some_and(|it: &Token| it.is(text));
     is(0, "&") && !is(referent, "mut")
+}
+
+/// Any name can be an alias for one.
+pub fn may_be_reference(ty: &TokenStream) -> bool {
+    flattened(ty).first().and_then(Token::word).is_none_or(|first| !is_among(NOT_REFERENCES, first))
 }

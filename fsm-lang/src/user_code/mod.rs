@@ -1,9 +1,9 @@
 //! The user's Rust, which every stage handles as tokens.
 
 mod cursor;
+mod effects;
 mod fragments;
 mod names;
-mod effects;
 mod opaque;
 mod search;
 mod source_text;
@@ -12,10 +12,10 @@ mod types;
 mod uses;
 
 pub use cursor::Cursor;
+pub use effects::*;
 pub use fragments::*;
 pub use names::*;
 pub use opaque::Braces;
-pub use effects::*;
 pub use search::*;
 pub use source_text::*;
 pub use token::*;

@@ -1,12 +1,14 @@
 //! `EnemyCrowd`: the calls that lend the context to members, and what the storage asks of them.
 
-use super::emitter::{Emitter, SplitGenerics, lent_type};
-use super::scope::Scope;
+use super::emitter::Emitter;
+use super::generics::SplitGenerics;
+use super::ops::{Body, Subject};
 use super::tokens::*;
-use fsm_lang::model::{Body, Holding, StateId};
-use fsm_lang::plan::{Condition, Slot, without_history};
+use fsm_lang::blueprint::CrowdCalls;
+use fsm_lang::model::{self, Holding, StateId};
+use fsm_lang::program::Op;
 use fsm_lang::user_code::plain;
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 /// The context, as a crowd's methods have it.
@@ -21,8 +23,13 @@ struct Lending {
 }
 
 impl Emitter<'_> {
-    pub fn crowd(&self) -> TokenStream {
-        let Some(body) = self.machine.crowd_body() else { return TokenStream::new() };
+    /// The struct, and the impls.
+    pub fn crowd(&self) -> (TokenStream, TokenStream) {
+        let Some((body, calls)) =
+            self.machine.crowd_body().zip(self.blueprint.calls.crowd.as_ref())
+        else {
+            return Default::default();
+        };
         let Self { machine, krate, vis, dispatcher_type, .. } = self;
         let lending = self.lending(&body);
         let SplitGenerics { defined, declared, args, where_clause } =
@@ -45,12 +52,12 @@ impl Emitter<'_> {
             plain(&machine.name),
             plain(&machine.context[0].name)
         ));
-        let methods = [self.spawn(&lending), self.handle_one(&lending), self.update_all(&lending)];
-        let (member, lints) = (self.member(), self.signature_lints());
-        quote! {
-            #summary
-            #vis struct #name #defined #where_clause { members: #storage }
-
+        let methods =
+            [self.spawn(&lending), self.handle_one(&lending), self.update_all(&lending, calls)];
+        let (member, lints) = (self.member(calls), self.signature_lints());
+        let definition =
+            quote!(#summary #vis struct #name #defined #where_clause { members: #storage });
+        let impls = quote! {
             #lints
             impl #declared #crowd #where_clause {
                 /// A crowd with no members. It allocates nothing yet.
@@ -89,12 +96,13 @@ impl Emitter<'_> {
 
             #saves
             #member
-        }
+        };
+        (definition, impls)
     }
 
     fn crowd_saves(
         &self,
-        body: &Body,
+        body: &model::Body,
         crowd: &TokenStream,
         where_storage: &dyn Fn(TokenStream) -> TokenStream,
     ) -> Option<TokenStream> {
@@ -128,7 +136,7 @@ impl Emitter<'_> {
         Some(quote!(#write #read))
     }
 
-    fn lending(&self, Body { ty, holding, is_mutable, .. }: &Body) -> Lending {
+    fn lending(&self, model::Body { ty, holding, is_mutable, .. }: &model::Body) -> Lending {
         let (runtime, context) = (&self.runtime, &self.machine.context);
         let body = local(&context[0].name);
         let (body_type, lent) = match (holding, is_mutable) {
@@ -140,33 +148,31 @@ impl Emitter<'_> {
         // `impl Trait` is not inferred from a `&mut` where a `&` is wanted.
         let lent = if *holding == Holding::Value && !is_mutable { quote!(&*#lent) } else { lent };
         let names: Vec<_> = context[1..].iter().map(|param| local(&param.name)).collect();
-        let types = context[1..].iter().map(lent_type);
+        let types = &self.context_types[1..];
         let (params, args) = (quote!(#(#names: #types,)*), quote!(#lent, #(#names,)*));
         Lending { body: quote!(#body), body_type, params, args }
     }
 
     fn spawn(&self, Lending { body, body_type, params, args }: &Lending) -> TokenStream {
-        let Self { krate, vis, dispatcher_type, .. } = self;
-        let entry = without_history(self.machine.start());
-        let fields = self.plan.required_fields(&entry);
-        let names: Vec<_> = fields.iter().map(|&field| self.new_value(field)).collect();
-        let types = fields.iter().map(|&field| &self.machine[field].ty);
+        let Self { krate, vis, dispatcher_type, context_lifetime, .. } = self;
+        let fields = self.required_fields(&self.blueprint.calls.start);
+        let (names, types) = (self.names(fields.clone()), self.types(fields));
         let (id, insert) = (quote!(#krate::crowd::Id), quote!(self.members.insert(machine, body)));
-        let can_fail = self.settling.can_fail && self.plan.start_settles(&self.settling, &entry);
+        let can_fail = self.blueprint.start.can_fail;
         let (output, started, inserted, errors) = if can_fail {
             let errors = quote! {
                 ///
                 /// # Errors
                 /// If the machine fails to start. Nothing is added then.
             };
-            (self.or_error(Some(id)), quote!(?), ok(insert), errors)
+            (self.or_error(Some(id), true), quote!(?), ok(insert), errors)
         } else {
             (Some(id), quote!(), insert, quote!())
         };
         quote! {
             /// Starts a machine, running its hooks, and adds it.
             #errors
-            #vis fn spawn(&mut self, #(#names: #types,)* #body: #body_type, #params) -> #output {
+            #vis fn spawn #context_lifetime(&mut self, #(#names: #types,)* #body: #body_type, #params) -> #output {
                 let mut body = #body;
                 let #body = &mut body;
                 let machine = <#dispatcher_type>::new(#(#names,)* #args) #started;
@@ -192,9 +198,13 @@ impl Emitter<'_> {
         }
     }
 
-    fn update_all(&self, Lending { body, params, args, .. }: &Lending) -> TokenStream {
-        let Self { krate, runtime, vis, plan, .. } = self;
-        if !plan.has_update() {
+    fn update_all(
+        &self,
+        Lending { body, params, args, .. }: &Lending,
+        calls: &CrowdCalls,
+    ) -> TokenStream {
+        let Self { krate, runtime, vis, context_lifetime, .. } = self;
+        if calls.openings.is_empty() {
             return TokenStream::new();
         }
         let (method, errors, output, end) = match &self.machine.error {
@@ -209,27 +219,28 @@ impl Emitter<'_> {
             }
             None => (quote!(leaf), quote!(), quote!(), quote!()),
         };
-        let leaves = plan.leaves.iter().enumerate().map(|(position, &leaf)| {
+        let leaves = self.leaves.iter().enumerate().map(|(position, &leaf)| {
             let (position, opening) = (number(position), self.opening_name(leaf));
             quote!(update.#method(#position, |machine, #body| machine.#opening(dt, #args));)
         });
-        let (duration, woken) = (duration(), number(plan.leaves.len()));
-        let (finished, moves) = (self.finished(), self.success(Some(quote!(true))));
-        let can_sleep = |&&leaf: &&StateId| plan.activity(leaf).when != Condition::Always;
-        let sleepers = plan.leaves.iter().filter(can_sleep).map(|&leaf| {
+        let (duration, woken) = (duration(), number(self.leaves.len()));
+        let can_fail = self.machine.error.is_some();
+        let (finished, moves) =
+            (can_fail.then(|| quote!(?)), success(Some(quote!(true)), can_fail));
+        let sleepers = calls.sleepers.iter().map(|&leaf| {
             let (variant, opening) = (self.variant(leaf), self.opening_name(leaf));
             quote!(#variant(_) => _ = machine.#opening(dt, #args) #finished,)
         });
         quote! {
             /// Lets `dt` pass for every member. One that only waits is not visited until it is due.
             #errors
-            #vis fn update(&mut self, dt: #duration, #params) #output {
+            #vis fn update #context_lifetime(&mut self, dt: #duration, #params) #output {
                 let mut update = #runtime::Update::begin(&mut self.members, dt);
                 #(#leaves)*
                 update.#method(#woken, |machine, #body| {
                     match machine {
                         #(#sleepers)*
-                        _ => machine.fsm_update_anywhere(dt, #args) #finished,
+                        _ => machine.__update_anywhere(dt, #args) #finished,
                     }
                     #moves
                 });
@@ -238,74 +249,101 @@ impl Emitter<'_> {
         }
     }
 
-    fn member(&self) -> TokenStream {
-        let Self { plan, runtime, state_enum, dispatcher_type, .. } = self;
-        let (count, positions) = (number(plan.leaves.len()), (0..plan.leaves.len()).map(number));
-        let variants = plan.leaves.iter().map(|&leaf| self.variant(leaf));
-        let only_waits = self.in_query().only_waits(StateId::ROOT);
-        let timers = plan.has_timers().then(|| self.member_timers());
+    fn opening_name(&self, leaf: StateId) -> Ident {
+        private(&format!("update_{}", self.machine.builder(leaf)))
+    }
+
+    /// `update` for a member whose leaf is known. It answers whether the member may have left the
+    /// leaf, or now only waits.
+    fn opening(&self, leaf: StateId, ops: &[Op], calls: &CrowdCalls) -> TokenStream {
+        let Self { context_lifetime, context_params, context_args, .. } = self;
+        let can_fail = self.machine.error.is_some();
+        let (name, variant) = (self.opening_name(leaf), self.variant(leaf));
+        let output = self.or_error(Some(quote!(__fsm::bool)), can_fail);
+        let (finished, moves) =
+            (can_fail.then(|| quote!(?)), success(Some(quote!(true)), can_fail));
+        let begin = self.begin(&[ops, &calls.rest].concat());
+        let code = self.in_frame_with(
+            &[ops, &calls.rest].concat(),
+            quote!(self),
+            quote!(__fsm::Frame::new(dt)),
+            |machine| {
+                Body::new(self, Subject::Dispatcher(machine), can_fail).opening(
+                    leaf,
+                    ops,
+                    &calls.rest,
+                )
+            },
+        );
+        let answer = success(Some(quote!(has_fired || __fsm::Member::only_waits(self))), can_fail);
+        quote! {
+            #[inline(always)]
+            fn #name #context_lifetime(&mut self, dt: __fsm::Duration, #context_params) -> #output {
+                // A panic can leave a member among those of another leaf.
+                let #variant(_) = self else {
+                    ::core::hint::cold_path();
+                    self.__update_anywhere(dt, #context_args) #finished;
+                    return #moves;
+                };
+                #begin #code #answer
+            }
+        }
+    }
+
+    fn openings(&self, calls: &CrowdCalls) -> TokenStream {
+        let Self { context_lifetime, context_params, .. } = self;
+        let can_fail = self.machine.error.is_some();
+        let openings = calls.openings.iter().map(|(leaf, ops)| self.opening(*leaf, ops, calls));
+        let (output, done) = (returns(self.or_error(None, can_fail)), success(None, can_fail));
+        let begin = self.begin(&calls.anywhere);
+        let code = self.in_frame(&calls.anywhere, quote!(self), quote!(__fsm::Frame::new(dt)));
+        self.impl_block(&self.dispatcher_type, quote! {
+            #(#openings)*
+            // More callers would keep `update` from being inlined.
+            #[inline(never)]
+            fn __update_anywhere #context_lifetime(&mut self, dt: __fsm::Duration, #context_params) #output {
+                #begin #code #done
+            }
+        })
+    }
+
+    fn member(&self, calls: &CrowdCalls) -> TokenStream {
+        let Self { state_enum, dispatcher_type, .. } = self;
+        let (count, positions) = (number(self.leaves.len()), (0..self.leaves.len()).map(number));
+        let variants = self.leaves.iter().map(|&leaf| self.variant(leaf));
+        let is_busy = self.query(&calls.is_busy);
+        let idle = (!self.blueprint.finishes(&calls.is_busy)).then(|| quote!(false));
+        let timers = (!self.layout.timers.is_empty()).then(|| self.member_timers(calls));
         let members = quote! {
             type State = #state_enum;
-            const LEAVES: ::core::primitive::usize = #count;
+            const LEAVES: __fsm::usize = #count;
 
             #[inline]
             fn state(&self) -> #state_enum { self.state() }
-
             #[inline]
-            fn is(&self, state: #state_enum) -> ::core::primitive::bool { self.is(state) }
-
+            fn is(&self, state: #state_enum) -> __fsm::bool { self.is(state) }
             #[inline]
-            fn leaf(&self) -> ::core::primitive::usize {
-                match self { #(#variants(_) => #positions,)* }
-            }
-
+            fn leaf(&self) -> __fsm::usize { match self { #(#variants(_) => #positions,)* } }
             #[inline]
-            fn only_waits(&self) -> ::core::primitive::bool { #only_waits }
-
+            fn only_waits(&self) -> __fsm::bool { !__fsm::block(|| { #is_busy #idle }) }
             #timers
         };
-        self.impl_block(&quote!(#runtime::Member for #dispatcher_type), members)
+        let openings = (!calls.openings.is_empty()).then(|| self.openings(calls));
+        let member = self.impl_block(&quote!(__fsm::Member for #dispatcher_type), members);
+        quote!(#openings #member)
     }
 
-    fn member_timers(&self) -> TokenStream {
-        let (runtime, duration) = (&self.runtime, duration());
-        let (query, scope) = (self.in_query(), self.in_dispatcher());
-        let deadlines = query.for_all_timers(&|timer| {
-            let deadline = query.deadline(timer);
-            quote!(visit(#deadline);)
-        });
-        let postpone = scope.for_all_timers(&|timer| scope.postpone(timer, &quote!(time)));
-        let elapse = scope.for_all_timers(&|timer| scope.elapse(timer, &quote!(time)));
+    fn member_timers(&self, calls: &CrowdCalls) -> TokenStream {
+        let deadlines = self.query(&self.blueprint.calls.deadlines);
+        let [postpone, elapse] =
+            [&calls.postpone, &calls.elapse].map(|ops| Body::of_self(self, false).ops(ops, false));
         quote! {
             #[inline]
-            fn deadlines(&self, mut visit: impl ::core::ops::FnMut(#runtime::Wait)) { #deadlines }
-
+            fn deadlines(&self, mut report: impl ::core::ops::FnMut(__fsm::Wait)) { #deadlines }
             #[inline]
-            fn postpone(&mut self, time: #duration) { #postpone }
-
+            fn postpone(&mut self, delay: __fsm::Duration) { let passed = __fsm::Wait::new(delay); #postpone }
             #[inline]
-            fn elapse(&mut self, time: #runtime::Wait) { #elapse }
+            fn elapse(&mut self, passed: __fsm::Wait) { #elapse }
         }
-    }
-}
-
-impl Scope<'_> {
-    /// Whether the active site of a region, and those in its own regions, only wait.
-    fn only_waits(&self, region: StateId) -> TokenStream {
-        let case = |site: StateId| {
-            let activity = self.plan.activity(site);
-            if activity.when == Condition::Always {
-                return (site, quote!());
-            }
-            let untried = (activity.when != Condition::Never).then(|| self.test(&activity.when));
-            let queue = activity.replays.then(|| self.place(Slot::DEFERRED));
-            let regions = self.machine.regions(site).iter().map(|&it| self.only_waits(it));
-            let tests = (untried.map(|test| quote!(!#test)).into_iter())
-                .chain(queue.map(|queue| quote!(#queue.is_empty())))
-                .chain(regions.map(|test| quote!((#test))));
-            (site, tests.reduce(|a, b| quote!(#a && #b)).unwrap_or_else(|| quote!(true)))
-        };
-        let cases = self.machine.leaves(region).into_iter().map(case).collect();
-        self.match_leaves(region, cases, &quote!(false))
     }
 }

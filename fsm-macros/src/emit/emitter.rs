@@ -1,20 +1,26 @@
 //! The names, generics and signatures that the generated items of one machine share.
 
-use super::functions::{Functions, mark_used};
-use super::generics;
+use super::generics::{self, SplitGenerics};
 use super::tokens::*;
-use fsm_lang::model::{EventId, FieldId, Generics, Machine, Param, StateId, escaped};
-use fsm_lang::plan::{Plan, Settling, Table};
+use fsm_lang::blueprint::Blueprint;
+use fsm_lang::lists::Namer;
+use fsm_lang::model::{ArmId, EventId, Machine, Param, StateId, escaped};
+use fsm_lang::program::{FunctionId, Layout, Program, StepId, UserCode};
 use fsm_lang::user_code::{plain, stream, tokens, words};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
+use std::cell::RefCell;
+use std::collections::HashMap;
 
-pub struct Emitter<'p> {
-    pub plan: &'p Plan<'p>,
-    pub machine: &'p Machine,
-    pub settling: Settling,
-    pub table: Option<Table>,
-    pub functions: Functions,
+pub struct Emitter<'b> {
+    pub blueprint: &'b Blueprint,
+    pub machine: &'b Machine,
+    pub layout: &'b Layout,
+    pub code: &'b UserCode,
+    /// The leaves of the machine's body: the variants of the dispatcher.
+    pub leaves: Vec<StateId>,
+    /// For each region, how many leaves it has.
+    pub leaf_counts: Vec<usize>,
     /// `fsm_core`, and the module in it for generated code.
     pub krate: TokenStream,
     pub runtime: TokenStream,
@@ -26,11 +32,14 @@ pub struct Emitter<'p> {
     pub associated_types: Vec<TokenStream>,
     /// `<'event>`, for functions, if a payload borrows.
     pub event_lifetime: TokenStream,
+    /// The same, if a raised payload may borrow from the context.
+    pub context_lifetime: TokenStream,
     pub dispatcher: Ident,
     pub dispatcher_type: TokenStream,
     pub state_enum: Ident,
     pub event_enum: Ident,
     pub event_type: TokenStream,
+    pub context_types: Vec<TokenStream>,
     /// The context, as generated code takes it and passes it on. Each item ends in a comma.
     pub context_params: TokenStream,
     pub context_args: TokenStream,
@@ -38,39 +47,51 @@ pub struct Emitter<'p> {
     pub context_used: TokenStream,
     pub asyncness: TokenStream,
     pub awaited: TokenStream,
-    pub has_long_signatures: bool,
-    /// For each region, how many leaves it has.
-    pub leaf_counts: Vec<usize>,
+    has_long_signatures: bool,
+    names: RefCell<PrivateNames>,
 }
 
-pub struct SplitGenerics {
-    /// The parameters of a type's definition, defaults included, without the angle brackets.
-    pub defined: Vec<TokenStream>,
-    pub declared: TokenStream,
-    pub args: TokenStream,
-    pub where_clause: TokenStream,
+/// Something that is named only once it is needed.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Private {
+    Function(FunctionId),
+    Step(StepId),
+    Helper(Helper),
+    /// Variants of the private enums.
+    Arm(ArmId),
+    State(StateId),
 }
 
-impl SplitGenerics {
-    pub fn new(generics: &Generics) -> Self {
-        let params = generics.params.iter();
-        let defined = params.clone().map(|param| {
-            let (declaration, default) = (&param.declaration, param.default.iter());
-            quote!(#declaration #(= #default)*)
-        });
-        let declared: Vec<_> = params.clone().map(|param| param.declaration.clone()).collect();
-        Self {
-            defined: defined.collect(),
-            declared: angled(&declared),
-            args: angled(&params.map(|param| param.name.clone()).collect::<Vec<_>>()),
-            where_clause: where_clause(&generics.predicates),
-        }
-    }
+/// A method of a region's enum that only reaches or moves data.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Helper {
+    /// Lends the slots of an active group and its ancestors: shared, if `true`.
+    Lend(StateId, bool),
+    /// Takes them, and whatever lies below.
+    Take(StateId),
+    /// Takes those of a group, and puts the leaf on its shelf.
+    Pause(StateId),
+    Resume(StateId),
+    /// Lends the shelf of a group, if an interrupt in it is active.
+    Shelf(StateId),
+    /// The id of the region's leaf.
+    Leaf(StateId),
+    Queue,
+    ToEvent,
+    ToWaiting,
 }
 
-impl<'p> Emitter<'p> {
-    pub fn new(plan: &'p Plan<'p>) -> Self {
-        let machine = plan.machine;
+#[derive(Default)]
+struct PrivateNames {
+    namer: Namer,
+    known: HashMap<Private, Ident>,
+    /// The helpers that have been named, and not yet defined.
+    wanted: Vec<Helper>,
+}
+
+impl<'b> Emitter<'b> {
+    pub fn new(blueprint: &'b Blueprint) -> Self {
+        let Program { machine, layout, code, .. } = &blueprint.program;
         let (krate, derives) = (&machine.krate, &machine.derives);
         let generics = SplitGenerics::new(&machine.generics);
         let event_generics = SplitGenerics::new(&generics::of_events(machine).0);
@@ -79,17 +100,21 @@ impl<'p> Emitter<'p> {
         // If a parameter is not `Copy`, the compiler's error then lies on it.
         let lent = |param: &Param| escaped(&plain(&param.name), quiet(&param.name).span());
         let names: Vec<_> = machine.context.iter().map(lent).collect();
-        let types = machine.context.iter().map(lent_type);
+        let lent_to_raises = blueprint.program.context_lent_to_raises();
+        let lend = |(position, param)| lent_type(param, lent_to_raises.contains(&position));
+        let types: Vec<_> = machine.context.iter().enumerate().map(lend).collect();
         let borrows = machine.events.iter().any(|event| event.borrows);
         let leaf_count =
             |state| if machine.is_region(state) { machine.leaves(state).len() } else { 0 };
         Self {
-            associated_types: generics::associated_types(plan),
-            plan,
+            associated_types: generics::associated_types(machine, layout),
+            blueprint,
             machine,
-            settling: plan.settling(),
-            table: plan.table(),
-            functions: Functions::new(plan),
+            layout,
+            code,
+            leaves: machine.leaves(StateId::ROOT),
+            names: RefCell::default(),
+            context_lifetime: if lent_to_raises.is_empty() { quote!() } else { quote!(<'event>) },
             krate: krate.clone(),
             runtime: quote!(#krate::__private),
             // Lints blame an item on whoever wrote its first token.
@@ -106,11 +131,34 @@ impl<'p> Emitter<'p> {
             awaited: if machine.is_async { quote!(.await) } else { quote!() },
             has_long_signatures: has_long_signatures(machine),
             leaf_counts: machine.state_ids().map(leaf_count).collect(),
+            context_types: types,
             generics,
             event_generics,
             dispatcher,
             event_enum,
         }
+    }
+
+    /// The name of something private, which is `natural` if that is free.
+    pub fn private_name(&self, what: Private, natural: impl FnOnce() -> String) -> Ident {
+        let PrivateNames { namer, known, wanted } = &mut *self.names.borrow_mut();
+        let name = known.entry(what).or_insert_with(|| {
+            if let Private::Helper(helper) = what {
+                wanted.push(helper);
+            }
+            let name = natural();
+            match what {
+                Private::Arm(_) | Private::State(_) => {
+                    escaped(&namer.fresh(name), Span::call_site())
+                }
+                _ => format_ident!("{}", namer.fresh(format!("__{name}"))),
+            }
+        });
+        name.clone()
+    }
+
+    pub fn next_wanted_helper(&self) -> Option<Helper> {
+        self.names.borrow_mut().wanted.pop()
     }
 
     pub fn is_generic(&self) -> bool {
@@ -130,10 +178,9 @@ impl<'p> Emitter<'p> {
     }
 
     pub fn impl_named(&self, ty: &TokenStream, name: TokenStream) -> TokenStream {
-        let krate = &self.krate;
         self.impl_block(
-            &quote!(#krate::Named for #ty),
-            quote!(fn name(&self) -> &'static str { #name }),
+            &quote!(__fsm::Named for #ty),
+            quote!(fn name(&self) -> &'static __fsm::str { #name }),
         )
     }
 
@@ -159,16 +206,29 @@ impl<'p> Emitter<'p> {
 
     /// The variant that holds a leaf, in the dispatcher or in its region's enum.
     pub fn variant(&self, leaf: StateId) -> TokenStream {
-        let name = self.state_name(leaf);
-        let holder = match self.machine.region_of(leaf) {
-            StateId::ROOT => self.dispatcher.clone(),
-            region => mention(&self.machine.region_enum(region)),
-        };
+        let (holder, name) =
+            (self.region_enum(self.machine.region_of(leaf)), self.state_name(leaf));
         quote!(#holder::#name)
     }
 
-    pub fn paused_enum(&self, interrupt: StateId) -> Ident {
-        mention(&self.machine.paused_enum(interrupt))
+    /// The enum of a region's leaves.
+    pub fn region_enum(&self, region: StateId) -> Ident {
+        match region {
+            StateId::ROOT => self.dispatcher.clone(),
+            _ => mention(&self.machine.region_enum(region)),
+        }
+    }
+
+    /// The enum of the region that a state is in, as the start of a path in an expression.
+    pub fn region_path(&self, state: StateId) -> TokenStream {
+        let (name, args) = (self.region_enum(self.machine.region_of(state)), &self.generics.args);
+        if self.is_generic() { quote!(#name::#args) } else { quote!(#name) }
+    }
+
+    /// A pattern for any of these leaves.
+    pub fn leaves_pattern(&self, leaves: &[StateId]) -> TokenStream {
+        let variants = leaves.iter().map(|&leaf| self.variant(leaf));
+        quote!(#(#variants(_))|*)
     }
 
     pub fn deferred_enum(&self) -> Ident {
@@ -193,74 +253,25 @@ impl<'p> Emitter<'p> {
         quote!(#events::#name #payload)
     }
 
-    /// The local that holds a field's value until the switch. Regions may repeat a field's name.
-    pub fn new_value(&self, field: FieldId) -> Ident {
-        let field = &self.machine[field];
-        match self.machine.region_of(field.state) {
-            StateId::ROOT => local(&field.name),
-            region => local(&format_ident!("{}_{}", field.name, region.0)),
-        }
-    }
-
-    /// The type of a value that is one of several branches.
-    pub fn either_type(&self, branches: &[TokenStream]) -> TokenStream {
-        if let [only] = branches {
-            return only.clone();
-        }
-        let (left, right) = branches.split_at(branches.len() / 2);
-        let runtime = &self.runtime;
-        let left = self.either_type(left);
-        let right = self.either_type(right);
-        quote!(#runtime::Either<#left, #right>)
-    }
-
-    /// Branch `index` of `count`, around `inner`: an expression, and a pattern too.
-    pub fn either(&self, index: usize, count: usize, inner: TokenStream) -> TokenStream {
-        let (runtime, half) = (&self.runtime, count / 2);
-        if half == 0 {
-            return inner;
-        }
-        let (side, inner) = match index.checked_sub(half) {
-            None => (quote!(Left), self.either(index, half, inner)),
-            Some(index) => (quote!(Right), self.either(index, count - half, inner)),
-        };
-        quote!(#runtime::Either::#side(#inner))
-    }
-
-    /// `ty` in a `Result` with the machine's error, if it has one. `None` is the unit type.
-    pub fn or_error(&self, ty: Option<TokenStream>) -> Option<TokenStream> {
-        let Some(error) = &self.machine.error else { return ty };
+    /// `ty`, in a `Result` with the machine's error if it `can_fail`. `None` is the unit type.
+    pub fn or_error(&self, ty: Option<TokenStream>, can_fail: bool) -> Option<TokenStream> {
+        let Some(error) = self.machine.error.as_ref().filter(|_| can_fail) else { return ty };
         Some(result(ty.unwrap_or_else(|| quote!(())), error))
-    }
-
-    /// The value of a function that returns [`Self::or_error`]. `None` is the unit value.
-    pub fn success(&self, value: Option<TokenStream>) -> TokenStream {
-        match self.machine.error {
-            Some(_) => ok(value.unwrap_or_else(|| quote!(()))),
-            None => value.to_token_stream(),
-        }
-    }
-
-    /// What follows a call of a private method that returns [`Self::or_error`].
-    pub fn finished(&self) -> TokenStream {
-        let (awaited, unwrapped) = (&self.awaited, self.machine.error.as_ref().map(|_| quote!(?)));
-        quote!(#awaited #unwrapped)
     }
 
     /// The error of an event call that hands back `state`.
     pub fn failure_type(&self, state: impl ToTokens, can_fail: bool) -> TokenStream {
-        let (krate, event) = (&self.krate, &self.event_type);
+        let event = &self.event_type;
         match self.machine.error.as_ref().filter(|_| can_fail) {
-            Some(error) => quote!(#krate::Failed<#state, #event, #error>),
-            None => quote!(#krate::Refused<#state, #event>),
+            Some(error) => quote!(__fsm::Failed<#state, #event, #error>),
+            None => quote!(__fsm::Refused<#state, #event>),
         }
     }
 
     pub fn refusal(&self, state: TokenStream, event: TokenStream, can_fail: bool) -> TokenStream {
-        let krate = &self.krate;
         let event = field_value(&format_ident!("event"), event);
-        let refused = quote!(#krate::Refused { state: #state, #event });
-        if can_fail { quote!(#krate::Failed::Refused(#refused)) } else { refused }
+        let refused = quote!(__fsm::Refused { state: #state, #event });
+        if can_fail { quote!(__fsm::Failed::Refused(#refused)) } else { refused }
     }
 }
 
@@ -272,18 +283,21 @@ fn has_long_signatures(machine: &Machine) -> bool {
         false => machine.state_ids().map(|state| machine.fields_in_scope(state).len()).max(),
     };
     let payload = machine.events.iter().map(|event| event.payload.len()).max();
-    // `run` has four of its own, and an arm at most two.
-    let others = (fields.unwrap_or(0) + payload.unwrap_or(0) + 2).max(4);
+    // `run` has four of its own, and a step as many.
+    let others = fields.unwrap_or(0) + payload.unwrap_or(0) + if machine.is_async { 5 } else { 3 };
     machine.context.len() + others > MOST_PARAMETERS
 }
 
 /// A context parameter's type, with a `&` that is the macro's: a function that only passes the
 /// context on, or has no use for it, is no reason for a lint on the user's signature.
-pub fn lent_type(param: &Param) -> TokenStream {
+fn lent_type(param: &Param, outlives_event: bool) -> TokenStream {
     let mut tokens: Vec<TokenTree> = param.ty.clone().into_iter().collect();
     if let Some(referent) = unique_referent(param) {
         // With its lifetime named, the first block to get it would keep it.
         tokens = quote_spanned!(tokens[0].span()=> &mut #referent).into_iter().collect();
+    }
+    if outlives_event {
+        tokens.splice(1..1, quote!('event));
     }
     if let Some(TokenTree::Punct(first)) = tokens.first_mut() {
         first.set_span(first.span().resolved_at(Span::mixed_site()));

@@ -1,18 +1,35 @@
 //! Which generics, and which bounds, the generated types need.
 
-use super::emitter::Emitter;
+use super::tokens::{angled, where_clause};
 
 use fsm_lang::model::{GenericKind, GenericParam, Generics, Machine};
-use fsm_lang::plan::Plan;
+use fsm_lang::program::Layout;
 use fsm_lang::user_code::{Cursor, loose_plus, stream, tokens, words};
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 
-impl Emitter<'_> {
-    /// `ty`, written so that `others` appear in it.
-    pub fn mentioning(&self, ty: TokenStream, others: &[TokenStream]) -> TokenStream {
-        let runtime = &self.runtime;
-        if others.is_empty() { ty } else { quote!(#runtime::Mentioning<#ty, (#(#others,)*)>) }
+pub struct SplitGenerics {
+    /// The parameters of a type's definition, defaults included, without the angle brackets.
+    pub defined: Vec<TokenStream>,
+    pub declared: TokenStream,
+    pub args: TokenStream,
+    pub where_clause: TokenStream,
+}
+
+impl SplitGenerics {
+    pub fn new(generics: &Generics) -> Self {
+        let params = generics.params.iter();
+        let defined = params.clone().map(|param| {
+            let (declaration, default) = (&param.declaration, param.default.iter());
+            quote!(#declaration #(= #default)*)
+        });
+        let declared: Vec<_> = params.clone().map(|param| param.declaration.clone()).collect();
+        Self {
+            defined: defined.collect(),
+            declared: angled(&declared),
+            args: angled(&params.map(|param| param.name.clone()).collect::<Vec<_>>()),
+            where_clause: where_clause(&generics.predicates),
+        }
     }
 }
 
@@ -28,10 +45,10 @@ pub fn phantom(param: &GenericParam) -> Option<TokenStream> {
 
 /// Each `T::Item` that a machine with derives holds. A derive bounds those that it sees in the
 /// fields, so every type that holds another of the machine's must show them all.
-pub fn associated_types(plan: &Plan) -> Vec<TokenStream> {
-    let (machine, mut found) = (plan.machine, Vec::new());
+pub fn associated_types(machine: &Machine, layout: &Layout) -> Vec<TokenStream> {
+    let mut found = Vec::new();
     if !machine.derives.is_empty() && !machine.generics.params.is_empty() {
-        let payloads = plan.deferred_events.iter().flat_map(|&event| &machine[event].payload);
+        let payloads = layout.deferred_events.iter().flat_map(|&event| &machine[event].payload);
         let types = machine.fields.iter().map(|it| &it.ty).chain(payloads.map(|it| &it.ty));
         // What a `for<'a>` binds cannot be named outside it.
         types.filter(|ty| !words(ty).contains("for")).for_each(|ty| paths(machine, ty, &mut found));

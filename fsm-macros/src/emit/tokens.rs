@@ -64,31 +64,31 @@ pub fn number(value: usize) -> proc_macro2::Literal {
 }
 
 pub fn ok(value: impl ToTokens) -> TokenStream {
-    quote!(::core::result::Result::Ok(#value))
+    quote!(__fsm::Ok(#value))
 }
 
 pub fn err(value: impl ToTokens) -> TokenStream {
-    quote!(::core::result::Result::Err(#value))
+    quote!(__fsm::Err(#value))
 }
 
 pub fn some(value: impl ToTokens) -> TokenStream {
-    quote!(::core::option::Option::Some(#value))
+    quote!(__fsm::Some(#value))
 }
 
 pub fn none() -> TokenStream {
-    quote!(::core::option::Option::None)
+    quote!(__fsm::None)
 }
 
 pub fn result(value: impl ToTokens, error: impl ToTokens) -> TokenStream {
-    quote!(::core::result::Result<#value, #error>)
+    quote!(__fsm::Result<#value, #error>)
 }
 
 pub fn duration() -> TokenStream {
-    quote!(::core::time::Duration)
+    quote!(__fsm::Duration)
 }
 
 pub fn unreachable() -> TokenStream {
-    quote!(::core::unreachable!())
+    quote!(__fsm::unreachable!())
 }
 
 /// `matches!`, spelt out: the macro's own expansion carries an attribute that is noise to a reader.
@@ -131,4 +131,56 @@ pub fn documented(attributes: &[TokenStream], fallback: impl FnOnce() -> String)
     let has_doc = attributes.iter().any(|attribute| is_named(attribute, "doc"));
     let fallback = (!has_doc).then(|| doc(&fallback()));
     quote!(#fallback #(#attributes)*)
+}
+
+/// A name that the user's own items leave free.
+pub fn private(name: &str) -> Ident {
+    quote::format_ident!("__{name}")
+}
+
+/// The type of a value that is one of several branches.
+pub fn either_type(branches: &[TokenStream]) -> TokenStream {
+    if let [only] = branches {
+        return only.clone();
+    }
+    let (left, right) = branches.split_at(branches.len() / 2);
+    let (left, right) = (either_type(left), either_type(right));
+    quote!(__fsm::Either<#left, #right>)
+}
+
+/// Branch `index` of `count`, around `inner`: an expression, and a pattern too.
+pub fn either(index: usize, count: usize, inner: TokenStream) -> TokenStream {
+    let half = count / 2;
+    if half == 0 {
+        return inner;
+    }
+    let (side, inner) = match index.checked_sub(half) {
+        None => (quote!(Left), either(index, half, inner)),
+        Some(index) => (quote!(Right), either(index, count - half, inner)),
+    };
+    quote!(__fsm::#side(#inner))
+}
+
+/// Code need not use every name that it can see.
+pub fn mark_used(names: &[&Ident]) -> TokenStream {
+    let names: Vec<_> = names.iter().filter(|name| !plain(name).starts_with('_')).collect();
+    if names.is_empty() {
+        return TokenStream::new();
+    }
+    let references = tuple(names.iter().map(|name| quote!(&#name)));
+    quote!(let _ = #references;)
+}
+
+/// The value of a function that returns a `Result` if it `can_fail`. `None` is the unit value.
+pub fn success(value: Option<TokenStream>, can_fail: bool) -> TokenStream {
+    if can_fail { ok(value.unwrap_or_else(|| quote!(()))) } else { value.to_token_stream() }
+}
+
+/// Generated tokens, on which an error lies at the user's `span`.
+pub fn located(tokens: &TokenStream, span: Span) -> TokenStream {
+    let locate = |mut token: TokenTree| {
+        token.set_span(token.span().located_at(span));
+        token
+    };
+    tokens.clone().into_iter().map(locate).collect()
 }

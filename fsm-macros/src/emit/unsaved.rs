@@ -18,7 +18,7 @@ impl Emitter<'_> {
             quote!(fn serialize<__S: ::serde::Serializer>(&self, _: __S) -> #written { #never });
         let read =
             quote!(fn deserialize<__D: ::serde::Deserializer<'de>>(_: __D) -> #read { #never });
-        let structs = self.plan.leaves.iter().map(|&leaf| self.struct_type(leaf));
+        let structs = self.leaves.iter().map(|&leaf| self.struct_type(leaf));
         let impls = structs.chain([self.dispatcher_type.clone()]).map(|ty| {
             quote! {
                 impl #declared ::serde::Serialize for #ty #where_clause { #write }

@@ -22,7 +22,10 @@ fn machine(items: &str) -> Machine {
 #[track_caller]
 fn reports(items: &str, expected: &[&str]) {
     let mut errors = Errors::default();
-    super::check(&machine(items), &mut errors);
+    let machine = machine(items);
+    if super::within_limits(&machine, &mut errors) {
+        super::check(&crate::steps::lower(machine), &mut errors);
+    }
     let output = errors.into_tokens().to_string();
     let messages: Vec<_> = output.split("compile_error").skip(1).collect();
     assert_eq!(messages.len(), expected.len(), "{messages:#?}");

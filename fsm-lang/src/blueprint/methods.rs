@@ -1,0 +1,177 @@
+//! The exact types of the typestate API.
+
+use super::effects::Effects;
+use super::specialise::{Specialiser, Subject};
+use crate::lists::sorted_set;
+use crate::model::{ArmId, EventId, StateId};
+use crate::program::{Op, Program};
+use std::collections::BTreeMap;
+
+pub struct Method {
+    pub leaf: StateId,
+    pub event: EventId,
+    pub returns: Returns,
+    /// The leaves that the event's own arms lead to, the method's own if one stays.
+    pub outcomes: Vec<StateId>,
+    /// Whether a `pop` or history can lead to others.
+    pub is_open: bool,
+    /// The arms that it can try.
+    pub arms: Vec<ArmId>,
+    pub can_refuse: bool,
+    pub can_fail: bool,
+    /// Whether an error can find the machine in another state than the method's.
+    pub fails_elsewhere: bool,
+    /// `None` if it wraps its state in the dispatcher and calls `handle`.
+    pub ops: Option<Vec<Op>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Returns {
+    /// It takes `&mut self`.
+    Nothing,
+    State(StateId),
+    OneOfOutcomes,
+    Dispatcher,
+    /// After a mistake in a target, a type that keeps the method's callers from being blamed too.
+    Unknown,
+}
+
+pub struct Start {
+    pub leaf: StateId,
+    /// Whether settling can follow, so that it returns the dispatcher.
+    pub settles: bool,
+    pub can_fail: bool,
+}
+
+/// For each leaf of the machine's body, and each event that it has an arm for, what that can do.
+pub type Pairs = BTreeMap<(StateId, EventId), Effects>;
+
+/// What can follow an event's own arms.
+pub struct Settling {
+    /// For each leaf, whether it tries a `when` or `done` arm.
+    tries_arms: Vec<bool>,
+    takes_deferred: Vec<bool>,
+    exists: bool,
+    can_fail: bool,
+}
+
+pub fn pairs(program: &Program) -> Pairs {
+    let machine = &program.machine;
+    let mut candidates = Vec::new();
+    for arm in &machine.arms {
+        let leaves = machine.leaves(machine.leaf_in(StateId::ROOT, arm.state));
+        let events = machine.events_of(arm);
+        candidates.extend(leaves.iter().flat_map(|&leaf| events.iter().map(move |&it| (leaf, it))));
+    }
+    let read = |(leaf, event): (StateId, EventId)| {
+        ((leaf, event), program.effects(&program.entries.events[event.0], Some(leaf)))
+    };
+    let pairs = sorted_set(candidates).into_iter().map(read);
+    pairs.filter(|(_, effects)| effects.defers || !effects.arms.is_empty()).collect()
+}
+
+impl Settling {
+    pub fn new(program: &Program, pairs: &Pairs) -> Self {
+        let Program { machine, layout, entries, .. } = program;
+        let mut tries_arms = vec![false; machine.states.len()];
+        let mut takes_deferred = tries_arms.clone();
+        for leaf in machine.leaves(StateId::ROOT) {
+            tries_arms[leaf.0] = program.tries_an_arm(&entries.conditions, leaf);
+            let mut offers = layout.deferred_events.iter().filter_map(|&it| pairs.get(&(leaf, it)));
+            takes_deferred[leaf.0] = offers.any(|effects| !effects.arms.is_empty());
+        }
+        let handles_events = program.code.can_raise || !layout.deferred_events.is_empty();
+        let can_fail = program.effects(&entries.conditions, None).can_fail
+            || handles_events && pairs.values().any(|effects| effects.can_fail);
+        let exists = handles_events || !entries.conditions.is_empty();
+        Self { tries_arms, takes_deferred, exists, can_fail }
+    }
+
+    /// Nothing is deferred yet.
+    pub fn start(&self, program: &Program) -> Start {
+        let effects = program.effects(&program.entries.start, None);
+        let leaf = effects.ends[0];
+        let settles = effects.raises || self.tries_arms[leaf.0];
+        Start { leaf, settles, can_fail: settles && self.can_fail }
+    }
+
+    pub fn method(
+        &self,
+        program: &Program,
+        (leaf, event): (StateId, EventId),
+        effects: Effects,
+        specialiser: &mut Specialiser,
+    ) -> Method {
+        let Program { machine, layout, entries, .. } = program;
+        let needs_dispatcher = effects.consumes || effects.leaves && machine.is_parallel(leaf);
+        let sets_off = effects.raises
+            || effects.defers
+            || effects.is_open && self.exists
+            || needs_dispatcher && layout.deferred_events.contains(&event)
+            || effects.ends.iter().any(|it| self.tries_arms[it.0] || self.takes_deferred[it.0]);
+        let is_lost = |&arm: &ArmId| {
+            machine[arm].handles(event) && machine.contains(machine[arm].state, leaf)
+        };
+        let returns = match effects.ends[..] {
+            _ if machine.lost_targets.iter().any(is_lost) => Returns::Unknown,
+            _ if sets_off || effects.is_open => Returns::Dispatcher,
+            [_] if !effects.leaves => Returns::Nothing,
+            [only] => Returns::State(only),
+            _ => Returns::OneOfOutcomes,
+        };
+        let can_fail = effects.can_fail || (sets_off && self.can_fail);
+        let is_direct =
+            !matches!(returns, Returns::Dispatcher | Returns::Unknown) && !needs_dispatcher;
+        let ops = [&entries.before_event[..], &entries.events[event.0]].concat();
+        Method {
+            leaf,
+            event,
+            returns,
+            outcomes: effects.ends,
+            is_open: effects.is_open,
+            arms: sorted_set(effects.arms),
+            can_refuse: effects.defers || effects.can_refuse,
+            can_fail,
+            fails_elsewhere: can_fail && (returns == Returns::Dispatcher || effects.consumes),
+            ops: is_direct.then(|| specialiser.at(&ops, Some(leaf), Subject::Struct)),
+        }
+    }
+}
+
+/// Events, each list with the states in which they have an arm.
+pub fn acceptance(program: &Program, pairs: &Pairs) -> Vec<(Vec<EventId>, Vec<StateId>)> {
+    let machine = &program.machine;
+    let mut accepting = vec![Vec::new(); machine.events.len()];
+    for &(leaf, event) in pairs.keys() {
+        let handles =
+            |state: &StateId| machine[*state].arms.iter().any(|&it| machine[it].handles(event));
+        match machine.is_parallel(leaf) && !machine.outwards(leaf).any(|it| handles(&it)) {
+            true => accepting[event.0].extend(machine.subtree(leaf).filter(handles)),
+            false => accepting[event.0].push(leaf),
+        }
+    }
+    let mut lists: BTreeMap<Vec<StateId>, Vec<EventId>> = BTreeMap::new();
+    for (event, states) in machine.event_ids().zip(accepting) {
+        lists.entry(as_groups(program, states)).or_default().push(event);
+    }
+    let mut lists: Vec<_> = lists.into_iter().map(|(states, events)| (events, states)).collect();
+    lists.sort();
+    lists
+}
+
+/// The states, which are in document order, with a group in place of all of its children.
+fn as_groups(program: &Program, states: Vec<StateId>) -> Vec<StateId> {
+    let machine = &program.machine;
+    let mut joined: Vec<StateId> = Vec::new();
+    for mut state in states {
+        joined.push(state);
+        while let Some(group) =
+            machine[state].parent.filter(|&it| joined.ends_with(&machine[it].children))
+        {
+            joined.truncate(joined.len() - machine[group].children.len());
+            joined.push(group);
+            state = group;
+        }
+    }
+    joined
+}

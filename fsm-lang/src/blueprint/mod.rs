@@ -1,0 +1,203 @@
+//! A program made ready to print: its public interface, and the steps that stay functions.
+//! Everything here is read from the ops.
+
+mod effects;
+mod inline;
+mod methods;
+mod signature;
+mod sizes;
+mod specialise;
+mod table;
+
+pub use methods::{Method, Returns, Start};
+pub use signature::{Answer, Signature};
+pub use table::Table;
+
+use crate::model::{EventId, StateId};
+use crate::program::{Condition, Mark, Op, Program, Queues, StepId, each_op};
+use methods::Settling;
+use specialise::{Specialiser, Subject};
+use std::collections::BTreeMap;
+
+pub struct Blueprint {
+    pub program: Program,
+    pub queues: Queues,
+    pub calls: Calls,
+    pub start: Start,
+    pub methods: Vec<Method>,
+    /// Events, each list with the states in which they have an arm.
+    pub acceptance: Vec<(Vec<EventId>, Vec<StateId>)>,
+    pub table: Option<Table>,
+    /// The steps that stay functions.
+    pub functions: Vec<StepId>,
+    /// One mark for each state or arm that has any.
+    pub marks: Vec<Mark>,
+    signatures: Vec<Signature>,
+}
+
+/// The program's [entries](crate::program::Entries), as they are printed.
+#[derive(Default)]
+pub struct Calls {
+    /// These work on a struct.
+    pub start: Vec<Op>,
+    pub builders: Vec<(StateId, Vec<Op>)>,
+    /// What follows `start`, if it settles.
+    pub settle: Vec<Op>,
+    pub handle: Vec<Op>,
+    pub update: Option<Vec<Op>>,
+    pub tasks: Vec<(StateId, Vec<Op>)>,
+    pub deadlines: Vec<Op>,
+    pub crowd: Option<CrowdCalls>,
+}
+
+pub struct CrowdCalls {
+    /// For each leaf of the machine's body, the opening of an update there. If it fires, `rest` follows.
+    pub openings: Vec<(StateId, Vec<Op>)>,
+    pub rest: Vec<Op>,
+    /// A whole update, for a member that no opening suits.
+    pub anywhere: Vec<Op>,
+    /// Fires if an update has work to do though no timer is due.
+    pub is_busy: Vec<Op>,
+    /// The leaves at which it may not.
+    pub sleepers: Vec<StateId>,
+    pub postpone: Vec<Op>,
+    pub elapse: Vec<Op>,
+}
+
+impl Blueprint {
+    pub fn new(mut program: Program, queues: Queues) -> Self {
+        let pairs = methods::pairs(&program);
+        let settling = Settling::new(&program, &pairs);
+        let start = settling.start(&program);
+        let table = Table::new(&program, &pairs);
+        let acceptance = methods::acceptance(&program, &pairs);
+
+        let mut specialiser = Specialiser::new(&program);
+        let mut calls = Calls::new(&program, &start, &mut specialiser);
+        let method = |(pair, effects)| settling.method(&program, pair, effects, &mut specialiser);
+        let mut methods: Vec<_> = pairs.into_iter().map(method).collect();
+        let twins = specialiser.twins;
+        program.steps.extend(twins);
+        if let Some(table) = &table {
+            program.steps[program.entries.dispatch.0].ops = table.dispatch(&program);
+        }
+
+        // `run` is a second caller of these.
+        let shared = [&calls.handle[..], calls.update.as_deref().unwrap_or_default()].concat();
+        let mut pinned = if program.machine.is_async { shared } else { Vec::new() };
+        pinned.extend(program.entries.owe.map(Op::Run));
+        pinned.extend(calls.crowd.iter().flat_map(|crowd| crowd.rest.clone()));
+        let mut roots = calls.all();
+        roots.extend(methods.iter_mut().filter_map(|method| method.ops.as_mut()));
+        let marks = marks(&program);
+        let functions = inline::inline(&mut program, roots, &pinned);
+
+        let mut signatures = Vec::new();
+        for step in &program.steps {
+            signatures.push(Signature::of(&step.ops, &program, &signatures));
+        }
+        Self {
+            program,
+            queues,
+            calls,
+            start,
+            methods,
+            acceptance,
+            table,
+            functions,
+            marks,
+            signatures,
+        }
+    }
+
+    pub fn step_signature(&self, step: StepId) -> &Signature {
+        &self.signatures[step.0]
+    }
+
+    pub fn signature(&self, ops: &[Op]) -> Signature {
+        Signature::of(ops, &self.program, &self.signatures)
+    }
+
+    /// Whether the ops always end their step.
+    pub fn finishes(&self, ops: &[Op]) -> bool {
+        ops.last().is_some_and(|op| inline::finishes(op, &|it| self.signatures[it].always_finishes))
+    }
+}
+
+fn marks(program: &Program) -> Vec<Mark> {
+    let mut marks = BTreeMap::new();
+    let mut note = |mark: Mark| match mark {
+        Mark::Moved(state) | Mark::Updated(state) => marks.insert((state, None), mark),
+        Mark::Stayed(arm) | Mark::Rang(arm) => {
+            marks.insert((program.code[arm].state, Some(arm)), mark)
+        }
+    };
+    for step in &program.steps {
+        each_op(&step.ops, &mut |op| match op {
+            Op::Mark(mark) | Op::Unmark(mark) => _ = note(*mark),
+            Op::If(condition, ..) => {
+                for part in condition.simple_parts() {
+                    if let Condition::Marked(mark) = part {
+                        note(*mark);
+                    }
+                }
+            }
+            _ => {}
+        });
+    }
+    marks.into_values().collect()
+}
+
+impl Calls {
+    fn new(program: &Program, start: &Start, specialiser: &mut Specialiser) -> Self {
+        let entries = &program.entries;
+        let mut make = |ops| specialiser.at(ops, None, Subject::NewStruct);
+        Self {
+            start: make(&entries.start),
+            builders: entries.builders.iter().map(|(leaf, ops)| (*leaf, make(ops))).collect(),
+            settle: if start.settles { entries.settle.clone() } else { Vec::new() },
+            handle: entries.handle.clone(),
+            update: entries.update.as_ref().map(|update| update.whole.clone()),
+            tasks: entries.tasks.clone(),
+            deadlines: entries.deadlines.clone(),
+            crowd: CrowdCalls::new(program, specialiser),
+        }
+    }
+
+    fn all(&mut self) -> Vec<&mut Vec<Op>> {
+        let mut all =
+            vec![&mut self.start, &mut self.settle, &mut self.handle, &mut self.deadlines];
+        all.extend(&mut self.update);
+        all.extend(self.builders.iter_mut().chain(&mut self.tasks).map(|(_, ops)| ops));
+        if let Some(CrowdCalls { openings, rest, anywhere, is_busy, postpone, elapse, .. }) =
+            &mut self.crowd
+        {
+            all.extend(openings.iter_mut().map(|(_, ops)| ops));
+            all.extend([rest, anywhere, is_busy, postpone, elapse]);
+        }
+        all
+    }
+}
+
+impl CrowdCalls {
+    fn new(program: &Program, specialiser: &mut Specialiser) -> Option<Self> {
+        let sleep = program.entries.sleep.as_ref()?;
+        let update = program.entries.update.as_ref();
+        let leaves = program.machine.leaves(StateId::ROOT);
+        let mut at = |ops, leaf| specialiser.at(ops, Some(leaf), Subject::Dispatcher);
+        let opening = |&leaf: &StateId| Some((leaf, at(&update?.opening, leaf)));
+        let openings = leaves.iter().filter_map(opening).collect();
+        let may_sleep = |&leaf: &StateId| {
+            !at(&sleep.is_busy, leaf).iter().any(|op| matches!(op, Op::Finish(_)))
+        };
+        Some(Self {
+            openings,
+            rest: update.map(|it| it.rest.clone()).unwrap_or_default(),
+            anywhere: update.map(|it| [&it.wake[..], &it.rest].concat()).unwrap_or_default(),
+            is_busy: sleep.is_busy.clone(),
+            sleepers: leaves.into_iter().filter(may_sleep).collect(),
+            postpone: sleep.postpone.clone(),
+            elapse: sleep.elapse.clone(),
+        })
+    }
+}

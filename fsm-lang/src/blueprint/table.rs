@@ -1,0 +1,89 @@
+//! Whether `handle` looks transitions up, and which.
+//!
+//! A lookup beats a `match` by the branches that it does not mispredict. An arm with code needs its
+//! branch anyway, so a table pays only where such arms are few.
+
+use super::methods::Pairs;
+use crate::model::{EventId, StateId};
+use crate::program::{Op, Program};
+use crate::user_code::sets_repr;
+
+/// Fewer than this the optimiser does as well with, and a `match` reads better.
+const FEWEST_LOOKUPS: usize = 3;
+const LOOKUPS_PER_ARM_WITH_CODE: usize = 3;
+/// A table emptier than this would take far more memory than the `match`.
+const MOST_CELLS_PER_LOOKUP: usize = 64;
+/// As in `fsm_core`'s `PackedTable`.
+const MOST_PACKED_LEAVES: usize = 16;
+
+pub struct Table {
+    /// Each leaf and event that lead to a leaf, and do nothing else.
+    pub lookups: Vec<(StateId, EventId, StateId)>,
+    /// The other pairs of a leaf and an event that it has an arm for, in order.
+    pub with_code: Vec<(StateId, EventId)>,
+    /// Whether the machine is so small that its tag can be a position in one word.
+    pub is_packed: bool,
+}
+
+impl Table {
+    pub(super) fn new(program: &Program, pairs: &Pairs) -> Option<Self> {
+        let machine = &program.machine;
+        let leaves = machine.leaves(StateId::ROOT);
+        // What a parallel state takes depends on more than the leaf.
+        if leaves.len() < 2 || leaves.iter().any(|&leaf| machine.is_parallel(leaf)) {
+            return None;
+        }
+        let is_empty = |leaf| program.layout.is_empty(machine, leaf);
+        let (mut lookups, mut with_code) = (Vec::new(), Vec::new());
+        for (&(leaf, event), effects) in pairs {
+            match effects.ends[..] {
+                [next] if !effects.is_eventful && is_empty(leaf) && is_empty(next) => {
+                    lookups.push((leaf, event, next));
+                }
+                _ => with_code.push((leaf, event)),
+            }
+        }
+        let pays = machine.events.len() > 1
+            && lookups.len() >= FEWEST_LOOKUPS.max(LOOKUPS_PER_ARM_WITH_CODE * with_code.len())
+            && leaves.len() * machine.events.len() <= MOST_CELLS_PER_LOOKUP * lookups.len();
+        let is_packed = leaves.len() <= MOST_PACKED_LEAVES
+            && leaves.iter().all(|&leaf| is_empty(leaf))
+            && !machine.attrs.iter().any(sets_repr);
+        pays.then_some(Self { lookups, with_code, is_packed })
+    }
+
+    /// The ops that dispatch an event by the table.
+    pub(super) fn dispatch(&self, program: &Program) -> Vec<Op> {
+        let mut leaves = vec![Vec::new(); program.machine.events.len()];
+        self.with_code.iter().for_each(|&(leaf, event)| leaves[event.0].push(leaf));
+        let events = program.machine.event_ids().filter(|event| !leaves[event.0].is_empty());
+        let case = |event: EventId| {
+            (event, only_at(program, &program.entries.events[event.0], &leaves[event.0]))
+        };
+        let cases: Vec<_> = events.map(case).collect();
+        let with_code = Vec::from_iter((!cases.is_empty()).then_some(Op::ByEvent(cases)));
+        [&program.entries.before_event[..], &[Op::LookUp(with_code)]].concat()
+    }
+}
+
+/// An event's ops, without the cases that none of the leaves comes to.
+fn only_at(program: &Program, ops: &[Op], leaves: &[StateId]) -> Vec<Op> {
+    let narrow = |op: &Op| match op {
+        Op::Run(step) => only_at(program, &program[*step].ops, leaves),
+        Op::ByLeaf(by_leaf) => {
+            let mut by_leaf = by_leaf.clone();
+            by_leaf.cases.retain_mut(|(own, _)| {
+                own.retain(|leaf| leaves.binary_search(leaf).is_ok());
+                !own.is_empty()
+            });
+            let named: usize = by_leaf.cases.iter().map(|(own, _)| own.len()).sum();
+            by_leaf.otherwise =
+                by_leaf.otherwise.filter(|_| named < leaves.len()).or(Some(Vec::new()));
+            let mut op = Op::ByLeaf(by_leaf);
+            op.blocks_mut().into_iter().for_each(|ops| *ops = only_at(program, ops, leaves));
+            vec![op]
+        }
+        _ => vec![op.clone()],
+    };
+    ops.iter().flat_map(narrow).collect()
+}

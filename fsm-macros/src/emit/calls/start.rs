@@ -1,0 +1,75 @@
+//! The ways to make a machine: `start`, `new`, and an `in_*` builder for each leaf.
+
+use crate::emit::emitter::Emitter;
+use crate::emit::ops::{Body, Subject};
+use crate::emit::tokens::*;
+use fsm_lang::blueprint::{Calls, Start};
+use fsm_lang::model::StateId;
+use fsm_lang::program::{Local, Op};
+use fsm_lang::user_code::plain;
+use proc_macro2::TokenStream;
+use quote::quote;
+
+impl Emitter<'_> {
+    /// The fields that ops which make a machine must be given, outermost first.
+    pub fn required_fields(&self, ops: &[Op]) -> Vec<Local> {
+        let inputs = self.blueprint.signature(ops).inputs.into_iter();
+        inputs.filter(|local| matches!(local, Local::Value(_))).collect()
+    }
+
+    fn field_params(&self, ops: &[Op]) -> TokenStream {
+        let fields = self.required_fields(ops);
+        let (bindings, types) = (self.bindings(fields.clone()), self.types(fields));
+        quote!(#(#bindings: #types,)*)
+    }
+
+    pub fn constructors(&self) -> TokenStream {
+        let Self {
+            vis, asyncness, awaited, context_lifetime, context_params, context_args, ..
+        } = self;
+        let Calls { start: ops, settle, .. } = &self.blueprint.calls;
+        let Start { leaf, settles, can_fail } = self.blueprint.start;
+        let (params, args) = (self.field_params(ops), self.names(self.required_fields(ops)));
+        let start = quote!(Self::start(#(#args,)* #context_args) #awaited);
+        let (variant, value) =
+            (self.variant(leaf), Body::new(self, Subject::Absent, false).new_struct(ops));
+        let new_type = self.or_error(Some(quote!(Self)), can_fail);
+        let (start_type, body, new) = if settles {
+            let settle =
+                Body::new(self, Subject::Dispatcher(quote!(machine)), can_fail).ops(settle, false);
+            let started = success(Some(quote!(started)), can_fail);
+            let body = quote!(let mut started = #variant({ #value }); let machine = &mut started; #settle #started);
+            (new_type.clone(), body, start)
+        } else {
+            (Some(self.struct_type(leaf)), value, quote!(#variant(#start)))
+        };
+        let begin = self.begin(&[&ops[..], settle].concat());
+        let summary = doc(&format!(
+            "Starts the machine in `{}`, running its hooks.",
+            plain(&self.machine[leaf].name)
+        ));
+        quote! {
+            #summary
+            #[inline]
+            #vis #asyncness fn start #context_lifetime(#params #context_params) -> #start_type { #begin #body }
+
+            /// Starts the machine as [`start`](Self::start) does, for use through [`handle`](Self::handle).
+            #[inline]
+            #vis #asyncness fn new #context_lifetime(#params #context_params) -> #new_type { #new }
+        }
+    }
+
+    pub fn builders(&self) -> TokenStream {
+        let builder = |(leaf, ops): &(StateId, Vec<Op>)| {
+            let (name, ty) = (quiet(&self.machine.builder(*leaf)), self.struct_type(*leaf));
+            let (params, types, lifetime) =
+                (self.field_params(ops), &self.context_types, &self.context_lifetime);
+            let uses_context = self.blueprint.signature(ops).inputs.contains(&Local::Context);
+            let context =
+                if uses_context { self.context_params.clone() } else { quote!(#(_: #types,)*) };
+            let value = Body::new(self, Subject::Absent, false).new_struct(ops);
+            quote!(fn #name #lifetime(#params #context) -> #ty { #value })
+        };
+        self.blueprint.calls.builders.iter().map(builder).collect()
+    }
+}

@@ -1,0 +1,282 @@
+//! The code of an arm: its patterns, guard, block and the expressions of its target.
+
+use super::blocks::awaited;
+use super::functions::Definition;
+use crate::emit::emitter::Emitter;
+use crate::emit::tokens::*;
+use fsm_lang::model::{ArmId, EventPattern, Pattern};
+use fsm_lang::program::{ArmCode, Decision, Function, Intake};
+use fsm_lang::user_code::{binding_let, words};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote};
+
+/// What an arm's function answers, before any `Result`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Shape {
+    Nothing,
+    /// The outputs of the branch that it chose.
+    Values,
+    /// Whether it was taken.
+    Bool,
+    /// The outputs if it was taken, and else the payload.
+    Arm,
+}
+
+/// How an arm's function receives the event, and tests it.
+#[derive(Default)]
+struct Reception {
+    params: TokenStream,
+    bound: Vec<Ident>,
+    /// The expression to match, and the pattern, if there is more to do than to bind names.
+    test: Option<(TokenStream, TokenStream)>,
+    /// What is handed back if the arm passes, and its type.
+    payload: Vec<(TokenStream, TokenStream)>,
+}
+
+impl Shape {
+    pub fn of(arm: &ArmCode) -> Self {
+        let has_values =
+            matches!(arm.decision, Decision::Match { .. }) || !arm.branches[0].is_empty();
+        match (arm.can_pass(), has_values) {
+            (false, false) => Self::Nothing,
+            (false, true) => Self::Values,
+            (true, false) if !arm.takes_payload() => Self::Bool,
+            (true, _) => Self::Arm,
+        }
+    }
+}
+
+impl Emitter<'_> {
+    pub fn arm_definition(&self, id: ArmId, function: &Function) -> Definition {
+        let arm = &self.code[id];
+        let Reception { params, bound, test, payload } = self.reception(&arm.intake);
+        let rebinding = [params.clone(), test.clone().unwrap_or_default().1, let_guard(arm)];
+        let shape = Shape::of(arm);
+        let (output, mut taken) = match shape {
+            Shape::Nothing => {
+                let Definition { output, body, .. } =
+                    self.only_actions(function, &arm.actions, &rebinding);
+                (output, body)
+            }
+            _ => {
+                self.when_taken(arm, function, tuple(payload.iter().map(|(_, ty)| ty)), &rebinding)
+            }
+        };
+        let payload = tuple(payload.iter().map(|(name, _)| name));
+        let passed = match shape {
+            Shape::Bool => success(Some(quote!(false)), function.can_fail),
+            Shape::Arm => success(Some(quote!(__fsm::Passed(#payload))), function.can_fail),
+            _ => unreachable(),
+        };
+        let mut guard = arm.guard.clone();
+        // Only the guard of a `when` may bind with `let`, and it then stays a condition of its own.
+        if arm.is_phased && guard.as_ref().and_then(binding_let).is_some() {
+            taken = if_else(quote!(phase.admits(true)), taken, passed.clone());
+        } else if arm.is_phased {
+            let holds = guard.unwrap_or_else(|| quote!(true));
+            guard = Some(quote!(phase.skips_guard() || phase.admits(#holds)));
+        }
+        let only_tests =
+            shape == Shape::Bool && arm.actions.block.is_none() && arm.actions.raises.is_empty();
+        let body = match (test, guard) {
+            (Some((value, pattern)), guard) => {
+                let guard = guard.into_iter();
+                quote!(match #value { #pattern #(if #guard)* => { #taken } #value => #passed })
+            }
+            (None, Some(guard)) if only_tests && !words(&guard).contains("let") => {
+                success(Some(as_value(guard)), function.can_fail)
+            }
+            (None, Some(guard)) => if_else(guard, taken, passed),
+            (None, None) => taken,
+        };
+        let flags = arm.skippable.iter().map(|&branch| skips(branch));
+        let phase = arm.is_phased.then(|| quote!(phase: &mut __fsm::Phase,));
+        Definition { leading: quote!(#params #(#flags: __fsm::bool,)* #phase), bound, output, body }
+    }
+
+    /// The type that an arm's function returns, and its code once the guard has held.
+    fn when_taken(
+        &self,
+        arm: &ArmCode,
+        function: &Function,
+        payload_type: TokenStream,
+        rebinding: &[TokenStream],
+    ) -> (Option<TokenStream>, TokenStream) {
+        let count = arm.branches.len() + arm.skippable.len();
+        let mut types: Vec<_> =
+            arm.branches.iter().map(|outputs| self.output_type(outputs)).collect();
+        types.resize(count, quote!(()));
+        let (shape, values_type) = (Shape::of(arm), either_type(&types));
+        let choice = choose(arm, &arm.decision, &|index, values| {
+            let mut values = either(index, count, values);
+            if let Ok(position) = arm.skippable.binary_search(&index) {
+                let skipped = either(arm.branches.len() + position, count, quote!(()));
+                values = if_else(skips(index).into_token_stream(), skipped, values);
+            }
+            let answer = match shape {
+                Shape::Bool => quote!(true),
+                Shape::Arm => quote!(__fsm::Taken(#values)),
+                _ => values,
+            };
+            success(Some(answer), function.can_fail)
+        });
+        let ty = match shape {
+            Shape::Bool => quote!(__fsm::bool),
+            Shape::Arm => quote!(__fsm::Arm<#values_type, #payload_type>),
+            _ => values_type,
+        };
+        let setting = self.setting(arm.state, function.can_fail, rebinding);
+        let actions = self.actions(&arm.actions, &setting, &quote!(raised));
+        (Some(ty), quote!(#actions #choice))
+    }
+
+    fn reception(&self, intake: &Intake) -> Reception {
+        let on = match intake {
+            Intake::Payload(on) => on,
+            Intake::Event(alternatives) => {
+                let ty = &self.event_type;
+                let patterns = alternatives.iter().map(|on| self.event_pattern(on));
+                let patterns = quote!(#(#patterns)|*);
+                let mutable = lends_mutably(&patterns);
+                return Reception {
+                    params: quote!(#mutable event: #ty,),
+                    bound: Vec::new(),
+                    test: Some((quote!(event), patterns)),
+                    payload: vec![(quote!(event), ty.clone())],
+                };
+            }
+            _ => return Reception::default(),
+        };
+        // Plain names are parameters: in a `match`, a `let` guard could not borrow from them.
+        let mut reception = Reception::default();
+        let (mut values, mut patterns) = (Vec::new(), Vec::new());
+        let positions = self.payload(on.event).into_iter().zip(&self.machine[on.event].payload);
+        for ((mut name, param), pattern) in positions.zip(&on.payload) {
+            match pattern {
+                Pattern::Ignored => {}
+                Pattern::Name { name: own, mutable } => {
+                    name = own.clone();
+                    reception.bound.push(own.clone());
+                    mutable.to_tokens(&mut reception.params);
+                }
+                Pattern::Other { tokens, .. } => {
+                    reception.params.extend(lends_mutably(tokens));
+                    values.push(name.clone());
+                    patterns.push(tokens);
+                }
+            }
+            let ty = &param.ty;
+            reception.params.extend(quote!(#name: #ty,));
+            reception.payload.push((name.into_token_stream(), ty.clone()));
+        }
+        reception.test = (!values.is_empty()).then(|| (tuple(values), tuple(patterns)));
+        reception
+    }
+
+    fn event_pattern(&self, on: &EventPattern) -> TokenStream {
+        let events = &self.event_enum;
+        let name = mention_at(&self.machine[on.event].name, on.span);
+        let payload = fields(on.payload.iter().map(|pattern| match pattern {
+            Pattern::Ignored => quote!(_),
+            Pattern::Name { name, mutable } => quote!(#mutable #name),
+            Pattern::Other { tokens, .. } => tokens.clone(),
+        }));
+        quote!(#events::#name #payload)
+    }
+
+    /// Runs the `done` arm that takes the local `output`, where each has a local that says whether
+    /// it applies, or none. The value is one of all their branches.
+    pub fn choose_done(&self, arms: &[ArmId], applies: &[Option<Ident>]) -> TokenStream {
+        let branches = arms.iter().flat_map(|&arm| &self.code[arm].branches);
+        let types: Vec<_> = branches.map(|outputs| self.output_type(outputs)).collect();
+        let (mut cases, mut first_branch) = (TokenStream::new(), 0);
+        for (&id, applies) in arms.iter().zip(applies) {
+            let arm = &self.code[id];
+            let pattern = if let Intake::Output(Some(pattern)) = &arm.intake {
+                pattern.clone()
+            } else {
+                quote!(_)
+            };
+            let guard = match (applies, &arm.guard) {
+                (Some(applies), Some(guard)) if binding_let(guard).is_some() => {
+                    quote!(if #applies && #guard)
+                }
+                (Some(applies), Some(guard)) => quote!(if #applies && (#guard)),
+                (Some(applies), None) => quote!(if #applies),
+                (None, Some(guard)) => quote!(if #guard),
+                (None, None) => quote!(),
+            };
+            let setting = self.setting(arm.state, true, &[pattern.clone(), let_guard(arm)]);
+            let actions = self.actions(&arm.actions, &setting, &quote!(call.raised));
+            let choice = choose(arm, &arm.decision, &|index, values| {
+                let values = either(first_branch + index, types.len(), values);
+                quote!(__fsm::Chosen(#values))
+            });
+            cases.extend(quote!(#pattern #guard => { #actions #choice }));
+            first_branch += arm.branches.len();
+        }
+        let first = &self.code[arms[0]];
+        // The error for a missing case then lies on the first `done`.
+        let scrutinee = Ident::new("output", Span::call_site().located_at(first.span));
+        let ty = either_type(&types);
+        let choose = quote!(let mut #scrutinee = output; let choice: __fsm::Chosen<#ty> = match #scrutinee { #cases };);
+        let names = self.unique_names(first.state, &[]);
+        match &self.machine.error {
+            Some(error) => {
+                let choice = awaited(quote!(#choose __fsm::Ok::<_, #error>(choice)), &names);
+                quote!(#choice?.0)
+            }
+            None => {
+                let choice = awaited(quote!(#choose choice), &names);
+                quote!(#choice.0)
+            }
+        }
+    }
+}
+
+/// Comes to a branch, and `answer`s with its position and its outputs.
+fn choose(
+    arm: &ArmCode,
+    decision: &Decision,
+    answer: &dyn Fn(usize, TokenStream) -> TokenStream,
+) -> TokenStream {
+    match decision {
+        &Decision::Branch(index) => {
+            answer(index, tuple(arm.branches[index].iter().map(|it| &it.expr)))
+        }
+        Decision::Match { scrutinee, cases } => {
+            let cases = cases.iter().map(|case| {
+                let (pattern, guard) = (&case.pattern, case.guard.iter());
+                let value = choose(arm, &case.decision, answer);
+                quote!(#pattern #(if #guard)* => #value,)
+            });
+            quote!(match #scrutinee { #(#cases)* })
+        }
+    }
+}
+
+/// The guard, if it may bind names.
+fn let_guard(arm: &ArmCode) -> TokenStream {
+    arm.guard.clone().filter(|guard| binding_let(guard).is_some()).unwrap_or_default()
+}
+
+/// A guard as the value of a block, where one that begins with a block would be a statement.
+fn as_value(guard: TokenStream) -> TokenStream {
+    let is_plain = match guard.clone().into_iter().next() {
+        Some(TokenTree::Ident(first)) => {
+            !["match", "if", "unsafe", "loop", "const"].iter().any(|it| first == it)
+        }
+        first => matches!(first, Some(TokenTree::Punct(_) | TokenTree::Literal(_))),
+    };
+    if is_plain { guard } else { quote!(if #guard { true } else { false }) }
+}
+
+/// The `mut` that a value needs if the pattern may have a `ref mut`.
+fn lends_mutably(pattern: &TokenStream) -> Option<TokenStream> {
+    words(pattern).contains("ref").then(|| quote!(mut))
+}
+
+/// The parameter that says whether a branch's expressions are skipped.
+fn skips(branch: usize) -> Ident {
+    format_ident!("skips_{branch}")
+}

@@ -1,0 +1,122 @@
+//! The user's blocks, as they stand among generated code.
+
+use fsm_lang::user_code::{Token, grouped_expression, may_await, may_return, tokens};
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream};
+use quote::{ToTokens, quote};
+
+/// The user's block, with braces that raise no `unused_braces`.
+pub fn quiet_block(block: &Group) -> Group {
+    let mut block = block.clone();
+    block.set_span(block.span().resolved_at(Span::mixed_site()));
+    block
+}
+
+/// Where a block stands.
+pub struct Setting {
+    /// The machine's, if the block can fail.
+    pub error: Option<TokenStream>,
+    /// In an async machine, the names that it has as `&mut`.
+    pub unique_names: Option<Vec<Ident>>,
+    /// Whether its function does nothing after it.
+    pub is_last: bool,
+}
+
+/// The user's block as a statement. A `return`, even from a macro, ends the block alone, so that
+/// the raises and the target still follow. `if true` keeps a `todo!()` from making them unreachable.
+pub fn statement(block: &Group, setting: &Setting) -> TokenStream {
+    let code = block.stream();
+    let block = quiet_block(block);
+    // Where the block's own `return` takes a `Result`, a bare one must be a `break`.
+    let statement = match setting.error.as_ref().and_then(|_| with_breaks(&block)) {
+        Some(block) => quote!(if true { 'block: #block }),
+        None => quote!(if true #block),
+    };
+    if setting.is_last || !may_return(&code) {
+        return statement;
+    }
+    let names = setting.unique_names.as_deref().filter(|_| may_await(&code));
+    match (&setting.error, names) {
+        (None, None) => quote!(__fsm::block::<()>(|| #block);),
+        (None, Some(names)) => {
+            let ran = awaited(quote!(#statement), names);
+            quote!(let () = #ran;)
+        }
+        (Some(error), None) => {
+            quote!(__fsm::block(|| { #statement __fsm::Ok::<(), #error>(()) })?;)
+        }
+        (Some(error), Some(names)) => {
+            let ran = awaited(quote!(#statement __fsm::Ok::<(), #error>(())), names);
+            quote!(#ran?;)
+        }
+    }
+}
+
+/// The future that a `task` block gives, which is also what any `return` in it must give.
+pub fn task_block(block: &Group, unique_names: &[Ident]) -> TokenStream {
+    let (code, block) = (block.stream(), quiet_block(block));
+    if may_await(&code) {
+        awaited(block.into_token_stream(), unique_names)
+    } else {
+        quote!(__fsm::block(|| #block))
+    }
+}
+
+/// The value of code that no `return` or `break` can leave. Borrowing the names uniquely keeps the
+/// future `Send` where their types are not `Sync`.
+pub fn awaited(code: TokenStream, unique_names: &[Ident]) -> TokenStream {
+    quote!(async { #(let _ = &mut *#unique_names;)* #code }.await)
+}
+
+/// The group with a `break` for each bare `return` of its own, if it has any.
+fn with_breaks(group: &Group) -> Option<Group> {
+    let code = tokens(grouped_expression(&tokens(group.stream())));
+    let mut breaks = Vec::new();
+    let mut position = 0;
+    while let Some(token) = code.get(position) {
+        let is_unit = |next: &Token| {
+            next.group(Delimiter::Parenthesis).is_some_and(|it| it.stream().is_empty())
+        };
+        let is_bare =
+            code.get(position + 1).is_none_or(|next| next.is(";") || next.is(",") || is_unit(next));
+        if token.is("return") && is_bare {
+            breaks.push((position, quote!(break 'block)));
+        } else if let Some(inner) = token.any_group().and_then(with_breaks) {
+            breaks.push((position, inner.into_token_stream()));
+        }
+        position += 1 + inner_body_length(&code, position);
+    }
+    breaks.first()?;
+    let mut parts: Vec<TokenStream> = code.iter().map(|it| it.tree.to_token_stream()).collect();
+    for (position, replacement) in breaks {
+        parts[position] = replacement;
+    }
+    let mut mended = Group::new(group.delimiter(), parts.into_iter().collect());
+    mended.set_span(group.span());
+    Some(mended)
+}
+
+/// How many tokens after this one are a closure, a function or an `async` block that it opens.
+fn inner_body_length(code: &[Token], position: usize) -> usize {
+    let (token, rest) = (&code[position], &code[position + 1..]);
+    let through = |rest: &[Token], is_last: fn(&Token) -> bool| {
+        rest.iter().position(is_last).map_or(rest.len(), |last| last + 1)
+    };
+    let before = position.checked_sub(1).map(|before| &code[before]);
+    let starts_value = before.is_none_or(|before| {
+        (before.is_punct() && !before.is("|") && !before.is("?"))
+            || ["move", "async", "mut", "return", "break"].iter().any(|word| before.is(word))
+    });
+    if token.is("|") && starts_value {
+        let params = through(rest, |token| token.is("|"));
+        // A leading `|` in a pattern is followed by that arm's `=>`, and not by a body.
+        let arrow = rest.windows(2).position(|pair| pair[0].is("=") && pair[1].is(">"));
+        if arrow.is_some_and(|arrow| !rest[..arrow].iter().any(|it| it.is(",") || it.is(";"))) {
+            return 0;
+        }
+        params + through(&rest[params..], |token| token.is(";"))
+    } else if token.is("fn") || token.is("async") || token.is("macro_rules") {
+        through(rest, |token| token.group(Delimiter::Brace).is_some() || token.is(";"))
+    } else {
+        0
+    }
+}

@@ -1,0 +1,215 @@
+//! Each piece of user code is in one function, whose parameters are the names that it can see. So
+//! a mistake in it is one error, however many leaves inherit it.
+
+use super::blocks::{Setting, quiet_block, statement};
+use crate::emit::emitter::{Emitter, Private, unique_referent};
+use crate::emit::tokens::*;
+use fsm_lang::model::{Raise, StateId};
+use fsm_lang::program::{Actions, Function, FunctionBody, FunctionId, Local, Output};
+use fsm_lang::user_code::{plain, same_hygiene};
+use proc_macro2::{Ident, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+
+/// What differs among the functions.
+#[derive(Default)]
+pub struct Definition {
+    /// The parameters before the fields, each ending in a comma.
+    pub leading: TokenStream,
+    /// The names that those bind, which shadow fields and the context.
+    pub bound: Vec<Ident>,
+    /// Before any `Result`.
+    pub output: Option<TokenStream>,
+    pub body: TokenStream,
+}
+
+impl Emitter<'_> {
+    fn function_name(&self, id: FunctionId) -> Ident {
+        self.private_name(Private::Function(id), || self.code.functions[&id].name.clone())
+    }
+
+    /// A call of a function, before any `.await`, given the arguments before the context.
+    pub fn invoke(&self, id: FunctionId, args: &[TokenStream]) -> TokenStream {
+        let (dispatcher, name, context) =
+            (self.region_path(StateId::ROOT), self.function_name(id), &self.context_args);
+        quote!(#dispatcher::#name(#(#args,)* #context))
+    }
+
+    pub fn user_functions(&self) -> TokenStream {
+        let functions = self.code.functions.iter().map(|(&id, function)| self.define(id, function));
+        let functions: TokenStream = functions.collect();
+        if functions.is_empty() {
+            functions
+        } else {
+            self.impl_block(&self.dispatcher_type, functions)
+        }
+    }
+
+    fn define(&self, id: FunctionId, function: &Function) -> TokenStream {
+        let machine = self.machine;
+        let Definition { leading, bound, output, body } = match &function.body {
+            FunctionBody::Arm(arm) => self.arm_definition(*arm, function),
+            FunctionBody::Hook { parameter, actions } => {
+                self.hook_definition(function, parameter.as_ref(), actions)
+            }
+            FunctionBody::Consume { inputs, outputs } => {
+                self.consume_definition(function, inputs, outputs)
+            }
+            FunctionBody::Value(field, value) => {
+                let ty = field.map_or_else(duration, |field| machine[field].ty.clone());
+                Definition { output: Some(ty), body: value.clone(), ..Definition::default() }
+            }
+        };
+        let raised = (!self.code.raises(id).is_empty()).then(|| self.raised_type()).into_iter();
+        let fields = function.fields.iter().map(|&field| {
+            let ty = &machine[field].ty;
+            (&machine[field].name, quote!(&mut #ty))
+        });
+        let context =
+            machine.context.iter().map(|param| &param.name).zip(self.context_types.iter().cloned());
+        let mut visible = Vec::new();
+        let mut params = quote!(#leading #(raised: &mut #raised,)*);
+        for (name, ty) in fields.chain(context) {
+            if bound.iter().any(|binding| shadows(binding, name)) {
+                params.extend(quote!(_: #ty,));
+            } else {
+                params.extend(quote!(#name: #ty,));
+                visible.push(name);
+            }
+        }
+        let (name, lints) = (self.function_name(id), self.lint_attributes(function.state));
+        let (asyncness, lifetime) =
+            (function.is_async.then_some(&self.asyncness), &self.event_lifetime);
+        let (output, used) =
+            (returns(self.or_error(output, function.can_fail)), mark_used(&visible));
+        quote!(#lints #[inline] #asyncness fn #name #lifetime(#params) #output { #used #body })
+    }
+
+    fn hook_definition(
+        &self,
+        function: &Function,
+        parameter: Option<&(TokenStream, Local)>,
+        actions: &Actions,
+    ) -> Definition {
+        let mut definition = self.only_actions(function, actions, &[]);
+        if let Some((pattern, local)) = parameter {
+            let (ty, body) = (self.types([*local]).remove(0), definition.body);
+            let name = match &Vec::from_iter(pattern.clone())[..] {
+                [TokenTree::Ident(name)] => Some(name.clone()),
+                _ => None,
+            };
+            (definition.leading, definition.body) = match &name {
+                Some(name) => (quote!(#name: #ty,), body),
+                // A `let`, unlike a parameter, may shadow a field.
+                None => (quote!(argument: #ty,), quote!(let #pattern = argument; #body)),
+            };
+            definition.bound.extend(name);
+        }
+        definition
+    }
+
+    fn consume_definition(
+        &self,
+        function: &Function,
+        inputs: &[Output],
+        outputs: &[Output],
+    ) -> Definition {
+        let names: Vec<_> = inputs.iter().flat_map(|input| input.expr.clone()).collect();
+        let names: Vec<_> = names
+            .into_iter()
+            .filter_map(|it| if let TokenTree::Ident(it) = it { Some(it) } else { None })
+            .collect();
+        let mut definition = Definition::default();
+        for (position, (name, ty)) in
+            names.iter().zip(self.types(inputs.iter().map(|it| it.local))).enumerate()
+        {
+            if names[position + 1..].iter().any(|later| shadows(later, name)) {
+                definition.leading.extend(quote!(_: #ty,));
+            } else {
+                definition.leading.extend(quote!(mut #name: #ty,));
+                definition.body.extend(quote!(let _ = &mut #name;));
+            }
+        }
+        let values = (!outputs.is_empty()).then(|| tuple(outputs.iter().map(|it| &it.expr)));
+        definition.output = values.as_ref().map(|_| self.output_type(outputs));
+        definition.body.extend(success(values, function.can_fail));
+        Definition { bound: names, ..definition }
+    }
+
+    pub fn output_type(&self, outputs: &[Output]) -> TokenStream {
+        tuple(self.types(outputs.iter().map(|output| output.local)))
+    }
+
+    /// An `allow` on the machine or on a state is meant for the code in it.
+    pub fn lint_attributes(&self, state: StateId) -> TokenStream {
+        let states =
+            self.machine.path(state).into_iter().flat_map(|state| &self.machine[state].attrs);
+        let is_lint = |attribute: &&TokenStream| is_named(attribute, "allow warn deny");
+        self.machine.attrs.iter().chain(states).filter(is_lint).cloned().collect()
+    }
+
+    /// The fields and context that code in a state has as `&mut`, unless `rebinding` may hide them.
+    pub fn unique_names(&self, state: StateId, rebinding: &[TokenStream]) -> Vec<Ident> {
+        let machine = self.machine;
+        let fields = machine.fields_in_scope(state).into_iter().map(|field| &machine[field].name);
+        let context =
+            machine.context.iter().filter(|it| unique_referent(it).is_some()).map(|it| &it.name);
+        let hidden = fsm_lang::user_code::words(&quote!(#(#rebinding)*));
+        fields.chain(context).filter(|name| !hidden.contains(&plain(name))).cloned().collect()
+    }
+
+    /// A block and then its raises, which more code follows. `raised` is the queue.
+    pub fn actions(
+        &self,
+        Actions { block, raises }: &Actions,
+        setting: &Setting,
+        raised: &TokenStream,
+    ) -> TokenStream {
+        let block = block.as_ref().map(|block| statement(block, setting));
+        let raises = raises.iter().map(|raise| self.raise(raise, raised));
+        quote!(#block #(#raises)*)
+    }
+
+    /// A block and its raises as the whole of a function.
+    pub fn only_actions(
+        &self,
+        function: &Function,
+        actions: &Actions,
+        rebinding: &[TokenStream],
+    ) -> Definition {
+        let setting = self.setting(function.state, function.can_fail, rebinding);
+        let has_values = actions.raises.iter().any(|raise| !raise.payload.is_empty());
+        let body = match &actions.block {
+            Some(block) if actions.raises.is_empty() && !function.can_fail => {
+                quiet_block(block).into_token_stream()
+            }
+            _ => self.actions(
+                actions,
+                &Setting { is_last: actions.raises.is_empty(), ..setting },
+                &quote!(raised),
+            ),
+        };
+        let output = has_values.then(|| quote!(__fsm::Ran));
+        let end = success(output.clone(), function.can_fail);
+        Definition { output, body: quote!(#body #end), ..Definition::default() }
+    }
+
+    pub fn setting(&self, state: StateId, can_fail: bool, rebinding: &[TokenStream]) -> Setting {
+        Setting {
+            error: self.machine.error.clone().filter(|_| can_fail),
+            unique_names: self.machine.is_async.then(|| self.unique_names(state, rebinding)),
+            is_last: false,
+        }
+    }
+
+    fn raise(&self, raise: &Raise, raised: &TokenStream) -> TokenStream {
+        let events = &self.event_enum;
+        let name = mention_at(&self.machine[raise.event].name, raise.span);
+        let payload = fields(&raise.payload);
+        quote!(#raised.push(#events::#name #payload);)
+    }
+}
+
+/// Whether two parameters would have one name, as the compiler sees it.
+fn shadows(binding: &Ident, name: &Ident) -> bool {
+    plain(binding) == plain(name) && same_hygiene(binding, name)
+}

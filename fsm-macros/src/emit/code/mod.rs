@@ -1,0 +1,8 @@
+//! The private functions that hold the user's code.
+
+mod arms;
+mod blocks;
+mod functions;
+
+pub use arms::Shape;
+pub use blocks::task_block;

@@ -1,0 +1,333 @@
+//! Lists of ops, and the ops that choose among them.
+
+use super::body::{Body, Ending, LeaseKind, Reply, Spoilt, Subject};
+use crate::emit::tokens::*;
+use fsm_lang::blueprint::Answer;
+use fsm_lang::model::{EventId, StateId};
+use fsm_lang::program::{ByLeaf, Local, Op, Operand, Outcome, Slot, StepId, StepRole, Var};
+use proc_macro2::{Span, TokenStream};
+use quote::quote;
+
+impl Body<'_> {
+    /// The ops as statements. If they are the function's tail and always finish, the last gives its value.
+    pub fn ops(&mut self, ops: &[Op], is_tail: bool) -> TokenStream {
+        self.ops_after(ops, is_tail, |_| {})
+    }
+
+    pub(super) fn ops_after(
+        &mut self,
+        ops: &[Op],
+        is_tail: bool,
+        begin: impl FnOnce(&mut Self),
+    ) -> TokenStream {
+        let finishes = self.emitter.blueprint.finishes(ops);
+
+        self.scope(!finishes, |this| {
+            begin(this);
+            this.say_all(ops, is_tail && finishes);
+        })
+    }
+
+    /// Ops that make a leaf's struct, and then that struct as the value.
+    pub fn new_struct(&mut self, ops: &[Op]) -> TokenStream {
+        self.scope(false, |this| {
+            this.say_all(ops, false);
+            if let Subject::Struct(value, _) = this.spot.subject.clone() {
+                this.say(value);
+            }
+        })
+    }
+
+    /// Runs ops at a leaf, and `rest` if they fire. The local `has_fired` then says whether they did.
+    #[cfg(feature = "alloc")]
+    pub fn opening(&mut self, leaf: StateId, ops: &[Op], rest: &[Op]) -> TokenStream {
+        self.is_opening = true;
+        let opening = self.ops_after(ops, false, |this| this.spot.known.push(leaf));
+        self.is_opening = false;
+        let rest = self.ops(rest, false);
+        quote!(let has_fired = 'opening: { #opening false }; if has_fired { #rest })
+    }
+
+    fn say_all(&mut self, ops: &[Op], is_tail: bool) {
+        for (position, op) in ops.iter().enumerate() {
+            let rest = &ops[position + 1..];
+            let code = self.op(op, rest, is_tail && rest.is_empty());
+            self.say(code);
+        }
+    }
+
+    fn op(&mut self, op: &Op, rest: &[Op], is_tail: bool) -> TokenStream {
+        let emitter = self.emitter;
+        match op {
+            Op::Run(step) => self.run(*step, is_tail),
+            Op::OnFire(step, ops) => if_else(self.call_step(*step), self.ops(ops, false), quote!()),
+            Op::Repeat(ops) => self.repeat(ops),
+            Op::If(condition, then, otherwise) => {
+                if_else(self.test(condition), self.ops(then, is_tail), self.ops(otherwise, is_tail))
+            }
+            Op::ByLeaf(by_leaf) => self.by_leaf(by_leaf, is_tail),
+            Op::ByEvent(cases) => self.by_event(cases, is_tail),
+            Op::ByVar(var, cases) => self.by_var(*var, cases),
+            Op::ForEach(var, values, ops) => {
+                self.spoil(Spoilt::Leases(StateId::ROOT));
+                let values: Vec<_> = values.iter().map(|value| self.operand(value)).collect();
+                let (var, body) = (emitter.var(*var), self.ops(ops, false));
+                quote!(for #var in [#(#values),*] { #body })
+            }
+            Op::Finish(Outcome::Taken) => self.reply(Reply::Taken, is_tail),
+            Op::Finish(Outcome::Refused(event)) => {
+                self.reply(Reply::Refused(emitter.event_value(*event)), is_tail)
+            }
+            Op::Finish(Outcome::Fired) => self.fire(is_tail),
+            Op::Let(var, value) => self.declare(*var, value, rest),
+            Op::Set(var, value) => {
+                let (var, value) = (emitter.var(*var), self.operand(value));
+                quote!(#var = #value;)
+            }
+            Op::Stash(var, locals) => {
+                let (var, values) =
+                    (emitter.var(*var), some(tuple(emitter.names(locals.iter().copied()))));
+                quote!(#var = #values;)
+            }
+            Op::Unstash(var, locals, clone) => {
+                let (var, unreachable) = (emitter.var(*var), unreachable());
+                let values = some(tuple(emitter.names(locals.iter().copied())));
+                let source = clone.map_or(quote!(#var.take()), |arm| {
+                    let span = Span::call_site().located_at(arm.span);
+                    let var = proc_macro2::Ident::new(&var.to_string(), span);
+                    quote::quote_spanned!(span=> ::core::clone::Clone::clone(&#var))
+                });
+                quote!(let #values = #source else { #unreachable };)
+            }
+            Op::Try(tried) => self.attempt(tried, is_tail),
+            Op::TaskDone(done) => self.task_done(done),
+            Op::Hook(state, kind) => self.hook(*state, *kind),
+            Op::Update(state, ends) => self.update_hook(*state, ends),
+            Op::Default(preset, inputs) => self.default(*preset, inputs),
+            Op::Coerce(field, slot, mention) => {
+                let (name, ty) = (emitter.new_value(*field), &emitter.machine[*field].ty);
+                let value = located(&self.slot(*slot).place(), mention.span);
+                quote!(let #name: #ty = #value;)
+            }
+            Op::Consume { arm, branch, failed } => self.consume(*arm, *branch, failed),
+            Op::Recall(state, cases) => self.recall(*state, cases),
+            Op::Switch(switch) => self.switch(switch, matches!(rest, [] | [Op::Finish(_)])),
+            Op::Abandon(interrupt, cases) => self.abandon(*interrupt, cases),
+            Op::Remember(state, child) => {
+                let history = self.reach(&[Slot::HISTORY], *child).remove(0).receiver();
+                let (memory, child) = (emitter.memory(*state), some(emitter.state_id(*child)));
+                quote!(#history[#memory] = #child;)
+            }
+            Op::RestoreHistory => {
+                let history = self.slot(Slot::HISTORY).place();
+                quote!(#history = history;)
+            }
+            Op::Claim(group, lost) => {
+                let (first, end) = (number(group.0), number(emitter.machine[*group].last.0 + 1));
+                if_else(quote!(!claims.claim(#first..#end)), self.ops(lost, false), quote!())
+            }
+            Op::Mark(mark) => self.mark(*mark, quote!(insert), quote!(;)),
+            Op::Unmark(mark) => self.mark(*mark, quote!(remove), quote!(;)),
+            Op::EndSettling => quote!(call.end_settling();),
+            Op::SpendChoice => quote!(call.spend_choice();),
+            Op::Offer(offer) => self.offer(offer, is_tail),
+            Op::Hold(step) => self.hold(*step),
+            Op::Defer(event) => self.defer(*event, is_tail),
+            Op::LookUp(with_code) => self.look_up(with_code, is_tail),
+            Op::Timer(timer, op) => self.timer(*timer, *op),
+            Op::Share(state, op) => self.share(*state, *op),
+            Op::Frame(op) => Self::frame(*op, rest),
+            Op::Cut(cut) => self.cut(cut),
+            Op::Lap(ops) => {
+                let test = quote!(let __fsm::Some(lapse) = __fsm::Link::lap(link));
+                if_else(test, self.ops(ops, false), quote!())
+            }
+            Op::CancelTask(state) => {
+                let id = emitter.state_id(*state);
+                quote!(__fsm::Link::cancel(link, #id as _).await;)
+            }
+            Op::Through(step, leaf) => self.through(*step, *leaf),
+        }
+    }
+
+    fn declare(&mut self, var: Var, value: &Operand, rest: &[Op]) -> TokenStream {
+        let mut is_set = matches!(var, Var::Stay(_) | Var::Claims | Var::Payload | Var::Values(..));
+        fsm_lang::program::each_op(rest, &mut |op| {
+            is_set |= matches!(op, Op::Set(set, _) if *set == var)
+        });
+        let (name, value) = (self.emitter.var(var), self.operand(value));
+        let states = &self.emitter.state_enum;
+        match var {
+            Var::Open(_) | Var::Turn(_) => quote!(let mut #name: __fsm::Option<#states> = #value;),
+            _ if is_set => quote!(let mut #name = #value;),
+            _ => quote!(let #name = #value;),
+        }
+    }
+
+    fn fire(&self, is_tail: bool) -> TokenStream {
+        if self.loops > 0 {
+            return quote!(continue;);
+        }
+        if self.is_opening {
+            return quote!(break 'opening true;);
+        }
+        let value =
+            success(Some(quote!(true)), matches!(self.ending, Ending::Step { can_fail: true }));
+        if is_tail { value } else { quote!(return #value;) }
+    }
+
+    fn repeat(&mut self, ops: &[Op]) -> TokenStream {
+        self.spoil(Spoilt::Leaves(StateId::ROOT));
+        self.loops += 1;
+        let round = self.ops(ops, false);
+        self.loops -= 1;
+        quote!(loop { #round break; })
+    }
+
+    /// The value of a step, for which it is given the locals that it needs.
+    pub fn call_step(&mut self, step: StepId) -> TokenStream {
+        let emitter = self.emitter;
+        let signature = emitter.blueprint.step_signature(step);
+        self.spoil(if signature.switches {
+            Spoilt::Leaves(StateId::ROOT)
+        } else {
+            Spoilt::Leases(StateId::ROOT)
+        });
+        let (Subject::Dispatcher(subject) | Subject::Struct(subject, _)) = &self.spot.subject
+        else {
+            return unreachable();
+        };
+        // Lending these themselves would keep them in memory on the way that never needs that.
+        let gets_copies =
+            emitter.blueprint.program[step].role == StepRole::Cold && !emitter.layout.owes;
+        let args = signature.inputs.iter().map(|&local| match local {
+            Local::Context => emitter.context_args.clone(),
+            Local::Frame if gets_copies => quote!(&mut frame.take(),),
+            Local::Call if gets_copies => quote!(&mut call.take(),),
+            _ => emitter.names([local]).iter().map(|name| quote!(#name,)).collect(),
+        });
+        let name = emitter.step_name(step);
+        self.finished(quote!(#subject.#name(#(#args)*)), signature.is_async, signature.can_fail)
+    }
+
+    fn run(&mut self, step: StepId, is_tail: bool) -> TokenStream {
+        let signature = self.emitter.blueprint.step_signature(step);
+        let is_cold = self.emitter.blueprint.program[step].role == StepRole::Cold;
+        let cold = is_cold.then(|| quote!(::core::hint::cold_path();));
+        let leaves = self.spot.known.clone();
+        let call = self.call_step(step);
+        match (signature.answer, self.ending) {
+            (Answer::Nothing, _) => quote!(#cold #call;),
+            (Answer::Fired, _) if signature.always_finishes => {
+                let fire = self.fire(is_tail);
+                quote!(#call; #fire)
+            }
+            (Answer::Fired, _) => {
+                // A step that does not fire makes no transition.
+                self.spot.known = leaves;
+                if_else(call, self.fire(false), quote!())
+            }
+            (Answer::Taken, Ending::Step { can_fail }) => {
+                let value = success(Some(call), can_fail);
+                if is_tail { value } else { quote!(return #value;) }
+            }
+            (Answer::Taken, Ending::Public(_)) => {
+                self.taken_or_refused(call, &[Op::Finish(Outcome::Taken)], is_tail)
+            }
+        }
+    }
+
+    /// Runs the ops if `answer` says that the event was taken, and else hands it back.
+    pub(super) fn taken_or_refused(
+        &mut self,
+        answer: TokenStream,
+        taken: &[Op],
+        is_tail: bool,
+    ) -> TokenStream {
+        let refused = self.reply(Reply::Refused(quote!(event)), is_tail);
+        let taken = self.ops(taken, is_tail);
+        quote!(match #answer { __fsm::Ok(()) => { #taken } __fsm::Err(event) => { #refused } })
+    }
+
+    fn by_leaf(
+        &mut self,
+        ByLeaf { region, cases, otherwise }: &ByLeaf,
+        is_tail: bool,
+    ) -> TokenStream {
+        let emitter = self.emitter;
+        let scrutinee = self.scrutinee(*region);
+        let mut arms = Vec::new();
+        for (leaves, ops) in cases {
+            let mut lease = None;
+            let code = self.ops_after(ops, is_tail, |this| {
+                if let [leaf] = leaves[..] {
+                    this.spot.known.push(leaf);
+                    lease = Some(this.lease(leaf, LeaseKind::Leaf));
+                }
+            });
+            arms.push((
+                lease.map_or_else(|| emitter.leaves_pattern(leaves), |it| self.leaf_pattern(it)),
+                code,
+            ));
+        }
+        let named: usize = cases.iter().map(|(leaves, _)| leaves.len()).sum();
+        let otherwise = otherwise.as_ref().map_or_else(unreachable, |ops| self.ops(ops, is_tail));
+        if let ([(pattern, code)], true) = (&arms[..], otherwise.is_empty()) {
+            return quote!(if let #pattern = #scrutinee { #code });
+        }
+        arms.extend((named < emitter.leaf_counts[region.0]).then_some((quote!(_), otherwise)));
+        let arms = arms.iter().map(|(pattern, code)| quote!(#pattern => { #code }));
+        quote!(match #scrutinee { #(#arms)* })
+    }
+
+    fn by_event(&mut self, cases: &[(EventId, Vec<Op>)], is_tail: bool) -> TokenStream {
+        let emitter = self.emitter;
+        let mut arms = TokenStream::new();
+        for (event, ops) in cases {
+            let code = self.ops(ops, is_tail);
+            let mutable = std::mem::take(&mut self.reassigns_payload).then(|| quote!(mut));
+            let needs_payload =
+                emitter.blueprint.signature(ops).inputs.contains(&Local::Payload(*event));
+            let (events, name) = (&emitter.event_enum, mention(&emitter.machine[*event].name));
+            let payload =
+                fields(emitter.payload(*event).into_iter().map(|it| quote!(#mutable #it)));
+            let pattern = if needs_payload {
+                quote!(#events::#name #payload)
+            } else {
+                emitter.event_kind(*event)
+            };
+            arms.extend(quote!(#pattern => { #code }));
+        }
+        let refused = self.reply(Reply::Refused(quote!(event)), is_tail);
+        let others =
+            (cases.len() < emitter.machine.events.len()).then(|| quote!(event => { #refused }));
+        quote!(match event { #arms #others })
+    }
+
+    fn by_var(&mut self, var: Var, cases: &[(Operand, Vec<Op>)]) -> TokenStream {
+        let name = self.emitter.var(var);
+        let scrutinee = if var == Var::Due { quote!(frame.take_due()) } else { quote!(#name) };
+        let case = |(value, ops): &(Operand, Vec<Op>)| {
+            let (value, code) = (self.operand(value), self.ops(ops, false));
+            quote!(#value => { #code })
+        };
+        let cases: TokenStream = cases.iter().map(case).collect();
+        quote!(match #scrutinee { #cases _ => {} })
+    }
+
+    fn through(&mut self, step: StepId, leaf: StateId) -> TokenStream {
+        let emitter = self.emitter;
+        let machine = Subject::Dispatcher(quote!(machine));
+        let Subject::Struct(old, from) = std::mem::replace(&mut self.spot.subject, machine) else {
+            return unreachable();
+        };
+        let (call, unreachable) = (self.call_step(step), unreachable());
+        let (from, to) = (emitter.variant(from), emitter.variant(leaf));
+        self.spot.subject = Subject::Struct(quote!(next), leaf);
+        quote! {
+            let mut machine = #from(#old);
+            #call;
+            let #to(next) = machine else { #unreachable };
+        }
+    }
+}

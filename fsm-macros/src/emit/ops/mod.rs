@@ -1,0 +1,14 @@
+//! Ops as statements, and steps as private methods.
+
+mod attempt;
+mod body;
+mod condition;
+mod control;
+mod helpers;
+mod queues;
+mod reach;
+mod steps;
+mod switch;
+mod timers;
+
+pub use body::{Body, Ending, Reply, Subject};

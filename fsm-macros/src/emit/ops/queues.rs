@@ -1,0 +1,116 @@
+//! The ops that offer an event: from the caller, from a queue, or to the table.
+
+use super::body::{Body, Reply, Spoilt, Subject};
+use crate::emit::emitter::Helper;
+use crate::emit::tokens::*;
+use fsm_lang::model::{EventId, StateId};
+use fsm_lang::program::{Local, Offer, Op, Sender, Slot, StepId};
+use proc_macro2::TokenStream;
+use quote::quote;
+
+impl Body<'_> {
+    pub(super) fn offer(
+        &mut self,
+        Offer { sender, dispatch, then }: &Offer,
+        is_tail: bool,
+    ) -> TokenStream {
+        let emitter = self.emitter;
+        let name = match sender {
+            Sender::Caller => quote!(Caller),
+            Sender::Raised => quote!(Raised),
+            Sender::Deferred | Sender::DeferredAlike => quote!(Deferred),
+        };
+        if emitter.blueprint.step_signature(*dispatch).inputs.contains(&Local::Sender) {
+            self.say(quote!(let sender = __fsm::Sender::#name;));
+        }
+        let answer = self.call_step(*dispatch);
+        let kind = match sender {
+            Sender::Caller => return self.taken_or_refused(answer, then, is_tail),
+            Sender::Raised => {
+                let then = self.ops(then, false);
+                return quote!(if let __fsm::Some(event) = call.raised.pop() { let _ = #answer; #then });
+            }
+            Sender::Deferred => none(),
+            Sender::DeferredAlike => some(quote!(kind)),
+        };
+        let machine = self.region(StateId::ROOT).receiver();
+        let (whole, then) = (emitter.region_path(StateId::ROOT), self.ops(then, false));
+        let [queue, to_event, to_waiting] =
+            [Helper::Queue, Helper::ToEvent, Helper::ToWaiting].map(|it| emitter.helper(it));
+        quote! {
+            let mut is_taken = false;
+            for position in 0..#machine.#queue().close_gaps() {
+                let __fsm::Some(waiting) = #machine.#queue().lift(position, #kind) else { continue };
+                let event = #whole::#to_event(waiting);
+                let __fsm::Err(event) = #answer else { is_taken = true; break };
+                if let __fsm::Ok(waiting) = #whole::#to_waiting(event) {
+                    #machine.#queue().put_back(position, waiting);
+                }
+            }
+            if is_taken { #then }
+        }
+    }
+
+    pub(super) fn hold(&mut self, step: StepId) -> TokenStream {
+        let emitter = self.emitter;
+        let (machine, whole) =
+            (self.region(StateId::ROOT).receiver(), emitter.region_path(StateId::ROOT));
+        let [queue, to_event, to_waiting] =
+            [Helper::Queue, Helper::ToEvent, Helper::ToWaiting].map(|it| emitter.helper(it));
+        let outer =
+            std::mem::replace(&mut self.spot.subject, Subject::Dispatcher(quote!(held.machine)));
+        let offer = self.call_step(step);
+        self.spot.subject = outer;
+        quote! {
+            let event = match #whole::#to_waiting(event) {
+                __fsm::Ok(waiting) if #machine.#queue().has_alike(&waiting) => {
+                    let kind = ::core::mem::discriminant(&waiting);
+                    let held = __fsm::Held::new(#machine, waiting, #whole::#queue);
+                    #offer;
+                    #whole::#to_event(held.release())
+                }
+                __fsm::Ok(waiting) => #whole::#to_event(waiting),
+                __fsm::Err(event) => event,
+            };
+        }
+    }
+
+    pub(super) fn defer(&mut self, event: EventId, is_tail: bool) -> TokenStream {
+        let emitter = self.emitter;
+        let (queue, waiting) =
+            (self.slot(Slot::DEFERRED).receiver(), emitter.deferred_value(event));
+        let limit = number(emitter.machine.options.defer_capacity);
+        let taken = self.reply(Reply::Taken, is_tail);
+        let refused = self.reply(Reply::Refused(emitter.event_value(event)), is_tail);
+        quote!(if #queue.admits(sender, #limit) { #queue.push(#waiting); #taken } else { #refused })
+    }
+
+    pub(super) fn look_up(&mut self, with_code: &[Op], is_tail: bool) -> TokenStream {
+        let emitter = self.emitter;
+        self.spoil(Spoilt::Leases(StateId::ROOT));
+        let with_code = self.ops(with_code, false);
+        let with_code = (!with_code.is_empty()).then(|| quote!(if step.runs_code() { #with_code }));
+        let tags = emitter.blueprint.table.iter().flat_map(|table| emitter.tags(table));
+        // The table leads to a leaf with data only from itself, when it refuses the event.
+        let leaves = emitter
+            .leaves
+            .iter()
+            .zip(tags)
+            .filter(|&(&leaf, _)| emitter.layout.is_empty(emitter.machine, leaf));
+        let cases = leaves.map(|(&leaf, tag)| {
+            let value =
+                emitter.struct_value(leaf, mention(&emitter.machine[leaf].struct_name), &[]);
+            let variant = emitter.variant(leaf);
+            quote!(#tag => #variant(#value),)
+        });
+        let refusal = self.value(Reply::Refused(quote!(event)));
+        let (taken, refused) =
+            (self.reply(Reply::Taken, is_tail), self.reply(Reply::Refused(quote!(event)), is_tail));
+        quote! {
+            let step = self.__look_up(&event);
+            #with_code
+            *self = match step.next { #(#cases)* _ => return #refusal };
+            if step.has_arm() { #taken } else { #refused }
+        }
+    }
+}

@@ -1,0 +1,284 @@
+//! The switch, and what is chosen or given up around it.
+
+use super::body::{Body, LeaseKind, Spoilt, Subject};
+use crate::emit::emitter::{Emitter, Helper};
+use crate::emit::tokens::*;
+use fsm_lang::model::{FieldId, StateId};
+use fsm_lang::program::{
+    Fill, Local, Mention, Motion, Next, Op, Part, Recollection, Slot, SlotKind, Switch,
+};
+use fsm_lang::user_code::{may_be_reference, plain, same_tokens};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, format_ident, quote};
+
+/// Takes the old leaf apart, and builds the new one.
+struct Rebuild<'e> {
+    emitter: &'e Emitter<'e>,
+    switch: &'e Switch,
+    /// The old leaf's struct, if the outermost state that is opened is a leaf.
+    old: TokenStream,
+    used: Vec<Slot>,
+}
+
+impl Body<'_> {
+    /// If it `is_last`, only the new struct is left for a function that has no dispatcher to use.
+    pub(super) fn switch(&mut self, switch: &Switch, is_last: bool) -> TokenStream {
+        let emitter = self.emitter;
+        let region = emitter.machine.region_of(switch.domain);
+        let old = match &self.spot.subject {
+            Subject::Struct(old, _) if region == StateId::ROOT => Some(old.clone()),
+            Subject::Absent => Some(quote!()),
+            _ => None,
+        };
+        if let (Some(old), Some(leaf)) = (old, switch.next.landing()) {
+            return self.switch_struct(
+                Rebuild { emitter, switch, old, used: Vec::new() },
+                leaf,
+                is_last,
+            );
+        }
+        let holder = self.region(region);
+        self.spoil(Spoilt::Leaves(region));
+        self.spot.known.extend(switch.next.landing());
+        let mut rebuild = Rebuild { emitter, switch, old: quote!(old), used: Vec::new() };
+        let value = rebuild.value(&switch.next, false);
+        if switch.is_assignment {
+            let place = holder.place();
+            return quote!(#place = #value;);
+        }
+        let consumed =
+            switch.consumed.iter().map(|&it| rebuild.take(Slot::field(emitter.machine, it)));
+        let consumed: Vec<_> = consumed.collect();
+        let dropped = rebuild.dropped();
+        let names = emitter.names(switch.consumed.iter().copied().map(Local::Consumed));
+        let (binding, left) = match (&names[..], &dropped[..]) {
+            ([], []) => (quote!(), quote!(())),
+            ([], _) => (quote!(let _ =), tuple(dropped)),
+            _ => (quote!(let (#(#names,)* _) =), quote!((#(#consumed,)* (#(#dropped,)*)))),
+        };
+        let (holder, open) = (holder.argument(false), rebuild.open());
+        quote!(#binding __fsm::switch(#holder, |old| { #open (#value, #left) });)
+    }
+
+    fn switch_struct(&mut self, mut rebuild: Rebuild, leaf: StateId, is_last: bool) -> TokenStream {
+        let value = rebuild.value(&rebuild.switch.next, true);
+        let dropped = rebuild.dropped();
+        self.spoil(Spoilt::Leaves(StateId::ROOT));
+        if is_last && dropped.len() <= 1 {
+            self.spot.subject = Subject::Struct(value, leaf);
+            return TokenStream::new();
+        }
+        self.spot.subject = Subject::Struct(quote!(next), leaf);
+        let mutable = (!is_last && !self.emitter.held_by(leaf).is_empty()).then(|| quote!(mut));
+        let drop = (!dropped.is_empty()).then(|| quote!(let _ = (#(#dropped,)*);));
+        quote!(let #mutable next = #value; #drop)
+    }
+
+    pub(super) fn recall(&mut self, state: StateId, cases: &[Recollection]) -> TokenStream {
+        let emitter = self.emitter;
+        let (history, memory) = (self.slot(Slot::HISTORY).receiver(), emitter.memory(state));
+        let case = |(index, Recollection { memory, ops, locals }): (usize, &Recollection)| {
+            let pattern = memory.map_or(quote!(_), |child| some(emitter.state_id(child)));
+            let choice = either(index, cases.len(), tuple(emitter.names(locals.iter().copied())));
+            let prepare = self.ops(ops, false);
+            quote!(#pattern => { #prepare #choice })
+        };
+        let cases: TokenStream = cases.iter().enumerate().map(case).collect();
+        let name = emitter.names([Local::Recalled(state)]);
+        quote!(let #(#name)* = match #history[#memory] { #cases };)
+    }
+
+    pub(super) fn abandon(
+        &mut self,
+        interrupt: StateId,
+        cases: &[(StateId, Vec<Op>)],
+    ) -> TokenStream {
+        let emitter = self.emitter;
+        let Emitter { machine, layout, .. } = emitter;
+        let group = machine.parent(interrupt);
+        let shelf = self.slot(Slot::shelf(machine, interrupt));
+        let mut exits = |tier: StateId, source: TokenStream| {
+            let own =
+                cases.iter().filter(|(leaf, _)| layout.tier_of(machine, group, *leaf) == tier);
+            let arms: TokenStream =
+                own.map(|(leaf, ops)| self.paused_case(group, *leaf, ops)).collect();
+            (!arms.is_empty()).then(|| quote!(match #source { #arms _ => {} }))
+        };
+        if !layout.shelves[&group].is_stack(group) {
+            return exits(group, shelf.argument(false)).unwrap_or_default();
+        }
+        let shelf = shelf.receiver();
+        let case = |&tier: &StateId| {
+            let field = emitter.tier_field(group, tier);
+            let exits = exits(tier, quote!(&mut #shelf.#field))?;
+            let id = if tier == group { none() } else { some(emitter.state_id(tier)) };
+            Some(quote!(#id => #exits,))
+        };
+        let cases: TokenStream = layout.shelves[&group].tiers.keys().filter_map(case).collect();
+        quote!(for tier in #shelf.order.downwards() { match tier { #cases _ => {} } })
+    }
+
+    fn paused_case(&mut self, group: StateId, leaf: StateId, ops: &[Op]) -> TokenStream {
+        let emitter = self.emitter;
+        let frozen = emitter.layout.frozen(emitter.machine, group, leaf);
+        let mut lease = 0;
+        let code =
+            self.ops_after(ops, false, |this| lease = this.lease(leaf, LeaseKind::Paused(frozen)));
+        let pattern =
+            some(emitter.paused_variant(group, leaf, |slot| self.slot_pattern(lease, slot)));
+        quote!(#pattern => { #code })
+    }
+}
+
+impl Rebuild<'_> {
+    /// The position among the opened states of the one that has the slot.
+    fn level(&self, slot: Slot) -> usize {
+        let machine = self.emitter.machine;
+        let region = machine.region_of(slot.owner);
+        self.switch.opened.iter().position(|&it| machine.region_of(it) == region).unwrap_or(0)
+    }
+
+    fn holder(&self, level: usize) -> TokenStream {
+        if level == 0 { self.old.clone() } else { format_ident!("old{level}").into_token_stream() }
+    }
+
+    fn local(&self, slot: Slot) -> Ident {
+        format_ident!(
+            "old_{}{}",
+            plain(self.emitter.layout.name(slot)),
+            self.emitter.region_suffix(slot.owner)
+        )
+    }
+
+    fn take(&mut self, slot: Slot) -> TokenStream {
+        self.used.push(slot);
+        let level = self.level(slot);
+        if self.emitter.machine.is_group(self.switch.opened[level]) {
+            return self.local(slot).into_token_stream();
+        }
+        let (holder, name) = (self.holder(level), self.emitter.layout.name(slot));
+        quote!(#holder.#name)
+    }
+
+    fn dropped(&mut self) -> Vec<TokenStream> {
+        let dropped = &self.switch.dropped;
+        let part = |part: &Part| match *part {
+            Part::Slot(slot) => self.take(slot),
+            Part::Below(_) => quote!(below),
+        };
+        dropped.iter().map(part).collect()
+    }
+
+    /// The statements that open `old`, once all that is taken from it is known.
+    fn open(&mut self) -> TokenStream {
+        let (emitter, switch) = (self.emitter, self.switch);
+        let mut statements = Vec::new();
+        for (level, &state) in switch.opened.iter().enumerate().rev() {
+            let region = Slot::region(emitter.machine, emitter.machine.region_of(state));
+            let source = if level == 0 { quote!(old) } else { self.take(region) };
+            if !emitter.machine.is_group(state) {
+                let (variant, holder, unreachable) =
+                    (emitter.variant(state), self.holder(level), unreachable());
+                statements.push(quote!(let #variant(#holder) = #source else { #unreachable };));
+                continue;
+            }
+            let pattern = |&slot: &Slot| match self.used.contains(&slot) {
+                true => self.local(slot).into_token_stream(),
+                false => quote!(_),
+            };
+            let mut patterns: Vec<_> = emitter.held_by(state).iter().map(pattern).collect();
+            let helper = if switch.motion == Motion::Push {
+                let shelf = self.used.iter().find(|slot| slot.kind == SlotKind::Paused(state));
+                patterns.extend(shelf.map(pattern));
+                Helper::Pause(state)
+            } else {
+                patterns
+                    .extend(switch.dropped.contains(&Part::Below(state)).then(|| quote!(below)));
+                Helper::Take(state)
+            };
+            let (patterns, helper) = (tuple(patterns), emitter.helper(helper));
+            statements.push(quote!(let #patterns = #source.#helper();));
+        }
+        statements.into_iter().rev().collect()
+    }
+
+    /// The value of the region, or with `is_bare` the struct of its leaf.
+    fn value(&mut self, next: &Next, is_bare: bool) -> TokenStream {
+        let emitter = self.emitter;
+        match next {
+            Next::Leaf { leaf, mention: at, slots } => {
+                let fill = |(slot, fill): &(Slot, Fill)| {
+                    field_value(emitter.layout.name(*slot), self.fill(*slot, fill))
+                };
+                let values: Vec<_> = slots.iter().map(fill).collect();
+                // Placing the name on the target lets an editor go from there to the state.
+                let name = &emitter.machine[*leaf].struct_name;
+                let name = at.map_or_else(|| mention(name), |at| mention_at(name, at.span));
+                let (variant, value) =
+                    (emitter.variant(*leaf), emitter.struct_value(*leaf, name, &values));
+                if is_bare { value } else { quote!(#variant(#value)) }
+            }
+            Next::Recalled(state, cases) => {
+                let case = |(index, (locals, next)): (usize, &(Vec<Local>, Next))| {
+                    let pattern =
+                        either(index, cases.len(), tuple(emitter.names(locals.iter().copied())));
+                    let value = self.value(next, is_bare);
+                    quote!(#pattern => #value,)
+                };
+                let cases: TokenStream = cases.iter().enumerate().map(case).collect();
+                let name = emitter.names([Local::Recalled(*state)]);
+                quote!(match #(#name)* { #cases })
+            }
+            &Next::Resumed(interrupt) => {
+                let group = emitter.machine.parent(interrupt);
+                let slots = emitter
+                    .held_by(group)
+                    .into_iter()
+                    .chain([Slot::shelf(emitter.machine, interrupt)]);
+                let slots: Vec<_> = slots.map(|slot| self.take(slot)).collect();
+                let (holder, resume) =
+                    (emitter.region_path(group), emitter.helper(Helper::Resume(group)));
+                quote!(#holder::#resume(#(#slots),*))
+            }
+        }
+    }
+
+    fn fill(&mut self, slot: Slot, fill: &Fill) -> TokenStream {
+        match (fill, slot.as_field()) {
+            (Fill::Kept, _) => self.take(slot),
+            (Fill::Region(next), _) => self.value(next, false),
+            (Fill::Value, Some(field)) => self.emitter.new_value(field).into_token_stream(),
+            (&Fill::Moved(from, at), Some(field)) => self.moved(from, field, at),
+            _ => self.emitter.fresh(slot),
+        }
+    }
+
+    fn moved(&mut self, from: FieldId, to: FieldId, at: Mention) -> TokenStream {
+        let machine = self.emitter.machine;
+        let value = located(&self.take(Slot::field(machine, from)), at.span);
+        let (from, to) = (&machine[from].ty, &machine[to].ty);
+        if same_tokens(from, to) || !may_be_reference(from) || !may_be_reference(to) {
+            return value;
+        }
+        let cell = Ident::new("field", Span::call_site().located_at(at.span));
+        quote!(__fsm::uncoerced::<#to>({ let #cell = ::core::cell::Cell::new(#value); #cell }))
+    }
+}
+
+impl Emitter<'_> {
+    /// The value of one of the machine's own slots as its state is entered.
+    pub fn fresh(&self, slot: Slot) -> TokenStream {
+        match slot.kind {
+            SlotKind::Timer(timer) => self.new_timer(timer),
+            SlotKind::Owed(_) => quote!(__fsm::OwedField::NOTHING),
+            SlotKind::Share(_) => quote!(__fsm::OwedShare::NOTHING),
+            SlotKind::History => {
+                let count = number(self.layout.remembering.len());
+                quote!([__fsm::None; #count])
+            }
+            SlotKind::Deferred => quote!(__fsm::Deferred::empty()),
+            SlotKind::Paused(group) => self.empty_shelf(group),
+            SlotKind::Field(_) | SlotKind::Region(_) => unreachable(),
+        }
+    }
+}

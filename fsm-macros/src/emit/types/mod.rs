@@ -1,0 +1,7 @@
+//! The generated types, and the impls that run no step.
+
+mod data;
+mod dispatcher;
+mod event_enum;
+mod paused;
+mod state_enum;
