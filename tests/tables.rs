@@ -28,7 +28,7 @@ macro_rules! agree {
             let mut tabled = Tabled::new(&mut tabled_log);
             let mut matched = Matched::new(&mut matched_log);
             // Only a machine with a table has this method.
-            let _ = tabled.fsm_look_up(&TabledEvent::A);
+            let _ = tabled.__look_up(&TabledEvent::A);
             let mut rng = fastrand::Rng::with_seed(1);
             for step in 0..2000 {
                 let (ours, theirs) = match rng.u8(..4) {
@@ -125,7 +125,7 @@ static_assertions::assert_eq_size!(Wide<String>, u16);
 #[test]
 fn keeps_the_users_repr_generics_and_error() {
     let mut wide = Wide::new();
-    assert!(wide.fsm_look_up(&WideEvent::Fault).has_arm());
+    assert!(wide.__look_up(&WideEvent::Fault).has_arm());
     assert!(wide.handle(WideEvent::Next("text")).is_ok());
     assert_eq!(wide.state(), WideState::Second);
 }

@@ -57,12 +57,20 @@ impl<const WORDS: usize> Marks<WORDS> {
     }
 
     #[inline]
-    pub fn insert(&mut self, mark: usize) {
+    pub fn set(&mut self, mark: usize) {
         self.0[mark / 32] |= 1 << (mark % 32);
     }
 
+    /// Sets the mark, and tells whether it was clear.
     #[inline]
-    pub fn remove(&mut self, mark: usize) {
+    pub fn insert(&mut self, mark: usize) -> bool {
+        let was_clear = !self.contains(mark);
+        self.set(mark);
+        was_clear
+    }
+
+    #[inline]
+    pub fn clear(&mut self, mark: usize) {
         self.0[mark / 32] &= !(1 << (mark % 32));
     }
 }

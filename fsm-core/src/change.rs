@@ -16,8 +16,13 @@ pub struct Change<S> {
 }
 
 #[inline]
-pub fn change<S>(from: Option<S>, to: S, cause: Cause) -> Change<S> {
-    Change { from, to, cause }
+pub fn changed<S>(from: S, to: S, cause: Cause) -> Change<S> {
+    Change { from: Some(from), to, cause }
+}
+
+#[inline]
+pub fn started<S>(to: S) -> Change<S> {
+    Change { from: None, to, cause: Cause::Start }
 }
 
 /// What set a transition off. It displays as the event's name, or as the arm's keyword.

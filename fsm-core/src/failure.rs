@@ -28,6 +28,11 @@ pub enum Failed<S, Ev, E> {
     },
 }
 
+#[inline]
+pub fn refused<S, Ev>(state: S, event: Ev) -> Refused<S, Ev> {
+    Refused { state, event }
+}
+
 impl<S, Ev> Refused<S, Ev> {
     /// The same refusal, with another state.
     #[doc(hidden)]

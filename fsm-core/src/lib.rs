@@ -57,11 +57,12 @@ macro_rules! state_machine {
 pub mod __private {
     pub use crate::arm::{Arm::*, Either::*, *};
     pub use crate::call::Call;
-    pub use crate::change::{Cause::*, change};
+    pub use crate::change::{Cause::*, changed, started};
     #[cfg(feature = "alloc")]
     pub use crate::crowd::{member::Member, update::Update};
+    pub use crate::failure::refused;
     pub use crate::mention::Mentioning;
-    pub use crate::name::parse_state;
+    pub use crate::name::{Tree, all, names, parse_state};
     pub use crate::paused::PauseOrder;
     pub use crate::queue::{Deferred, Held, Raised, Sender};
     pub use crate::run::{Driver, Link, Mailbox, Session, Stream, Task, TaskStatus, Wake};

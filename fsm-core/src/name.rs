@@ -31,6 +31,27 @@ impl fmt::Display for UnknownState {
 
 impl core::error::Error for UnknownState {}
 
+/// For each state in turn: its id, its name and its parent.
+pub type Tree<S> = &'static [(S, &'static str, Option<S>)];
+
+pub const fn all<S: Copy, const N: usize>(tree: Tree<S>) -> [S; N] {
+    let (mut all, mut position) = ([tree[0].0; N], 0);
+    while position < N {
+        all[position] = tree[position].0;
+        position += 1;
+    }
+    all
+}
+
+pub const fn names<S, const N: usize>(tree: Tree<S>) -> [&'static str; N] {
+    let (mut names, mut position) = ([""; N], 0);
+    while position < N {
+        names[position] = tree[position].1;
+        position += 1;
+    }
+    names
+}
+
 /// Finds the state whose name is `text`.
 pub fn parse_state<S: Copy>(
     states: &[S],

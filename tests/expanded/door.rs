@@ -74,10 +74,7 @@ const _: () = {
             match Door::__locked_on_unlock(attempt, &mut self.code) {
                 __fsm::Taken(()) => __fsm::Ok(DoorClosed(())),
                 __fsm::Passed(attempt) => {
-                    __fsm::Err(__fsm::Refused {
-                        state: self,
-                        event: DoorEvent::Unlock(attempt),
-                    })
+                    __fsm::Err(__fsm::refused(self, DoorEvent::Unlock(attempt)))
                 }
             }
         }
@@ -109,12 +106,7 @@ const _: () = {
         ) -> __fsm::Result<(), __fsm::Refused<DoorState, DoorEvent>> {
             match self.__dispatch(event) {
                 __fsm::Ok(()) => __fsm::Ok(()),
-                __fsm::Err(event) => {
-                    __fsm::Err(__fsm::Refused {
-                        state: self.state(),
-                        event,
-                    })
-                }
+                __fsm::Err(event) => __fsm::Err(__fsm::refused(self.state(), event)),
             }
         }
         /// The active leaf. Of a parallel state, ask [`is`](Self::is) about the regions.
@@ -158,7 +150,6 @@ const _: () = {
     impl Door {
         #[inline]
         fn __locked_on_unlock(attempt: u32, code: &mut u32) -> __fsm::Arm<(), u32> {
-            let _ = &code;
             if attempt == *code { __fsm::Taken(()) } else { __fsm::Passed(attempt) }
         }
     }
@@ -228,15 +219,19 @@ const _: () = {
     }
     impl DoorState {
         /// Every state, in the order of the declaration.
-        const ALL: [Self; 3] = [Self::Closed, Self::Opened, Self::Locked];
-        const __NAMES: &'static [&'static __fsm::str] = &["Closed", "Opened", "Locked"];
+        const ALL: [Self; 3] = __fsm::all(Self::__TREE);
+        const __TREE: __fsm::Tree<Self> = &[
+            (Self::Closed, "Closed", __fsm::None),
+            (Self::Opened, "Opened", __fsm::None),
+            (Self::Locked, "Locked", __fsm::None),
+        ];
         /// The state's name, as it was declared.
         const fn name(self) -> &'static __fsm::str {
-            Self::__NAMES[self as __fsm::usize]
+            Self::__TREE[self as __fsm::usize].1
         }
         /// The state that this one is declared in.
         const fn parent(self) -> __fsm::Option<Self> {
-            __fsm::None
+            Self::__TREE[self as __fsm::usize].2
         }
     }
     #[automatically_derived]
@@ -264,7 +259,8 @@ const _: () = {
     impl ::core::str::FromStr for DoorState {
         type Err = __fsm::UnknownState;
         fn from_str(name: &__fsm::str) -> __fsm::Result<Self, __fsm::UnknownState> {
-            __fsm::parse_state(&Self::ALL, Self::__NAMES, name)
+            const NAMES: [&__fsm::str; 3] = __fsm::names(DoorState::__TREE);
+            __fsm::parse_state(&Self::ALL, &NAMES, name)
         }
     }
     impl __fsm::From<DoorClosed> for Door {
@@ -274,11 +270,8 @@ const _: () = {
     }
     impl __fsm::TryFrom<Door> for DoorClosed {
         type Error = Door;
-        fn try_from(machine: Door) -> __fsm::Result<Self, Door> {
-            match machine {
-                Door::Closed(state) => __fsm::Ok(state),
-                _ => __fsm::Err(machine),
-            }
+        fn try_from(any: Door) -> __fsm::Result<Self, Door> {
+            if let Door::Closed(it) = any { __fsm::Ok(it) } else { __fsm::Err(any) }
         }
     }
     impl __fsm::From<DoorOpened> for Door {
@@ -288,11 +281,8 @@ const _: () = {
     }
     impl __fsm::TryFrom<Door> for DoorOpened {
         type Error = Door;
-        fn try_from(machine: Door) -> __fsm::Result<Self, Door> {
-            match machine {
-                Door::Opened(state) => __fsm::Ok(state),
-                _ => __fsm::Err(machine),
-            }
+        fn try_from(any: Door) -> __fsm::Result<Self, Door> {
+            if let Door::Opened(it) = any { __fsm::Ok(it) } else { __fsm::Err(any) }
         }
     }
     impl __fsm::From<DoorLocked> for Door {
@@ -302,11 +292,8 @@ const _: () = {
     }
     impl __fsm::TryFrom<Door> for DoorLocked {
         type Error = Door;
-        fn try_from(machine: Door) -> __fsm::Result<Self, Door> {
-            match machine {
-                Door::Locked(state) => __fsm::Ok(state),
-                _ => __fsm::Err(machine),
-            }
+        fn try_from(any: Door) -> __fsm::Result<Self, Door> {
+            if let Door::Locked(it) = any { __fsm::Ok(it) } else { __fsm::Err(any) }
         }
     }
 };

@@ -119,9 +119,7 @@ const _: () = {
         /// Leads to [`EnemyRest`], and may go on from there.
         #[inline]
         pub fn hit(self, damage: u32, me: &mut Body, world: &mut impl World) -> Enemy {
-            let mut machine = Enemy::Rest(self);
-            let _ = machine.handle(EnemyEvent::Hit(damage), me, world);
-            machine
+            Enemy::Rest(self).__after(EnemyEvent::Hit(damage), me, world)
         }
         /// Leads to [`EnemyStunned`], and may go on from there.
         #[inline]
@@ -131,18 +129,14 @@ const _: () = {
             me: &mut Body,
             world: &mut impl World,
         ) -> Enemy {
-            let mut machine = Enemy::Rest(self);
-            let _ = machine.handle(EnemyEvent::Stun(time), me, world);
-            machine
+            Enemy::Rest(self).__after(EnemyEvent::Stun(time), me, world)
         }
     }
     impl EnemyWalk {
         /// Leads to [`EnemyWalk`], and may go on from there.
         #[inline]
         pub fn hit(self, damage: u32, me: &mut Body, world: &mut impl World) -> Enemy {
-            let mut machine = Enemy::Walk(self);
-            let _ = machine.handle(EnemyEvent::Hit(damage), me, world);
-            machine
+            Enemy::Walk(self).__after(EnemyEvent::Hit(damage), me, world)
         }
         /// Leads to [`EnemyStunned`], and may go on from there.
         #[inline]
@@ -152,18 +146,14 @@ const _: () = {
             me: &mut Body,
             world: &mut impl World,
         ) -> Enemy {
-            let mut machine = Enemy::Walk(self);
-            let _ = machine.handle(EnemyEvent::Stun(time), me, world);
-            machine
+            Enemy::Walk(self).__after(EnemyEvent::Stun(time), me, world)
         }
     }
     impl EnemyChase {
         /// Leads to [`EnemyChase`], and may go on from there.
         #[inline]
         pub fn hit(self, damage: u32, me: &mut Body, world: &mut impl World) -> Enemy {
-            let mut machine = Enemy::Chase(self);
-            let _ = machine.handle(EnemyEvent::Hit(damage), me, world);
-            machine
+            Enemy::Chase(self).__after(EnemyEvent::Hit(damage), me, world)
         }
         /// Leads to [`EnemyStunned`], and may go on from there.
         #[inline]
@@ -173,18 +163,14 @@ const _: () = {
             me: &mut Body,
             world: &mut impl World,
         ) -> Enemy {
-            let mut machine = Enemy::Chase(self);
-            let _ = machine.handle(EnemyEvent::Stun(time), me, world);
-            machine
+            Enemy::Chase(self).__after(EnemyEvent::Stun(time), me, world)
         }
     }
     impl EnemyAttack {
         /// Leads to [`EnemyAttack`], and may go on from there.
         #[inline]
         pub fn hit(self, damage: u32, me: &mut Body, world: &mut impl World) -> Enemy {
-            let mut machine = Enemy::Attack(self);
-            let _ = machine.handle(EnemyEvent::Hit(damage), me, world);
-            machine
+            Enemy::Attack(self).__after(EnemyEvent::Hit(damage), me, world)
         }
         /// Leads to [`EnemyStunned`], and may go on from there.
         #[inline]
@@ -194,18 +180,14 @@ const _: () = {
             me: &mut Body,
             world: &mut impl World,
         ) -> Enemy {
-            let mut machine = Enemy::Attack(self);
-            let _ = machine.handle(EnemyEvent::Stun(time), me, world);
-            machine
+            Enemy::Attack(self).__after(EnemyEvent::Stun(time), me, world)
         }
     }
     impl EnemyStunned {
         /// Leads to [`EnemyStunned`], and may go on from there.
         #[inline]
         pub fn hit(self, damage: u32, me: &mut Body, world: &mut impl World) -> Enemy {
-            let mut machine = Enemy::Stunned(self);
-            let _ = machine.handle(EnemyEvent::Hit(damage), me, world);
-            machine
+            Enemy::Stunned(self).__after(EnemyEvent::Hit(damage), me, world)
         }
         /// Leads to [`EnemyStunned`], and may go on from there.
         #[inline]
@@ -215,9 +197,7 @@ const _: () = {
             me: &mut Body,
             world: &mut impl World,
         ) -> Enemy {
-            let mut machine = Enemy::Stunned(self);
-            let _ = machine.handle(EnemyEvent::Stun(time), me, world);
-            machine
+            Enemy::Stunned(self).__after(EnemyEvent::Stun(time), me, world)
         }
     }
     impl Enemy {
@@ -229,7 +209,7 @@ const _: () = {
                 let mut next = EnemyRest {
                     rest_timer: __fsm::Timer::secs(2),
                 };
-                let change = __fsm::change(__fsm::None, EnemyState::Rest, __fsm::Start);
+                let change = __fsm::started(EnemyState::Rest);
                 Enemy::__enemy_changed(change, me, world);
                 next
             });
@@ -259,12 +239,7 @@ const _: () = {
                     self.__settle(call, me, world);
                     __fsm::Ok(())
                 }
-                __fsm::Err(event) => {
-                    __fsm::Err(__fsm::Refused {
-                        state: self.state(),
-                        event,
-                    })
-                }
+                __fsm::Err(event) => __fsm::Err(__fsm::refused(self.state(), event)),
             }
         }
         /// Lets `dt` pass: tries the `when` arms, runs the `update` hooks and fires the timers.
@@ -288,18 +263,12 @@ const _: () = {
             let mut next = __fsm::Wait::NEVER;
             let mut report = |deadline| next = next.sooner(deadline);
             match self {
-                Enemy::Rest(state) => {
-                    report(state.rest_timer.deadline());
-                }
-                Enemy::Attack(state) => {
-                    report(state.attack_timer.deadline());
-                }
+                Enemy::Rest(state) => report(state.rest_timer.deadline()),
+                Enemy::Attack(state) => report(state.attack_timer.deadline()),
                 Enemy::Stunned(state) => {
-                    report(state.stunned_timer.deadline(&state.left));
+                    report(state.stunned_timer.deadline(&state.left))
                 }
-                Enemy::Dead(state) => {
-                    report(state.dead_timer.deadline());
-                }
+                Enemy::Dead(state) => report(state.dead_timer.deadline()),
                 _ => {}
             }
             next.deadline()
@@ -374,63 +343,44 @@ const _: () = {
     }
     impl Enemy {
         #[inline]
-        fn __alive_on_hit(damage: u32, me: &mut Body, world: &mut impl World) {
-            let _ = (&me, &world);
-            { me.hp = me.hp.saturating_sub(damage) }
+        fn __alive_on_hit(damage: u32, me: &mut Body) {
+            me.hp = me.hp.saturating_sub(damage);
         }
         #[inline]
-        fn __alive_when(me: &mut Body, world: &mut impl World) -> __fsm::bool {
-            let _ = (&me, &world);
+        fn __alive_when(me: &mut Body) -> __fsm::bool {
             me.hp == 0
         }
         #[inline]
         fn __patrol_when(me: &mut Body, world: &mut impl World) -> __fsm::bool {
-            let _ = (&me, &world);
             me.distance(world.player()) <= me.sight
         }
         #[inline]
         fn __rest_after(me: &mut Body, world: &mut impl World) -> Vec2 {
-            let _ = (&me, &world);
             world.point_near(me.pos)
         }
         #[inline]
-        fn __walk_when(
-            goal: &mut Vec2,
-            me: &mut Body,
-            world: &mut impl World,
-        ) -> __fsm::bool {
-            let _ = (&goal, &me, &world);
+        fn __walk_when(goal: &mut Vec2, me: &mut Body) -> __fsm::bool {
             me.distance(*goal) < 0.1
         }
         #[inline]
         fn __chase_when(me: &mut Body, world: &mut impl World) -> __fsm::bool {
-            let _ = (&me, &world);
             me.distance(world.player()) <= me.reach
         }
         #[inline]
         fn __chase_when_2(me: &mut Body, world: &mut impl World) -> __fsm::bool {
-            let _ = (&me, &world);
             me.distance(world.player()) > me.sight
         }
         #[inline]
         fn __attack_when(me: &mut Body, world: &mut impl World) -> __fsm::bool {
-            let _ = (&me, &world);
             me.distance(world.player()) > me.reach
         }
         #[inline]
         fn __attack_every(me: &mut Body, world: &mut impl World) {
-            let _ = (&me, &world);
-            { world.fire(me.id) }
+            world.fire(me.id)
         }
         #[inline]
-        fn __stunned_on_stun(
-            time: Duration,
-            left: &mut Duration,
-            me: &mut Body,
-            world: &mut impl World,
-        ) {
-            let _ = (&left, &me, &world);
-            { *left = left.saturating_add(time) }
+        fn __stunned_on_stun(time: Duration, left: &mut Duration) {
+            *left = left.saturating_add(time);
         }
         #[inline]
         fn __enemy_changed(
@@ -438,28 +388,19 @@ const _: () = {
             me: &mut Body,
             world: &mut impl World,
         ) {
-            let _ = (&me, &world);
-            { world.animate(me.id, change) }
+            world.animate(me.id, change)
         }
         #[inline]
-        fn __walk_update(
-            dt: __fsm::Duration,
-            goal: &mut Vec2,
-            me: &mut Body,
-            world: &mut impl World,
-        ) {
-            let _ = (&goal, &me, &world);
-            { me.step_toward(*goal, dt) }
+        fn __walk_update(dt: __fsm::Duration, goal: &mut Vec2, me: &mut Body) {
+            me.step_toward(*goal, dt)
         }
         #[inline]
         fn __chase_update(dt: __fsm::Duration, me: &mut Body, world: &mut impl World) {
-            let _ = (&me, &world);
-            { me.step_toward(world.player(), dt) }
+            me.step_toward(world.player(), dt)
         }
         #[inline]
         fn __gone_enter(me: &mut Body, world: &mut impl World) {
-            let _ = (&me, &world);
-            { world.despawn(me.id) }
+            world.despawn(me.id)
         }
     }
     enum __Timer {
@@ -491,10 +432,7 @@ const _: () = {
             if self.__try_conditions(call, me, world) {
                 return true;
             }
-            if self.__spend_time(frame, call, me, world) {
-                return true;
-            }
-            false
+            self.__spend_time(frame, call, me, world)
         }
         #[inline(never)]
         fn __finish_update(
@@ -510,13 +448,8 @@ const _: () = {
                     __fsm::Some(__Timer::RestAfter) => {
                         let goal = Enemy::__rest_after(me, world);
                         *self = Enemy::Walk(EnemyWalk { goal });
-                        call.updated.remove(__Mark::Walk as _);
-                        let change = __fsm::change(
-                            __fsm::Some(EnemyState::Rest),
-                            EnemyState::Walk,
-                            __fsm::After,
-                        );
-                        Enemy::__enemy_changed(change, me, world);
+                        call.updated.clear(__Mark::Walk as _);
+                        self.__changed(EnemyState::Rest, __fsm::After, me, world);
                     }
                     __fsm::Some(__Timer::AttackEvery) => {
                         Enemy::__attack_every(me, world);
@@ -530,44 +463,31 @@ const _: () = {
                             };
                             state.stunned_timer.sit_out(&mut state.left);
                         } else {
-                            call.rang.insert(__Mark::StunnedAfter as _);
+                            call.rang.set(__Mark::StunnedAfter as _);
                             let Enemy::Stunned(state) = self else {
                                 __fsm::unreachable!()
                             };
                             state.stunned_timer.ring(&mut state.left);
                             if state.paused.is_some() {
                                 state.stunned_timer.spend(&state.left);
-                                let _ = __fsm::switch(
-                                    self,
-                                    |old| {
-                                        let Enemy::Stunned(old) = old else {
-                                            __fsm::unreachable!()
-                                        };
-                                        (Enemy::__resume_in_alive(old.paused), old.left)
-                                    },
-                                );
+                                let rebuild = |old: Enemy| {
+                                    let Enemy::Stunned(old) = old else {
+                                        __fsm::unreachable!()
+                                    };
+                                    (Enemy::__resume_in_alive(old.paused), old.left)
+                                };
+                                let _ = __fsm::switch(self, rebuild);
                                 match self {
-                                    Enemy::Stunned(_) => {}
-                                    _ => {
-                                        match self {
-                                            Enemy::Chase(_) => {
-                                                call.updated.remove(__Mark::Chase as _);
-                                            }
-                                            Enemy::Attack(_) => {}
-                                            _ => {
-                                                if let Enemy::Walk(_) = self {
-                                                    call.updated.remove(__Mark::Walk as _);
-                                                }
-                                            }
-                                        }
-                                    }
+                                    Enemy::Walk(_) => call.updated.clear(__Mark::Walk as _),
+                                    Enemy::Chase(_) => call.updated.clear(__Mark::Chase as _),
+                                    _ => {}
                                 }
-                                let change = __fsm::change(
-                                    __fsm::Some(EnemyState::Stunned),
-                                    self.state(),
+                                self.__changed(
+                                    EnemyState::Stunned,
                                     __fsm::After,
+                                    me,
+                                    world,
                                 );
-                                Enemy::__enemy_changed(change, me, world);
                             } else {
                                 state.stunned_timer.spend(&state.left);
                             }
@@ -576,20 +496,14 @@ const _: () = {
                     __fsm::Some(__Timer::DeadAfter) => {
                         *self = Enemy::Gone(EnemyGone(()));
                         Enemy::__gone_enter(me, world);
-                        let change = __fsm::change(
-                            __fsm::Some(EnemyState::Dead),
-                            EnemyState::Gone,
-                            __fsm::After,
-                        );
-                        Enemy::__enemy_changed(change, me, world);
+                        self.__changed(EnemyState::Dead, __fsm::After, me, world);
                     }
                     _ => {}
                 }
                 self.__settle(call, me, world);
-                if self.__spend_time(frame, call, me, world) {
-                    continue;
+                if !self.__spend_time(frame, call, me, world) {
+                    break;
                 }
-                break;
             }
         }
         #[inline(always)]
@@ -605,66 +519,36 @@ const _: () = {
                     frame.watch(__Timer::RestAfter, state.rest_timer.wait());
                     let passed = frame.advance();
                     state.rest_timer.elapse(passed);
-                    if frame.is_due() {
-                        return true;
-                    }
                 }
                 Enemy::Walk(state) => {
-                    if frame.runs_hooks() {
-                        if !call.updated.contains(__Mark::Walk as _) {
-                            call.updated.insert(__Mark::Walk as _);
-                            Enemy::__walk_update(
-                                frame.share(__fsm::Wait::NEVER),
-                                &mut state.goal,
-                                me,
-                                world,
-                            );
-                        }
+                    if frame.runs_hooks() && call.updated.insert(__Mark::Walk as _) {
+                        Enemy::__walk_update(frame.left(), &mut state.goal, me);
                     }
                 }
                 Enemy::Chase(_) => {
-                    if frame.runs_hooks() {
-                        if !call.updated.contains(__Mark::Chase as _) {
-                            call.updated.insert(__Mark::Chase as _);
-                            Enemy::__chase_update(
-                                frame.share(__fsm::Wait::NEVER),
-                                me,
-                                world,
-                            );
-                        }
+                    if frame.runs_hooks() && call.updated.insert(__Mark::Chase as _) {
+                        Enemy::__chase_update(frame.left(), me, world);
                     }
                 }
                 Enemy::Attack(state) => {
                     frame.watch(__Timer::AttackEvery, state.attack_timer.wait());
                     let passed = frame.advance();
                     state.attack_timer.elapse(passed);
-                    if frame.is_due() {
-                        return true;
-                    }
                 }
                 Enemy::Stunned(state) => {
-                    frame
-                        .watch(
-                            __Timer::StunnedAfter,
-                            state.stunned_timer.wait(&state.left),
-                        );
+                    let wait = state.stunned_timer.wait(&state.left);
+                    frame.watch(__Timer::StunnedAfter, wait);
                     let passed = frame.advance();
                     __fsm::count_down(&mut state.left, passed);
-                    if frame.is_due() {
-                        return true;
-                    }
                 }
                 Enemy::Dead(state) => {
                     frame.watch(__Timer::DeadAfter, state.dead_timer.wait());
                     let passed = frame.advance();
                     state.dead_timer.elapse(passed);
-                    if frame.is_due() {
-                        return true;
-                    }
                 }
                 _ => {}
             }
-            false
+            frame.is_due()
         }
         #[inline]
         fn __settle(
@@ -673,12 +557,7 @@ const _: () = {
             me: &mut Body,
             world: &mut impl World,
         ) {
-            loop {
-                if self.__try_conditions(call, me, world) {
-                    continue;
-                }
-                break;
-            }
+            while self.__try_conditions(call, me, world) {}
             call.end_settling();
         }
         #[inline(always)]
@@ -691,110 +570,71 @@ const _: () = {
             match self {
                 Enemy::Dead(_) | Enemy::Gone(_) => {}
                 _ => {
-                    if !call.fired.contains(__Mark::Alive as _) {
-                        if Enemy::__alive_when(me, world) {
-                            call.fired.insert(__Mark::Alive as _);
-                            let from = __fsm::Some(self.state());
-                            let _ = __fsm::switch(
-                                self,
-                                |old| {
-                                    let below = old.__into_alive_data();
-                                    (
-                                        Enemy::Dead(EnemyDead {
-                                            dead_timer: __fsm::Timer::secs(1),
-                                        }),
-                                        below,
-                                    )
-                                },
-                            );
-                            let change = __fsm::change(
-                                from,
-                                EnemyState::Dead,
-                                __fsm::When,
-                            );
-                            Enemy::__enemy_changed(change, me, world);
-                            return true;
-                        }
+                    if !call.fired.contains(__Mark::Alive as _)
+                        && Enemy::__alive_when(me)
+                    {
+                        call.fired.set(__Mark::Alive as _);
+                        let from = self.state();
+                        *self = Enemy::Dead(EnemyDead {
+                            dead_timer: __fsm::Timer::secs(1),
+                        });
+                        self.__changed(from, __fsm::When, me, world);
+                        return true;
                     }
                     match self {
                         Enemy::Chase(_) => {
                             if !call.fired.contains(__Mark::Chase as _) {
                                 if Enemy::__chase_when(me, world) {
-                                    call.fired.insert(__Mark::Chase as _);
+                                    call.fired.set(__Mark::Chase as _);
                                     *self = Enemy::Attack(EnemyAttack {
                                         attack_timer: __fsm::Timer::millis(1200),
                                     });
-                                    let change = __fsm::change(
-                                        __fsm::Some(EnemyState::Chase),
-                                        EnemyState::Attack,
-                                        __fsm::When,
-                                    );
-                                    Enemy::__enemy_changed(change, me, world);
+                                    self.__changed(EnemyState::Chase, __fsm::When, me, world);
                                     return true;
                                 }
                                 if Enemy::__chase_when_2(me, world) {
-                                    call.fired.insert(__Mark::Chase as _);
+                                    call.fired.set(__Mark::Chase as _);
                                     *self = Enemy::Rest(EnemyRest {
                                         rest_timer: __fsm::Timer::secs(2),
                                     });
-                                    let change = __fsm::change(
-                                        __fsm::Some(EnemyState::Chase),
-                                        EnemyState::Rest,
-                                        __fsm::When,
-                                    );
-                                    Enemy::__enemy_changed(change, me, world);
+                                    self.__changed(EnemyState::Chase, __fsm::When, me, world);
                                     return true;
                                 }
                             }
                         }
                         Enemy::Attack(_) => {
-                            if !call.fired.contains(__Mark::Attack as _) {
-                                if Enemy::__attack_when(me, world) {
-                                    call.fired.insert(__Mark::Attack as _);
-                                    *self = Enemy::Chase(EnemyChase(()));
-                                    call.updated.remove(__Mark::Chase as _);
-                                    let change = __fsm::change(
-                                        __fsm::Some(EnemyState::Attack),
-                                        EnemyState::Chase,
-                                        __fsm::When,
-                                    );
-                                    Enemy::__enemy_changed(change, me, world);
-                                    return true;
-                                }
+                            if !call.fired.contains(__Mark::Attack as _)
+                                && Enemy::__attack_when(me, world)
+                            {
+                                call.fired.set(__Mark::Attack as _);
+                                *self = Enemy::Chase(EnemyChase(()));
+                                call.updated.clear(__Mark::Chase as _);
+                                self.__changed(EnemyState::Attack, __fsm::When, me, world);
+                                return true;
                             }
                         }
                         Enemy::Stunned(_) => {}
                         _ => {
-                            if !call.fired.contains(__Mark::Patrol as _) {
-                                if Enemy::__patrol_when(me, world) {
-                                    call.fired.insert(__Mark::Patrol as _);
-                                    let from = __fsm::Some(self.state());
-                                    *self = Enemy::Chase(EnemyChase(()));
-                                    call.updated.remove(__Mark::Chase as _);
-                                    let change = __fsm::change(
-                                        from,
-                                        EnemyState::Chase,
-                                        __fsm::When,
-                                    );
-                                    Enemy::__enemy_changed(change, me, world);
-                                    return true;
-                                }
+                            if !call.fired.contains(__Mark::Patrol as _)
+                                && Enemy::__patrol_when(me, world)
+                            {
+                                call.fired.set(__Mark::Patrol as _);
+                                let from = self.state();
+                                *self = Enemy::Chase(EnemyChase(()));
+                                call.updated.clear(__Mark::Chase as _);
+                                self.__changed(from, __fsm::When, me, world);
+                                return true;
                             }
                             if let Enemy::Walk(state) = self {
-                                if !call.fired.contains(__Mark::Walk as _) {
-                                    if Enemy::__walk_when(&mut state.goal, me, world) {
-                                        call.fired.insert(__Mark::Walk as _);
-                                        *self = Enemy::Rest(EnemyRest {
-                                            rest_timer: __fsm::Timer::secs(2),
-                                        });
-                                        let change = __fsm::change(
-                                            __fsm::Some(EnemyState::Walk),
-                                            EnemyState::Rest,
-                                            __fsm::When,
-                                        );
-                                        Enemy::__enemy_changed(change, me, world);
-                                        return true;
-                                    }
+                                if !call.fired.contains(__Mark::Walk as _)
+                                    && Enemy::__walk_when(&mut state.goal, me)
+                                {
+                                    call.fired.set(__Mark::Walk as _);
+                                    *self = Enemy::Rest(EnemyRest {
+                                        rest_timer: __fsm::Timer::secs(2),
+                                    });
+                                    self.__changed(EnemyState::Walk, __fsm::When, me, world);
+                                    return true;
                                 }
                             }
                         }
@@ -817,7 +657,7 @@ const _: () = {
                             __fsm::Err(EnemyEvent::Hit(damage))
                         }
                         _ => {
-                            Enemy::__alive_on_hit(damage, me, world);
+                            Enemy::__alive_on_hit(damage, me);
                             __fsm::Ok(())
                         }
                     }
@@ -825,7 +665,7 @@ const _: () = {
                 EnemyEvent::Stun(time) => {
                     match self {
                         Enemy::Stunned(state) => {
-                            Enemy::__stunned_on_stun(time, &mut state.left, me, world);
+                            Enemy::__stunned_on_stun(time, &mut state.left);
                             __fsm::Ok(())
                         }
                         Enemy::Dead(_) | Enemy::Gone(_) => {
@@ -833,32 +673,36 @@ const _: () = {
                         }
                         _ => {
                             let left = time;
-                            let from = __fsm::Some(self.state());
-                            __fsm::switch(
-                                self,
-                                |old| {
-                                    let old_paused = old.__pause_in_alive();
-                                    (
-                                        Enemy::Stunned(EnemyStunned {
-                                            left,
-                                            stunned_timer: __fsm::FieldTimer::Fresh,
-                                            paused: old_paused,
-                                        }),
-                                        (),
-                                    )
-                                },
-                            );
-                            let change = __fsm::change(
-                                from,
-                                EnemyState::Stunned,
-                                __fsm::Event("Stun"),
-                            );
-                            Enemy::__enemy_changed(change, me, world);
+                            let from = self.state();
+                            let rebuild = |old: Enemy| {
+                                let old_paused = old.__pause_in_alive();
+                                (
+                                    Enemy::Stunned(EnemyStunned {
+                                        left,
+                                        stunned_timer: __fsm::FieldTimer::Fresh,
+                                        paused: old_paused,
+                                    }),
+                                    (),
+                                )
+                            };
+                            __fsm::switch(self, rebuild);
+                            self.__changed(from, __fsm::Event("Stun"), me, world);
                             __fsm::Ok(())
                         }
                     }
                 }
             }
+        }
+        #[inline]
+        fn __changed(
+            &mut self,
+            from: EnemyState,
+            cause: __fsm::Cause,
+            me: &mut Body,
+            world: &mut impl World,
+        ) {
+            let change = __fsm::changed(from, self.state(), cause);
+            Enemy::__enemy_changed(change, me, world);
         }
     }
     impl Enemy {
@@ -885,17 +729,6 @@ const _: () = {
             }
         }
         #[inline]
-        fn __into_alive_data(self) -> impl ::core::marker::Sized {
-            match self {
-                Enemy::Rest(_) | Enemy::Chase(_) | Enemy::Attack(_) => __fsm::Left(()),
-                Enemy::Walk(EnemyWalk { goal, .. }) => __fsm::Right(__fsm::Left(goal)),
-                Enemy::Stunned(EnemyStunned { left, paused, .. }) => {
-                    __fsm::Right(__fsm::Right((paused, left)))
-                }
-                _ => __fsm::unreachable!(),
-            }
-        }
-        #[inline]
         fn __resume_in_alive(shelf: __fsm::Option<__PausedInEnemyAlive>) -> Self {
             match shelf {
                 __fsm::Some(__PausedInEnemyAlive::Rest { rest_timer }) => {
@@ -912,6 +745,16 @@ const _: () = {
                 }
                 _ => __fsm::unreachable!(),
             }
+        }
+        #[inline]
+        fn __after(
+            mut self,
+            event: EnemyEvent,
+            me: &mut Body,
+            world: &mut impl World,
+        ) -> Self {
+            let _ = self.handle(event, me, world);
+            self
         }
     }
     impl EnemyEvent {
@@ -930,42 +773,26 @@ const _: () = {
     }
     impl EnemyState {
         /// Every state, in the order of the declaration.
-        pub const ALL: [Self; 10] = [
-            Self::Alive,
-            Self::Active,
-            Self::Patrol,
-            Self::Rest,
-            Self::Walk,
-            Self::Chase,
-            Self::Attack,
-            Self::Stunned,
-            Self::Dead,
-            Self::Gone,
-        ];
-        const __NAMES: &'static [&'static __fsm::str] = &[
-            "Alive",
-            "Active",
-            "Patrol",
-            "Rest",
-            "Walk",
-            "Chase",
-            "Attack",
-            "Stunned",
-            "Dead",
-            "Gone",
+        pub const ALL: [Self; 10] = __fsm::all(Self::__TREE);
+        const __TREE: __fsm::Tree<Self> = &[
+            (Self::Alive, "Alive", __fsm::None),
+            (Self::Active, "Active", __fsm::Some(Self::Alive)),
+            (Self::Patrol, "Patrol", __fsm::Some(Self::Active)),
+            (Self::Rest, "Rest", __fsm::Some(Self::Patrol)),
+            (Self::Walk, "Walk", __fsm::Some(Self::Patrol)),
+            (Self::Chase, "Chase", __fsm::Some(Self::Active)),
+            (Self::Attack, "Attack", __fsm::Some(Self::Active)),
+            (Self::Stunned, "Stunned", __fsm::Some(Self::Alive)),
+            (Self::Dead, "Dead", __fsm::None),
+            (Self::Gone, "Gone", __fsm::None),
         ];
         /// The state's name, as it was declared.
         pub const fn name(self) -> &'static __fsm::str {
-            Self::__NAMES[self as __fsm::usize]
+            Self::__TREE[self as __fsm::usize].1
         }
         /// The state that this one is declared in.
         pub const fn parent(self) -> __fsm::Option<Self> {
-            match self {
-                Self::Active | Self::Stunned => __fsm::Some(Self::Alive),
-                Self::Patrol | Self::Chase | Self::Attack => __fsm::Some(Self::Active),
-                Self::Rest | Self::Walk => __fsm::Some(Self::Patrol),
-                _ => __fsm::None,
-            }
+            Self::__TREE[self as __fsm::usize].2
         }
     }
     #[automatically_derived]
@@ -993,7 +820,8 @@ const _: () = {
     impl ::core::str::FromStr for EnemyState {
         type Err = __fsm::UnknownState;
         fn from_str(name: &__fsm::str) -> __fsm::Result<Self, __fsm::UnknownState> {
-            __fsm::parse_state(&Self::ALL, Self::__NAMES, name)
+            const NAMES: [&__fsm::str; 10] = __fsm::names(EnemyState::__TREE);
+            __fsm::parse_state(&Self::ALL, &NAMES, name)
         }
     }
     impl __fsm::From<EnemyRest> for Enemy {
@@ -1003,11 +831,8 @@ const _: () = {
     }
     impl __fsm::TryFrom<Enemy> for EnemyRest {
         type Error = Enemy;
-        fn try_from(machine: Enemy) -> __fsm::Result<Self, Enemy> {
-            match machine {
-                Enemy::Rest(state) => __fsm::Ok(state),
-                _ => __fsm::Err(machine),
-            }
+        fn try_from(any: Enemy) -> __fsm::Result<Self, Enemy> {
+            if let Enemy::Rest(it) = any { __fsm::Ok(it) } else { __fsm::Err(any) }
         }
     }
     impl __fsm::From<EnemyWalk> for Enemy {
@@ -1017,11 +842,8 @@ const _: () = {
     }
     impl __fsm::TryFrom<Enemy> for EnemyWalk {
         type Error = Enemy;
-        fn try_from(machine: Enemy) -> __fsm::Result<Self, Enemy> {
-            match machine {
-                Enemy::Walk(state) => __fsm::Ok(state),
-                _ => __fsm::Err(machine),
-            }
+        fn try_from(any: Enemy) -> __fsm::Result<Self, Enemy> {
+            if let Enemy::Walk(it) = any { __fsm::Ok(it) } else { __fsm::Err(any) }
         }
     }
     impl __fsm::From<EnemyChase> for Enemy {
@@ -1031,11 +853,8 @@ const _: () = {
     }
     impl __fsm::TryFrom<Enemy> for EnemyChase {
         type Error = Enemy;
-        fn try_from(machine: Enemy) -> __fsm::Result<Self, Enemy> {
-            match machine {
-                Enemy::Chase(state) => __fsm::Ok(state),
-                _ => __fsm::Err(machine),
-            }
+        fn try_from(any: Enemy) -> __fsm::Result<Self, Enemy> {
+            if let Enemy::Chase(it) = any { __fsm::Ok(it) } else { __fsm::Err(any) }
         }
     }
     impl __fsm::From<EnemyAttack> for Enemy {
@@ -1045,11 +864,8 @@ const _: () = {
     }
     impl __fsm::TryFrom<Enemy> for EnemyAttack {
         type Error = Enemy;
-        fn try_from(machine: Enemy) -> __fsm::Result<Self, Enemy> {
-            match machine {
-                Enemy::Attack(state) => __fsm::Ok(state),
-                _ => __fsm::Err(machine),
-            }
+        fn try_from(any: Enemy) -> __fsm::Result<Self, Enemy> {
+            if let Enemy::Attack(it) = any { __fsm::Ok(it) } else { __fsm::Err(any) }
         }
     }
     impl __fsm::From<EnemyStunned> for Enemy {
@@ -1059,11 +875,8 @@ const _: () = {
     }
     impl __fsm::TryFrom<Enemy> for EnemyStunned {
         type Error = Enemy;
-        fn try_from(machine: Enemy) -> __fsm::Result<Self, Enemy> {
-            match machine {
-                Enemy::Stunned(state) => __fsm::Ok(state),
-                _ => __fsm::Err(machine),
-            }
+        fn try_from(any: Enemy) -> __fsm::Result<Self, Enemy> {
+            if let Enemy::Stunned(it) = any { __fsm::Ok(it) } else { __fsm::Err(any) }
         }
     }
     impl __fsm::From<EnemyDead> for Enemy {
@@ -1073,11 +886,8 @@ const _: () = {
     }
     impl __fsm::TryFrom<Enemy> for EnemyDead {
         type Error = Enemy;
-        fn try_from(machine: Enemy) -> __fsm::Result<Self, Enemy> {
-            match machine {
-                Enemy::Dead(state) => __fsm::Ok(state),
-                _ => __fsm::Err(machine),
-            }
+        fn try_from(any: Enemy) -> __fsm::Result<Self, Enemy> {
+            if let Enemy::Dead(it) = any { __fsm::Ok(it) } else { __fsm::Err(any) }
         }
     }
     impl __fsm::From<EnemyGone> for Enemy {
@@ -1087,11 +897,8 @@ const _: () = {
     }
     impl __fsm::TryFrom<Enemy> for EnemyGone {
         type Error = Enemy;
-        fn try_from(machine: Enemy) -> __fsm::Result<Self, Enemy> {
-            match machine {
-                Enemy::Gone(state) => __fsm::Ok(state),
-                _ => __fsm::Err(machine),
-            }
+        fn try_from(any: Enemy) -> __fsm::Result<Self, Enemy> {
+            if let Enemy::Gone(it) = any { __fsm::Ok(it) } else { __fsm::Err(any) }
         }
     }
 };

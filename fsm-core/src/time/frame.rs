@@ -56,6 +56,11 @@ impl<Id> Frame<Id> {
         !self.has_advanced || self.left != Wait::ZERO
     }
 
+    #[inline]
+    pub fn left(&self) -> Duration {
+        self.left.duration()
+    }
+
     /// The `dt` of a hook whose state lasts at most `stay` longer.
     #[inline]
     pub fn share(&self, stay: Wait) -> Duration {

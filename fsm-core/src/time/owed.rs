@@ -174,9 +174,15 @@ impl OwedField {
         self.before.map(|before| before.saturating_sub(self.owed.duration()))
     }
 
+    /// Takes what the field holds for its time.
+    #[inline]
+    pub fn note(&mut self, field: &impl TimeField) {
+        self.look(field);
+    }
+
     /// Returns whether the field is as this left it.
     #[inline]
-    pub fn look(&mut self, field: &impl TimeField) -> bool {
+    fn look(&mut self, field: &impl TimeField) -> bool {
         let is_unchanged = field.time() == self.shown();
         if !is_unchanged {
             self.before = field.time();

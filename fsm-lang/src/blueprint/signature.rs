@@ -68,12 +68,8 @@ impl Reading<'_> {
         self.signature.is_async |= function.is_async;
         self.signature.can_fail |= function.can_fail;
         self.signature.touches_data |= !function.fields.is_empty();
-        self.need(
-            (!code.raises(id).is_empty())
-                .then_some(Local::Call)
-                .into_iter()
-                .chain([Local::Context]),
-        );
+        self.need((!code.raises(id).is_empty()).then_some(Local::Call));
+        self.need(function.context.iter().copied().map(Local::Context));
     }
 
     fn test(&mut self, condition: &Condition) {
@@ -169,7 +165,7 @@ impl Reading<'_> {
             Op::ByEvent(_) | Op::LookUp(_) | Op::Hold(_) => vec![Local::Event],
             &Op::Finish(Outcome::Refused(event)) => vec![Local::Payload(event)],
             &Op::Defer(event) => vec![Local::Payload(event), Local::Sender],
-            Op::Let(_, Operand::Change { cause: None, .. }) => vec![Local::Cause],
+            &Op::Let(_, Operand::Change(region)) => vec![Local::From(region), Local::Cause],
             Op::Stash(_, locals) => locals.clone(),
             Op::Try(tried) if self.program.code[tried.arm].takes_payload() => {
                 Vec::from_iter(tried.event.map(Local::Payload))
@@ -208,6 +204,7 @@ impl Reading<'_> {
 
     fn gives(&self, op: &Op) -> Vec<Local> {
         match op {
+            &Op::Let(Var::From(region), _) => vec![Local::From(region)],
             Op::Let(Var::Cause, _) => vec![Local::Cause],
             Op::Let(Var::Change, _) => vec![Local::Change],
             Op::Unstash(_, locals, _) => locals.clone(),

@@ -2,7 +2,7 @@
 
 use crate::model::StateId;
 use crate::program::{
-    Condition, Motion, Op, Operand, Part, Program, Step, StepId, StepRole, Switch, each_op,
+    Condition, Motion, Op, Part, Program, Step, StepId, StepRole, Switch, each_op,
 };
 use std::collections::HashMap;
 
@@ -58,9 +58,6 @@ impl<'p> Specialiser<'p> {
             }
             // These are for `update` and `run`.
             (Op::Unmark(_) | Op::Lap(_) | Op::CancelTask(_), _) if is_struct => Vec::new(),
-            (Op::Let(var, Operand::LeafOf(StateId::ROOT)), Some(known)) => {
-                vec![Op::Let(*var, Operand::State(known))]
-            }
             (Op::Switch(switch), old)
                 if self.program.machine.region_of(switch.domain) == StateId::ROOT =>
             {

@@ -43,6 +43,10 @@ pub struct Function {
     pub state: StateId,
     /// The fields that it borrows.
     pub fields: Vec<FieldId>,
+    /// The positions of the context's parameters that it takes.
+    pub context: Vec<usize>,
+    /// Whether it is sure to use them all.
+    pub uses_all: bool,
     /// Code with no `.await` stays a plain function, which keeps the machine's futures small.
     pub is_async: bool,
     pub can_fail: bool,

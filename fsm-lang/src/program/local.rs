@@ -20,6 +20,8 @@ pub enum Local {
     /// A field that was left, on the same way.
     Consumed(FieldId),
     Recalled(StateId),
+    /// The leaf that the region was in.
+    From(StateId),
     Cause,
     Change,
     Dt,
@@ -32,7 +34,8 @@ pub enum Local {
     Call,
     /// How a step reaches `run`, if that is its caller.
     Link,
-    Context,
+    /// The parameter of the context at this position.
+    Context(usize),
 }
 
 /// A variable that ops set and test.
@@ -40,7 +43,7 @@ pub enum Local {
 pub enum Var {
     /// Whether a `when` arm of the group holds, with its target already active.
     Held(StateId),
-    /// The leaf that the region was in.
+    /// [`Local::From`].
     From(StateId),
     /// [`Local::Cause`].
     Cause,
@@ -82,12 +85,10 @@ pub enum Operand {
     FirstOf(Vec<Var>),
     Timer(ArmId),
     Cause(Reason),
-    /// `from` and `to` are states. With no `cause`, it is [`Local::Cause`].
-    Change {
-        from: Box<Operand>,
-        to: Box<Operand>,
-        cause: Option<Reason>,
-    },
+    /// The change of a region from [`Local::From`] to its active leaf, for [`Local::Cause`].
+    Change(StateId),
+    /// The change that a start is.
+    Start,
     /// What every state remembers.
     History,
     Forever,
@@ -97,7 +98,6 @@ pub enum Operand {
 /// The `Cause` of a change.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Reason {
-    Start,
     Event(EventId),
     When,
     After,

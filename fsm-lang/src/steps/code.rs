@@ -1,45 +1,10 @@
-//! Gathers the user's code into functions.
+//! The code of an arm, and what it hands to its transition.
 
-use crate::model::{Arm, ArmId, EventPattern, FieldId, Hook, Machine, Pattern, PresetId, Route};
-use crate::model::{StateId, Target, Time, Trigger, Value, moves, snake_case};
-use crate::program::{Actions, ArmCode, Decision, DecisionCase, Function, FunctionBody};
-use crate::program::{FunctionId, HookKind, Intake, Local, Output, Task, UserCode};
-use crate::user_code::{may_await, plain, same_tokens, words};
-use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
-use std::collections::BTreeMap;
-
-pub fn gather(machine: &Machine) -> UserCode {
-    let is_joint = joint_arms(machine);
-    let mut code = UserCode {
-        arms: Vec::new(),
-        functions: BTreeMap::new(),
-        tasks: BTreeMap::new(),
-        can_raise: false,
-        is_read_by_default: vec![false; machine.fields.len()],
-    };
-    for id in machine.arm_ids() {
-        let arm = arm_code(machine, &machine[id], is_joint[id.0]);
-        code.functions.extend(arm_functions(machine, id, &arm, is_joint[id.0]));
-        code.arms.push(arm);
-    }
-    for state in machine.state_ids() {
-        let hooks =
-            HookKind::ALL.into_iter().filter_map(|kind| hook_function(machine, state, kind));
-        code.functions.extend(hooks);
-        if let Some(Hook { keyword_span, block: Some(block), .. }) = &machine[state].hooks.task {
-            code.tasks.insert(state, Task { keyword_span: *keyword_span, block: block.clone() });
-        }
-    }
-    let presets = (0..machine.presets.len()).map(PresetId);
-    for (id, function) in presets.map(|preset| default_function(machine, preset)) {
-        function.fields.iter().for_each(|field| code.is_read_by_default[field.0] = true);
-        code.functions.insert(id, function);
-    }
-    code.can_raise = machine.arms.iter().any(|arm| !arm.raises.is_empty())
-        || code.functions.keys().any(|&function| !code.raises(function).is_empty());
-    code
-}
+use crate::model::{Arm, EventPattern, FieldId, Machine, Pattern, Route, StateId, Target, Trigger};
+use crate::model::{Value, moves, snake_case};
+use crate::program::{Actions, ArmCode, Decision, DecisionCase, Intake, Local, Output};
+use crate::user_code::{plain, same_tokens, words};
+use quote::ToTokens;
 
 pub fn is_tried_in_settling(arm: &Arm) -> bool {
     matches!(arm.trigger, Trigger::When | Trigger::Completed)
@@ -55,7 +20,7 @@ pub fn consumed_fields(machine: &Machine, source: StateId, otherwise: &Route) ->
     fields
 }
 
-fn joint_arms(machine: &Machine) -> Vec<bool> {
+pub fn joint_arms(machine: &Machine) -> Vec<bool> {
     let mut is_joint = vec![false; machine.arms.len()];
     for leaf in machine.leaves(StateId::ROOT).into_iter().filter(|&it| machine.is_parallel(it)) {
         for event in machine.event_ids().filter(|&event| machine.is_joint(leaf, event)) {
@@ -69,7 +34,7 @@ fn joint_arms(machine: &Machine) -> Vec<bool> {
     is_joint
 }
 
-fn arm_code(machine: &Machine, arm: &Arm, is_joint: bool) -> ArmCode {
+pub fn arm_code(machine: &Machine, arm: &Arm, is_joint: bool) -> ArmCode {
     let patterns = if let Trigger::On(patterns) = &arm.trigger { &patterns[..] } else { &[] };
     let inspects = |on: &EventPattern| on.payload.iter().any(|it| !matches!(it, Pattern::Ignored));
     let intake = match (&arm.trigger, patterns) {
@@ -117,7 +82,7 @@ fn trigger_name(machine: &Machine, arm: &Arm) -> String {
 }
 
 /// Whether any expression or block follows the guard.
-fn computes(arm: &Arm) -> bool {
+pub fn computes(arm: &Arm) -> bool {
     matches!(arm.target, Target::Match { .. })
         || arm.action.is_some()
         || arm.raises.iter().any(|raise| !raise.payload.is_empty())
@@ -152,7 +117,7 @@ fn outputs(machine: &Machine, patterns: &[EventPattern], target: &Target) -> Vec
     }
 }
 
-fn route_outputs(machine: &Machine, patterns: &[EventPattern], route: &Route) -> Vec<Output> {
+pub fn route_outputs(machine: &Machine, patterns: &[EventPattern], route: &Route) -> Vec<Output> {
     let output = |(field, value): &(FieldId, Value)| {
         let (expr, forwards) = match (value, patterns) {
             (Value::Binding(name), [on]) => {
@@ -175,7 +140,7 @@ fn route_outputs(machine: &Machine, patterns: &[EventPattern], route: &Route) ->
 /// The payload's names that the expressions of a `move` may use, after the arm has returned.
 fn carried(machine: &Machine, patterns: &[EventPattern], to: &Route) -> Vec<Output> {
     let Some(on) = patterns.first() else { return Vec::new() };
-    let words = words(&expressions(&route_outputs(machine, &[], to)));
+    let words = words(&route_outputs(machine, &[], to).into_iter().map(|it| it.expr).collect());
     let carry = |(position, pattern): (usize, &Pattern)| match pattern {
         Pattern::Name { name, .. } if words.contains(&plain(name)) => {
             let local = Local::Carried(on.event, position);
@@ -184,115 +149,4 @@ fn carried(machine: &Machine, patterns: &[EventPattern], to: &Route) -> Vec<Outp
         _ => None,
     };
     on.payload.iter().enumerate().filter_map(carry).collect()
-}
-
-fn expressions(outputs: &[Output]) -> TokenStream {
-    outputs.iter().map(|output| output.expr.clone()).collect()
-}
-
-fn action_tokens(Actions { block, raises }: &Actions) -> TokenStream {
-    let values = raises.iter().flat_map(|raise| &raise.payload);
-    quote!(#block #(#values)*)
-}
-
-fn decision_tokens(decision: &Decision) -> TokenStream {
-    let Decision::Match { scrutinee, cases } = decision else { return TokenStream::new() };
-    let guards = cases.iter().map(|case| &case.guard);
-    let inner = cases.iter().map(|case| decision_tokens(&case.decision));
-    quote!(#scrutinee #(#guards #inner)*)
-}
-
-/// A function that sees all the fields in the scope of its state, and neither waits nor fails.
-fn function(machine: &Machine, name: String, state: StateId, body: FunctionBody) -> Function {
-    let fields = machine.fields_in_scope(state);
-    Function { name, state, fields, is_async: false, can_fail: false, body }
-}
-
-fn arm_functions(
-    machine: &Machine,
-    id: ArmId,
-    code: &ArmCode,
-    is_joint: bool,
-) -> Vec<(FunctionId, Function)> {
-    let arm = &machine[id];
-    let mut functions = Vec::new();
-    let mut forwarded: Vec<_> = code.branches.iter().flatten().map(|it| it.forwards).collect();
-    forwarded.sort_unstable();
-    let only_forwards = !forwarded.contains(&None) && forwarded.is_sorted_by(|a, b| a < b);
-    let needs_payload = match &code.intake {
-        Intake::Payload(on) => {
-            let is_plain = |it: &Pattern| !matches!(it, Pattern::Other { .. });
-            is_joint || !only_forwards || !on.payload.iter().all(is_plain)
-        }
-        intake => matches!(intake, Intake::Event(_)),
-    };
-    let has_code = computes(arm) || !arm.raises.is_empty() || code.tests || needs_payload;
-    if has_code && !matches!(code.intake, Intake::Output(_)) {
-        let mut tokens = action_tokens(&code.actions);
-        tokens.extend([arm.guard.to_token_stream(), decision_tokens(&code.decision)]);
-        tokens.extend(code.branches.iter().map(|outputs| expressions(outputs)));
-        let own = Function {
-            is_async: machine.is_async && may_await(&tokens),
-            can_fail: machine.error.is_some() && (computes(arm) || arm.guard.is_some()),
-            ..function(machine, code.name.clone(), arm.state, FunctionBody::Arm(id))
-        };
-        functions.push((FunctionId::Arm(id), own));
-    }
-    if let Some(Time::Expr(length)) = arm.time() {
-        let body = FunctionBody::Value(None, length.clone());
-        let name = format!("{}_time", code.name);
-        functions.push((FunctionId::Length(id), function(machine, name, arm.state, body)));
-    }
-    for (branch, target) in arm.target.branches().into_iter().enumerate() {
-        let Target::Move { to, otherwise } = target else { continue };
-        let mut inputs = code.branches[branch].clone();
-        inputs.retain(|output| matches!(output.local, Local::Carried(..)));
-        let fields = consumed_fields(machine, arm.state, otherwise).into_iter().map(|field| {
-            let expr = machine[field].name.to_token_stream();
-            Output { local: Local::Consumed(field), expr, forwards: None }
-        });
-        let outputs = route_outputs(machine, &[], to);
-        let consume = Function {
-            name: format!("{}_move", code.name),
-            state: arm.state,
-            fields: machine.fields_in_scope(to.domain),
-            is_async: machine.is_async && may_await(&expressions(&outputs)),
-            can_fail: machine.error.is_some() && !outputs.is_empty(),
-            body: FunctionBody::Consume { inputs: fields.chain(inputs).collect(), outputs },
-        };
-        functions.push((FunctionId::Consume(id, branch), consume));
-    }
-    functions
-}
-
-fn hook_function(
-    machine: &Machine,
-    state: StateId,
-    kind: HookKind,
-) -> Option<(FunctionId, Function)> {
-    let hooks = &machine[state].hooks;
-    let all =
-        [&hooks.enter, &hooks.exit, &hooks.pause, &hooks.resume, &hooks.update, &hooks.changed];
-    let hook = all[kind as usize].as_ref()?;
-    let actions = Actions { block: hook.block.clone(), raises: hook.raises.clone() };
-    let argument = if kind == HookKind::Update { Local::Dt } else { Local::Change };
-    let is_async = machine.is_async && may_await(&action_tokens(&actions));
-    let can_fail = machine.error.is_some() && kind == HookKind::Update;
-    let parameter = hook.parameter.clone().map(|pattern| (pattern, argument));
-    let name = format!("{}_{}", snake_case(&machine[state].name), kind.keyword());
-    let plain = function(machine, name, state, FunctionBody::Hook { parameter, actions });
-    Some((FunctionId::Hook(state, kind), Function { is_async, can_fail, ..plain }))
-}
-
-/// It borrows only the fields that it may read, of those that have their value before it.
-fn default_function(machine: &Machine, id: PresetId) -> (FunctionId, Function) {
-    let preset = &machine[id];
-    let field = &machine[preset.field];
-    let name = format!("{}_default_{}", snake_case(&machine[field.state].name), plain(&field.name));
-    let body = FunctionBody::Value(Some(preset.field), preset.expr.clone());
-    let mut function = function(machine, name, preset.scope, body);
-    let words = words(&preset.expr);
-    let earlier = function.fields.into_iter().take_while(|&field| field != preset.field);
-    function.fields = earlier.filter(|&it| words.contains(&plain(&machine[it].name))).collect();
-    (FunctionId::Default(id), function)
 }

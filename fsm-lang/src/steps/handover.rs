@@ -6,7 +6,7 @@ use super::lowering::Lowering;
 use crate::model::{ArmId, Entry, FieldId, Inside, Place, StateId, Value};
 use crate::program::{Fill, FunctionId, Input, Local, Mention, Motion, Next, Op, Part};
 use crate::program::{Recollection, Slot, SlotKind, Switch};
-use crate::user_code::{is_shared_reference, same_tokens};
+use crate::user_code::{is_plain_data, is_shared_reference, same_tokens};
 
 /// A switch, and the user code that must run for it.
 pub struct Handover {
@@ -106,7 +106,9 @@ impl<'m> Lowering<'m> {
         // An assignment would drop several too, but outer states first.
         let drops_several = |&leaf: &StateId| {
             let slots = self.layout.held_by(machine, leaf).into_iter();
-            slots.filter(|slot| slot.holds_user_data()).count() > 1
+            let is_plain =
+                |slot: &Slot| slot.as_field().is_some_and(|it| is_plain_data(&machine[it].ty));
+            slots.filter(|slot| slot.holds_user_data() && !is_plain(slot)).count() > 1
         };
         let is_assignment =
             !carries && (dropped.is_empty() || !self.leaves(opened[0]).iter().any(drops_several));

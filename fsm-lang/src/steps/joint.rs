@@ -29,6 +29,7 @@ struct Chooser<'m> {
 /// A transition that a region may take.
 struct Candidate {
     phases: Phases,
+    /// The variable for the leaf that it leaves, if `changed` hooks must be told.
     from: Option<Var>,
     /// What its switch needs of the arm's outputs and the defaults.
     locals: Vec<Local>,
@@ -128,8 +129,10 @@ impl<'m> Lowering<'m> {
             for (position, candidate) in candidates.iter().enumerate() {
                 let stash =
                     (!candidate.locals.is_empty()).then_some(Var::Values(*region, position + 1));
-                for var in stash.into_iter().chain(candidate.from) {
-                    let declaration = Op::Let(var, Operand::Nothing);
+                let from = candidate.from.map(|var| Op::Let(var, Operand::State(joint.leaf)));
+                for declaration in
+                    stash.map(|var| Op::Let(var, Operand::Nothing)).into_iter().chain(from)
+                {
                     ops.extend((!ops.contains(&declaration)).then_some(declaration));
                 }
             }
@@ -189,18 +192,21 @@ impl<'m> Lowering<'m> {
         candidates: &mut Vec<Candidate>,
     ) -> Vec<Op> {
         let Some(transition) = &branch.transition else { return Vec::new() };
-        let phases = self.phases(transition, Some(attempt.reason()), true);
+        let mut phases = self.phases(transition, true);
         let outputs = self.code[attempt.id].branches[transition.branch].iter().map(|it| it.local);
         let locals: Vec<_> = outputs.chain(self.prepared_by(&phases.prepare)).collect();
         let number = candidates.len() + 1;
-        let noted = self.region_to_note(transition).filter(|_| !phases.arrive[3].is_empty());
+        let origin = Some(self.origin(transition)).filter(|_| !phases.arrive[3].is_empty());
+        let from = origin.as_ref().map(|&(region, _)| Var::From(region));
+        phases.arrive[3]
+            .splice(..0, from.map(|_| Op::Let(Var::Cause, Operand::Cause(attempt.reason()))));
         let mut ops = phases.prepare.clone();
-        ops.extend(noted.map(|it| Op::Set(Var::From(it), Operand::LeafOf(it))));
+        ops.extend(origin.map(|(region, leaf)| Op::Set(Var::From(region), leaf)));
         ops.extend(
             (!locals.is_empty()).then(|| Op::Stash(Var::Values(region, number), locals.clone())),
         );
         ops.push(Op::Set(Var::Taken(region), Operand::Number(number)));
-        candidates.push(Candidate { phases, from: noted.map(Var::From), locals });
+        candidates.push(Candidate { phases, from, locals });
         Op::only_if(branch.allowed.clone(), ops)
     }
 

@@ -3,6 +3,7 @@
 mod attempt;
 mod code;
 mod events;
+mod functions;
 mod handover;
 mod joint;
 mod lowering;
@@ -18,7 +19,7 @@ use crate::program::{Entries, Op, Program, StepRole, TimerOp};
 use lowering::Lowering;
 
 pub fn lower(machine: Machine) -> Program {
-    let code = code::gather(&machine);
+    let code = functions::gather(&machine);
     let layout = slots::lay_out(&machine, &code);
     let mut lowering = Lowering::new(&machine, &layout, &code);
     let entries = entries(&mut lowering);

@@ -40,8 +40,8 @@ impl Lowering<'_> {
     pub fn own_stage(&mut self, state: StateId, stage: Stage) -> Vec<Op> {
         let ops = self.stage_ops(state, stage);
         // A call that passes many fields is written once.
-        let is_long = self.machine.fields_in_scope(state).len() > 2;
-        if is_long && matches!(ops[..], [Op::Hook(..)]) {
+        let is_long = |kind| self.code.functions[&FunctionId::Hook(state, kind)].fields.len() > 1;
+        if matches!(ops[..], [Op::Hook(_, kind)] if is_long(kind)) {
             let name = format!("{}_{}", stage.name(), self.snake(state));
             return self.step(&name, StepRole::Shared, ops);
         }
@@ -96,7 +96,7 @@ impl Lowering<'_> {
     /// The stage for whichever descendants of a state are active.
     pub fn stage_below(&mut self, state: StateId, stage: Stage) -> Vec<Op> {
         self.once((stage.name(), state), |this| {
-            let children = this.machine[state].children.iter().copied();
+            let children = this.doers(state, stage);
             let mut parts = this.parts(children, |this, child| {
                 let (own, below) = (this.stage(child, stage), this.stage_below(child, stage));
                 match stage.order() {
@@ -114,6 +114,19 @@ impl Lowering<'_> {
             };
             this.step(&format!("{}_below_{}", stage.name(), this.snake(state)), StepRole::Walk, ops)
         })
+    }
+
+    /// The children of a state, with their own in place of the groups that do nothing in the stage.
+    fn doers(&mut self, state: StateId, stage: Stage) -> Vec<StateId> {
+        let machine = self.machine;
+        let doers = |&child: &StateId| match machine.is_group(state)
+            && machine.is_group(child)
+            && self.stage(child, stage).is_empty()
+        {
+            true => self.doers(child, stage),
+            false => vec![child],
+        };
+        machine[state].children.iter().flat_map(doers).collect()
     }
 
     /// The stage for the states of an entry.

@@ -5,7 +5,7 @@ use super::handover::Handover;
 use super::lowering::Lowering;
 use super::stages::Stage;
 use crate::model::{Entry, Inside, Route, StateId, Value};
-use crate::program::{Next, Op, Operand, Reason, StepRole, Var, each_op};
+use crate::program::{Op, Operand, Reason, StepRole, Var};
 
 /// In a joint step, every transition finishes one phase before any begins the next.
 pub struct Phases {
@@ -50,17 +50,28 @@ impl<'m> Lowering<'m> {
         let shared_source = shared_source.filter(|_| at_switch.is_empty());
         transition.source = shared_source.unwrap_or(transition.source);
         let is_own = shared_source.is_none();
-        let cause = Some(reason).filter(|_| is_own && machine.events_of(arm).len() < 2);
+        // The step is told its cause if several share it.
+        let blame = Op::Let(Var::Cause, Operand::Cause(reason));
+        let has_one_cause = is_own && machine.events_of(arm).len() < 2;
 
-        let Phases { prepare, leave, switch, arrive } = self.phases(&transition, cause, is_own);
+        let Phases { prepare, leave, switch, arrive } = self.phases(&transition, is_own);
+        let mut tells = !arrive[3].is_empty();
         let mut ops = [prepare, leave, at_switch, self.lap()].concat();
-        ops.extend(match transition.kind {
-            TransitionKind::Move { to, .. } => self.consume(&transition, to, cause, switch, arrive),
-            _ => [vec![switch], arrive.concat()].concat(),
-        });
-        let blames = tells(&ops);
-        if let Some(region) = self.region_to_note(&transition).filter(|_| blames) {
-            ops.insert(0, Op::Let(Var::From(region), Operand::LeafOf(region)));
+        if let TransitionKind::Move { to, .. } = transition.kind {
+            let (rest, tells_at_last) = self.consume(&transition, to, switch, arrive);
+            tells = tells_at_last || tells && machine.error.is_some();
+            ops.extend(rest);
+        } else {
+            ops.extend([vec![switch], arrive.concat()].concat());
+        }
+        if tells {
+            let (region, from) = self.origin(&transition);
+            ops.splice(
+                ..0,
+                [Op::Let(Var::From(region), from)]
+                    .into_iter()
+                    .chain(has_one_cause.then(|| blame.clone())),
+            );
         }
         let target = transition.route().map(|route| self.snake(route.places[0].state));
         let name = match (transition.kind, target) {
@@ -68,32 +79,34 @@ impl<'m> Lowering<'m> {
             (_, Some(target)) => format!("{}_to_{target}", self.snake(transition.source)),
             (_, None) => format!("pop_{}", self.snake(transition.source)),
         };
-        let blame =
-            (blames && cause.is_none()).then_some(Op::Let(Var::Cause, Operand::Cause(reason)));
+        let blame = (tells && !has_one_cause).then_some(blame);
         let run = self.step(&name, StepRole::Transition(transition.source), ops);
         blame.into_iter().chain(run).collect()
     }
 
-    /// With no `cause`, it is the one in [`Var::Cause`].
-    pub fn phases(
-        &mut self,
-        transition: &Transition<'m>,
-        cause: Option<Reason>,
-        is_mentioned: bool,
-    ) -> Phases {
+    /// `changed` hooks need [`Var::From`] and [`Var::Cause`].
+    pub fn phases(&mut self, transition: &Transition<'m>, is_mentioned: bool) -> Phases {
         let Handover { prepare, coerce, switch } = self.handover(transition, is_mentioned);
         Phases {
             prepare,
             leave: [self.leave(transition), coerce].concat(),
-            arrive: self.arrive(transition, &switch.next, cause),
+            arrive: self.arrive(transition),
             switch: Op::Switch(Box::new(switch)),
         }
     }
 
-    /// The region whose leaf must be put in [`Var::From`] for `changed` hooks, if it is not known.
-    pub fn region_to_note(&self, transition: &Transition) -> Option<StateId> {
+    /// The region whose leaf the transition replaces, and that leaf.
+    pub fn origin(&self, transition: &Transition) -> (StateId, Operand) {
         let region = self.machine.region_of(transition.domain);
-        self.machine.is_group(self.machine.leaf_in(region, transition.source)).then_some(region)
+        let from = self.machine.leaf_in(region, transition.source);
+        (
+            region,
+            if self.machine.is_group(from) {
+                Operand::LeafOf(region)
+            } else {
+                Operand::State(from)
+            },
+        )
     }
 
     /// Inside `run`, makes the time that the step has awaited owed to the states that are active.
@@ -116,12 +129,7 @@ impl<'m> Lowering<'m> {
         ops
     }
 
-    fn arrive(
-        &mut self,
-        transition: &Transition,
-        next: &Next,
-        cause: Option<Reason>,
-    ) -> [Vec<Op>; 4] {
+    fn arrive(&mut self, transition: &Transition) -> [Vec<Op>; 4] {
         let (machine, domain) = (self.machine, transition.domain);
         let [record, arm_timers, enter, changed] = match transition.route() {
             Some(route) => self.stages_entered(&route.entry),
@@ -133,14 +141,8 @@ impl<'m> Lowering<'m> {
         };
         let around = machine.path(domain).into_iter();
         let hooks = around.flat_map(|state| self.stage(state, Stage::Changed)).chain(changed);
-        let hooks = hooks.collect();
-        let region = machine.region_of(domain);
-        let from = match self.region_to_note(transition) {
-            Some(region) => Operand::FirstOf(vec![Var::From(region)]),
-            None => Operand::State(machine.leaf_in(region, transition.source)),
-        };
-        let to = next.landing().map_or(Operand::LeafOf(region), Operand::State);
-        [record, arm_timers, enter, tell(from, to, cause, hooks)]
+        let changed = tell(Operand::Change(machine.region_of(domain)), hooks.collect());
+        [record, arm_timers, enter, self.step("changed", StepRole::Shared, changed)]
     }
 
     fn stages_entered(&mut self, entry: &Entry) -> [Vec<Op>; 4] {
@@ -148,15 +150,14 @@ impl<'m> Lowering<'m> {
         stages.map(|stage| self.stage_entered(entry, stage))
     }
 
-    /// A `move`, from the switch to its `else` state on.
+    /// A `move`, from the switch to its `else` state on; and whether it ends in `changed` hooks.
     fn consume(
         &mut self,
         first: &Transition<'m>,
         to: &'m Route,
-        cause: Option<Reason>,
         switch: Op,
         [record, arm_timers, enter, changed]: [Vec<Op>; 4],
-    ) -> Vec<Op> {
+    ) -> (Vec<Op>, bool) {
         let machine = self.machine;
         let remembers = !self.layout.remembering.is_empty() && !record.is_empty();
         let mut ops = Vec::from_iter(remembers.then_some(Op::Let(Var::History, Operand::History)));
@@ -171,8 +172,11 @@ impl<'m> Lowering<'m> {
         let resting = first.route().map_or(first.domain, |route| known_leaf(&route.entry));
         let Handover { prepare, switch, .. } =
             self.handover(&Transition { source: resting, ..second }, true);
-        let arrive = self.arrive(&second, &switch.next, cause);
-        [ops, prepare, vec![Op::Switch(Box::new(switch))], arrive.concat()].concat()
+        let arrive = self.arrive(&second);
+        (
+            [ops, prepare, vec![Op::Switch(Box::new(switch))], arrive.concat()].concat(),
+            !arrive[3].is_empty(),
+        )
     }
 
     /// Makes a machine. Without `runs_hooks`, that stops once the timers are armed.
@@ -185,26 +189,18 @@ impl<'m> Lowering<'m> {
         if runs_hooks {
             ops.extend(self.stage_entered(&entry, Stage::Enter));
             let hooks = self.stage_entered(&entry, Stage::Changed);
-            let to = Operand::State(known_leaf(&entry));
-            ops.extend(tell(Operand::Nothing, to, Some(Reason::Start), hooks));
+            ops.extend(tell(Operand::Start, hooks));
         }
         ops
     }
 }
 
 /// Runs `changed` hooks, if there are any.
-fn tell(from: Operand, to: Operand, cause: Option<Reason>, mut hooks: Vec<Op>) -> Vec<Op> {
+fn tell(change: Operand, mut hooks: Vec<Op>) -> Vec<Op> {
     if !hooks.is_empty() {
-        let change = Operand::Change { from: Box::new(from), to: Box::new(to), cause };
         hooks.insert(0, Op::Let(Var::Change, change));
     }
     hooks
-}
-
-fn tells(ops: &[Op]) -> bool {
-    let mut tells = false;
-    each_op(ops, &mut |op| tells |= matches!(op, Op::Let(Var::Change, _)));
-    tells
 }
 
 /// Whether the route goes by history, and needs no field of the states that it leaves.

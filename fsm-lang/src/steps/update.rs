@@ -17,7 +17,10 @@ impl Lowering<'_> {
         }
         let leaves = self.leaves(StateId::ROOT).to_vec();
         let parts = self.parts(leaves, Self::spend_time);
-        let spend = self.by_state(StateId::ROOT, parts);
+        let mut spend = self.by_state(StateId::ROOT, parts);
+        if !self.layout.timers.is_empty() {
+            spend.extend(Op::only_if(Condition::Frame(FrameTest::IsDue), vec![FIRE]));
+        }
         let spend = self.step("spend_time", StepRole::Hot, spend);
         let (wake, fire_due) = (self.wake(), self.fire_due());
         let (measure, rewind) = self.rewind();
@@ -103,8 +106,7 @@ impl Lowering<'_> {
         }
     }
 
-    /// Runs the hooks of a leaf that has settled, and passes the time up to its next timer. Fires
-    /// if there is one.
+    /// Runs the hooks of a leaf that has settled, and passes the time up to its next timer.
     fn spend_time(&mut self, leaf: StateId) -> Vec<Op> {
         if self.layout.timers.is_empty() && !self.layout.owes {
             return self.at_leaf(leaf, Order::Inwards, &|this, state| {
@@ -127,12 +129,10 @@ impl Lowering<'_> {
             [this.timer_ops(state, TimerOp::Elapse), this.share_ops(state, ShareOp::Elapse)]
                 .concat()
         });
-        let is_due =
-            if watch.is_empty() { Condition::Never } else { Condition::Frame(FrameTest::IsDue) };
         if !watch.is_empty() || self.layout.owes {
             ops.extend([watch, vec![Op::Frame(FrameOp::Advance)], elapse].concat());
         }
-        ops.extend(Op::only_if(is_due, vec![FIRE]));
+
         ops
     }
 

@@ -5,8 +5,9 @@ use proc_macro2::TokenStream;
 
 const MACROS_THAT_DO_NOT_AWAIT: &str = "assert assert_eq assert_ne dbg debug_assert eprint eprintln \
     format format_args matches panic print println todo unimplemented unreachable vec write writeln";
-const NOT_REFERENCES: &str = "bool char f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize \
-    Arc Box Duration Option Rc Result String Vec";
+const PLAIN_DATA: &str =
+    "bool char f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize Duration";
+const CONTAINERS: &str = "Arc Box Option Rc Result String Vec";
 
 pub fn may_await(code: &TokenStream) -> bool {
     has_word_or_macro(&tokens(code.clone()), "await", MACROS_THAT_DO_NOT_AWAIT)
@@ -14,6 +15,11 @@ pub fn may_await(code: &TokenStream) -> bool {
 
 pub fn may_return(code: &TokenStream) -> bool {
     has_word_or_macro(&tokens(code.clone()), "return", "")
+}
+
+/// Whether a macro may use a name that the code does not spell, or an attribute drop one that it does.
+pub fn may_hide_names(code: &TokenStream) -> bool {
+    has_word_or_macro(&tokens(code.clone()), "#", "")
 }
 
 fn has_word_or_macro(code: &[Token], word: &str, known_macros: &str) -> bool {
@@ -30,6 +36,11 @@ pub fn same_tokens(one: &TokenStream, other: &TokenStream) -> bool {
     one.to_string() == other.to_string()
 }
 
+/// Whether it is a number or the like, so that when it is dropped makes no difference.
+pub fn is_plain_data(ty: &TokenStream) -> bool {
+    matches!(&flattened(ty)[..], [only] if only.word().is_some_and(|name| is_among(PLAIN_DATA, name)))
+}
+
 pub fn is_shared_reference(ty: &TokenStream) -> bool {
     let tokens = super::opened(ty);
     let referent = if tokens.get(1).is_some_and(|it| it.is("'")) { 3 } else { 1 };
@@ -39,5 +50,6 @@ pub fn is_shared_reference(ty: &TokenStream) -> bool {
 
 /// Any name can be an alias for one.
 pub fn may_be_reference(ty: &TokenStream) -> bool {
-    flattened(ty).first().and_then(Token::word).is_none_or(|first| !is_among(NOT_REFERENCES, first))
+    let is_owned = |first| is_among(PLAIN_DATA, first) || is_among(CONTAINERS, first);
+    !flattened(ty).first().and_then(Token::word).is_some_and(is_owned)
 }

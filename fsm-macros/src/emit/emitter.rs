@@ -6,7 +6,7 @@ use fsm_lang::blueprint::Blueprint;
 use fsm_lang::lists::Namer;
 use fsm_lang::model::{ArmId, EventId, Machine, Param, StateId, escaped};
 use fsm_lang::program::{FunctionId, Layout, Program, StepId, UserCode};
-use fsm_lang::user_code::{plain, stream, tokens, words};
+use fsm_lang::user_code::{plain, stream, tokens};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use std::cell::RefCell;
@@ -39,12 +39,12 @@ pub struct Emitter<'b> {
     pub state_enum: Ident,
     pub event_enum: Ident,
     pub event_type: TokenStream,
+    pub context_names: Vec<Ident>,
     pub context_types: Vec<TokenStream>,
     /// The context, as generated code takes it and passes it on. Each item ends in a comma.
     pub context_params: TokenStream,
     pub context_args: TokenStream,
-    /// Opens a function that may have no use for the context: see [`owning_context_used`].
-    pub context_used: TokenStream,
+
     pub asyncness: TokenStream,
     pub awaited: TokenStream,
     has_long_signatures: bool,
@@ -62,7 +62,7 @@ pub enum Private {
     State(StateId),
 }
 
-/// A method of a region's enum that only reaches or moves data.
+/// A method of a region's enum that holds no rule.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Helper {
     /// Lends the slots of an active group and its ancestors: shared, if `true`.
@@ -76,6 +76,8 @@ pub enum Helper {
     Shelf(StateId),
     /// The id of the region's leaf.
     Leaf(StateId),
+    /// `handle`, by value, for an event that is always taken.
+    After,
     Queue,
     ToEvent,
     ToWaiting,
@@ -126,11 +128,12 @@ impl<'b> Emitter<'b> {
             state_enum: mention(&machine.state_enum()),
             context_params: quote!(#(#names: #types,)*),
             context_args: quote!(#(#names,)*),
-            context_used: owning_context_used(&machine.context, &names),
+
             asyncness: if machine.is_async { quote!(async) } else { quote!() },
             awaited: if machine.is_async { quote!(.await) } else { quote!() },
             has_long_signatures: has_long_signatures(machine),
             leaf_counts: machine.state_ids().map(leaf_count).collect(),
+            context_names: names,
             context_types: types,
             generics,
             event_generics,
@@ -269,8 +272,7 @@ impl<'b> Emitter<'b> {
     }
 
     pub fn refusal(&self, state: TokenStream, event: TokenStream, can_fail: bool) -> TokenStream {
-        let event = field_value(&format_ident!("event"), event);
-        let refused = quote!(__fsm::Refused { state: #state, #event });
+        let refused = quote!(__fsm::refused(#state, #event));
         if can_fail { quote!(__fsm::Failed::Refused(#refused)) } else { refused }
     }
 }
@@ -315,14 +317,4 @@ pub fn unique_referent(param: &Param) -> Option<TokenStream> {
         }
         _ => None,
     }
-}
-
-/// Clippy asks for a slice wherever a function ignores a `&mut Vec` or its like, whoever wrote it.
-fn owning_context_used(context: &[Param], names: &[Ident]) -> TokenStream {
-    let is_owning = |param: &Param| {
-        let words = words(&param.ty);
-        ["Vec", "String", "PathBuf", "Cow"].into_iter().any(|owner| words.contains(owner))
-    };
-    let owning = context.iter().zip(names).filter(|(param, _)| is_owning(param));
-    mark_used(&owning.map(|(_, name)| name).collect::<Vec<_>>())
 }

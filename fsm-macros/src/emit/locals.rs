@@ -5,7 +5,7 @@ use super::tokens::*;
 use fsm_lang::blueprint::Signature;
 use fsm_lang::model::{ArmId, FieldId, StateId, snake_case};
 use fsm_lang::program::{Local, Mark, Op, Var};
-use fsm_lang::user_code::plain;
+use fsm_lang::user_code::{plain, words};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
@@ -39,7 +39,13 @@ impl Emitter<'_> {
                 return self.payload(event).into_iter().zip(types).collect();
             }
             Local::Value(field) => return vec![(self.new_value(field), machine[field].ty.clone())],
-            Local::Context => return Vec::new(),
+            Local::Context(position) => {
+                return vec![(
+                    self.context_names[position].clone(),
+                    self.context_types[position].clone(),
+                )];
+            }
+            Local::From(region) => (self.var(Var::From(region)).to_string(), quote!(#state_enum)),
             Local::Carried(event, position) => {
                 let param = &machine[event].payload[position];
                 (format!("carried_{}", plain(&param.name)), param.ty.clone())
@@ -99,10 +105,21 @@ impl Emitter<'_> {
         if self.code.can_raise { quote!(#words, #raised) } else { quote!(#words) }
     }
 
+    /// Clippy asks for a slice wherever a function ignores a `&mut Vec` or its like, whoever wrote it.
+    fn context_used(&self, signature: &Signature) -> TokenStream {
+        let is_owning = |&position: &usize| {
+            let words = words(&self.context_types[position]);
+            ["Vec", "String", "PathBuf", "Cow"].into_iter().any(|owner| words.contains(owner))
+        };
+        let ignored = (0..self.context_names.len())
+            .filter(|&it| !signature.inputs.contains(&Local::Context(it)));
+        mark_used(&ignored.filter(is_owning).map(|it| &self.context_names[it]).collect::<Vec<_>>())
+    }
+
     /// Opens a public method that runs these ops.
     pub fn begin(&self, ops: &[Op]) -> TokenStream {
         let signature = self.blueprint.signature(ops);
-        let used = (!signature.inputs.contains(&Local::Context)).then_some(&self.context_used);
+        let used = self.context_used(&signature);
         let link = signature.inputs.contains(&Local::Link).then(|| quote!(let link = &mut ();));
         let call = self.new_call(&signature);
         quote!(#used #call #link)

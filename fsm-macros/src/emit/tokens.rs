@@ -2,7 +2,7 @@
 
 use fsm_lang::model::escaped;
 use fsm_lang::user_code::{Token, flattened, is_among, plain};
-use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
 /// Where the user wrote it, but the macro's own, so that lints pass it by.
@@ -110,10 +110,53 @@ pub fn returns(ty: Option<TokenStream>) -> TokenStream {
     ty.map(|ty| quote!(-> #ty)).unwrap_or_default()
 }
 
-/// `if test { then } else { otherwise }`, with no empty `else`.
+/// `if test { then } else { otherwise }`, with no empty `else`. Two tests in a row become one, so
+/// `test` must bind as tightly as `&&`.
 pub fn if_else(test: TokenStream, then: TokenStream, otherwise: TokenStream) -> TokenStream {
-    let otherwise = (!otherwise.is_empty()).then(|| quote!(else { #otherwise }));
-    quote!(if #test { #then } #otherwise)
+    if !otherwise.is_empty() {
+        return quote!(if #test { #then } else { #otherwise });
+    }
+    let inner: Vec<_> = then.clone().into_iter().collect();
+    let is_simple = |test: &[TokenTree]| {
+        !test.iter().any(|it| is_block(it) || is_token(it, "let") || is_token(it, "|"))
+    };
+    match &inner[..] {
+        [first, second @ .., block]
+            if is_token(first, "if")
+                && is_simple(second)
+                && is_simple(&Vec::from_iter(test.clone())) =>
+        {
+            quote!(if #test && #(#second)* #block)
+        }
+        _ => quote!(if #test { #then }),
+    }
+}
+
+/// `pattern => { code }`, with no braces around one expression. A statement alone must be a unit.
+pub fn match_arm(pattern: &TokenStream, code: &TokenStream) -> TokenStream {
+    let tokens: Vec<_> = code.clone().into_iter().collect();
+    let expression = if tokens.last().is_some_and(|it| is_token(it, ";")) {
+        &tokens[..tokens.len() - 1]
+    } else {
+        &tokens
+    };
+    let Some((_, inner)) = expression.split_last() else { return quote!(#pattern => {}) };
+    if inner.iter().any(|it| is_block(it) || is_token(it, ";") || is_token(it, "let")) {
+        return quote!(#pattern => { #code });
+    }
+    quote!(#pattern => #(#expression)*,)
+}
+
+fn is_block(token: &TokenTree) -> bool {
+    matches!(token, TokenTree::Group(group) if group.delimiter() == Delimiter::Brace)
+}
+
+fn is_token(token: &TokenTree, text: &str) -> bool {
+    match token {
+        TokenTree::Ident(word) => word == text,
+        TokenTree::Punct(mark) => text.chars().eq([mark.as_char()]),
+        _ => false,
+    }
 }
 
 pub fn doc(text: &str) -> TokenStream {

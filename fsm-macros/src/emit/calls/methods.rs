@@ -1,6 +1,6 @@
 //! The typestate API: on each leaf's struct, a method for each event that it handles.
 
-use crate::emit::emitter::Emitter;
+use crate::emit::emitter::{Emitter, Helper};
 use crate::emit::ops::{Body, Ending, Reply, Subject};
 use crate::emit::tokens::*;
 use fsm_lang::blueprint::{Method, Returns};
@@ -205,6 +205,10 @@ impl Typestate<'_> {
         let (variant, event) = (emitter.variant(method.leaf), emitter.event_value(method.event));
         let wrap = quote!(let mut machine = #variant(self););
         let handle = quote!(machine.handle(#event, #context_args) #awaited);
+        if !self.is_fallible() && method.returns == Returns::Dispatcher {
+            let after = emitter.helper(Helper::After);
+            return quote!(#variant(self).#after(#event, #context_args) #awaited);
+        }
         if !self.is_fallible() {
             return quote!(#wrap let _ = #handle; #value);
         }

@@ -64,9 +64,12 @@ impl Emitter<'_> {
             let (name, ty) = (quiet(&self.machine.builder(*leaf)), self.struct_type(*leaf));
             let (params, types, lifetime) =
                 (self.field_params(ops), &self.context_types, &self.context_lifetime);
-            let uses_context = self.blueprint.signature(ops).inputs.contains(&Local::Context);
-            let context =
-                if uses_context { self.context_params.clone() } else { quote!(#(_: #types,)*) };
+            let inputs = self.blueprint.signature(ops).inputs;
+            let name_of = |(position, name)| {
+                if inputs.contains(&Local::Context(position)) { quote!(#name) } else { quote!(_) }
+            };
+            let names = self.context_names.iter().enumerate().map(name_of);
+            let context = quote!(#(#names: #types,)*);
             let value = Body::new(self, Subject::Absent, false).new_struct(ops);
             quote!(fn #name #lifetime(#params #context) -> #ty { #value })
         };

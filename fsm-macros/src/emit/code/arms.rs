@@ -86,7 +86,7 @@ impl Emitter<'_> {
             (None, Some(guard)) if only_tests && !words(&guard).contains("let") => {
                 success(Some(as_value(guard)), function.can_fail)
             }
-            (None, Some(guard)) => if_else(guard, taken, passed),
+            (None, Some(guard)) => quote!(if #guard { #taken } else { #passed }),
             (None, None) => taken,
         };
         let flags = arm.skippable.iter().map(|&branch| skips(branch));
@@ -125,7 +125,7 @@ impl Emitter<'_> {
             Shape::Arm => quote!(__fsm::Arm<#values_type, #payload_type>),
             _ => values_type,
         };
-        let setting = self.setting(arm.state, function.can_fail, rebinding);
+        let setting = self.setting(function, rebinding);
         let actions = self.actions(&arm.actions, &setting, &quote!(raised));
         (Some(ty), quote!(#actions #choice))
     }
@@ -206,7 +206,7 @@ impl Emitter<'_> {
                 (None, Some(guard)) => quote!(if #guard),
                 (None, None) => quote!(),
             };
-            let setting = self.setting(arm.state, true, &[pattern.clone(), let_guard(arm)]);
+            let setting = self.setting_in_run(arm.state, &[pattern.clone(), let_guard(arm)]);
             let actions = self.actions(&arm.actions, &setting, &quote!(call.raised));
             let choice = choose(arm, &arm.decision, &|index, values| {
                 let values = either(first_branch + index, types.len(), values);
@@ -220,7 +220,7 @@ impl Emitter<'_> {
         let scrutinee = Ident::new("output", Span::call_site().located_at(first.span));
         let ty = either_type(&types);
         let choose = quote!(let mut #scrutinee = output; let choice: __fsm::Chosen<#ty> = match #scrutinee { #cases };);
-        let names = self.unique_names(first.state, &[]);
+        let names = self.setting_in_run(first.state, &[]).unique_names.unwrap_or_default();
         match &self.machine.error {
             Some(error) => {
                 let choice = awaited(quote!(#choose __fsm::Ok::<_, #error>(choice)), &names);

@@ -4,10 +4,10 @@
 use super::blocks::{Setting, quiet_block, statement};
 use crate::emit::emitter::{Emitter, Private, unique_referent};
 use crate::emit::tokens::*;
-use fsm_lang::model::{Raise, StateId};
+use fsm_lang::model::{FieldId, Raise, StateId};
 use fsm_lang::program::{Actions, Function, FunctionBody, FunctionId, Local, Output};
 use fsm_lang::user_code::{plain, same_hygiene};
-use proc_macro2::{Ident, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
 /// What differs among the functions.
@@ -29,9 +29,13 @@ impl Emitter<'_> {
 
     /// A call of a function, before any `.await`, given the arguments before the context.
     pub fn invoke(&self, id: FunctionId, args: &[TokenStream]) -> TokenStream {
-        let (dispatcher, name, context) =
-            (self.region_path(StateId::ROOT), self.function_name(id), &self.context_args);
-        quote!(#dispatcher::#name(#(#args,)* #context))
+        let (dispatcher, name, context) = (
+            self.region_path(StateId::ROOT),
+            self.function_name(id),
+            &self.code.functions[&id].context,
+        );
+        let context = context.iter().map(|&position| &self.context_names[position]);
+        quote!(#dispatcher::#name(#(#args,)* #(#context),*))
     }
 
     pub fn user_functions(&self) -> TokenStream {
@@ -64,8 +68,10 @@ impl Emitter<'_> {
             let ty = &machine[field].ty;
             (&machine[field].name, quote!(&mut #ty))
         });
-        let context =
-            machine.context.iter().map(|param| &param.name).zip(self.context_types.iter().cloned());
+        let context = function
+            .context
+            .iter()
+            .map(|&it| (&machine.context[it].name, self.context_types[it].clone()));
         let mut visible = Vec::new();
         let mut params = quote!(#leading #(raised: &mut #raised,)*);
         for (name, ty) in fields.chain(context) {
@@ -79,9 +85,15 @@ impl Emitter<'_> {
         let (name, lints) = (self.function_name(id), self.lint_attributes(function.state));
         let (asyncness, lifetime) =
             (function.is_async.then_some(&self.asyncness), &self.event_lifetime);
-        let (output, used) =
-            (returns(self.or_error(output, function.can_fail)), mark_used(&visible));
-        quote!(#lints #[inline] #asyncness fn #name #lifetime(#params) #output { #used #body })
+        let (output, used) = (
+            returns(self.or_error(output, function.can_fail)),
+            (!function.uses_all).then(|| mark_used(&visible)),
+        );
+        let body = match (&used, &Vec::from_iter(body.clone())[..]) {
+            (None, [TokenTree::Group(block)]) if block.delimiter() == Delimiter::Brace => body,
+            _ => quote!({ #used #body }),
+        };
+        quote!(#lints #[inline] #asyncness fn #name #lifetime(#params) #output #body)
     }
 
     fn hook_definition(
@@ -147,12 +159,20 @@ impl Emitter<'_> {
         self.machine.attrs.iter().chain(states).filter(is_lint).cloned().collect()
     }
 
-    /// The fields and context that code in a state has as `&mut`, unless `rebinding` may hide them.
-    pub fn unique_names(&self, state: StateId, rebinding: &[TokenStream]) -> Vec<Ident> {
+    /// Those of the fields and the context that are `&mut`, unless `rebinding` may hide them.
+    pub fn unique_names(
+        &self,
+        fields: &[FieldId],
+        context: &[usize],
+        rebinding: &[TokenStream],
+    ) -> Vec<Ident> {
         let machine = self.machine;
-        let fields = machine.fields_in_scope(state).into_iter().map(|field| &machine[field].name);
-        let context =
-            machine.context.iter().filter(|it| unique_referent(it).is_some()).map(|it| &it.name);
+        let fields = fields.iter().map(|&field| &machine[field].name);
+        let context = context
+            .iter()
+            .map(|&it| &machine.context[it])
+            .filter(|it| unique_referent(it).is_some())
+            .map(|it| &it.name);
         let hidden = fsm_lang::user_code::words(&quote!(#(#rebinding)*));
         fields.chain(context).filter(|name| !hidden.contains(&plain(name))).cloned().collect()
     }
@@ -176,7 +196,7 @@ impl Emitter<'_> {
         actions: &Actions,
         rebinding: &[TokenStream],
     ) -> Definition {
-        let setting = self.setting(function.state, function.can_fail, rebinding);
+        let setting = self.setting(function, rebinding);
         let has_values = actions.raises.iter().any(|raise| !raise.payload.is_empty());
         let body = match &actions.block {
             Some(block) if actions.raises.is_empty() && !function.can_fail => {
@@ -193,12 +213,21 @@ impl Emitter<'_> {
         Definition { output, body: quote!(#body #end), ..Definition::default() }
     }
 
-    pub fn setting(&self, state: StateId, can_fail: bool, rebinding: &[TokenStream]) -> Setting {
+    pub fn setting(&self, function: &Function, rebinding: &[TokenStream]) -> Setting {
         Setting {
-            error: self.machine.error.clone().filter(|_| can_fail),
-            unique_names: self.machine.is_async.then(|| self.unique_names(state, rebinding)),
+            error: self.machine.error.clone().filter(|_| function.can_fail),
+            unique_names: function
+                .is_async
+                .then(|| self.unique_names(&function.fields, &function.context, rebinding)),
             is_last: false,
         }
+    }
+
+    /// For code that stands inside `run`, and sees every name of its state.
+    pub fn setting_in_run(&self, state: StateId, rebinding: &[TokenStream]) -> Setting {
+        let context: Vec<_> = (0..self.machine.context.len()).collect();
+        let names = self.unique_names(&self.machine.fields_in_scope(state), &context, rebinding);
+        Setting { error: self.machine.error.clone(), unique_names: Some(names), is_last: false }
     }
 
     fn raise(&self, raise: &Raise, raised: &TokenStream) -> TokenStream {

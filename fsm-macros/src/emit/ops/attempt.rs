@@ -41,7 +41,13 @@ impl Body<'_> {
             _ => Vec::new(),
         };
         let call = self.call(FunctionId::Hook(state, kind), argument);
-        quote!(#call;)
+        self.statement(FunctionId::Hook(state, kind), call)
+    }
+
+    /// The call of a function that has nothing to say.
+    fn statement(&self, id: FunctionId, call: TokenStream) -> TokenStream {
+        let has_values = self.emitter.code.raises(id).iter().any(|raise| !raise.payload.is_empty());
+        if has_values { quote!(let __fsm::Ran = #call;) } else { quote!(#call;) }
     }
 
     pub(super) fn default(&mut self, preset: PresetId, inputs: &[Input]) -> TokenStream {
@@ -109,7 +115,10 @@ impl Body<'_> {
         let mut taken: Vec<_> = tried.taken.iter().map(|ops| self.ops(ops, is_tail)).collect();
         let passed = if tried.can_pass { self.ops(&tried.passed, is_tail) } else { unreachable() };
         match (Shape::of(code), &patterns[..]) {
-            (Shape::Nothing, _) => quote!(#answer; #(#taken)*),
+            (Shape::Nothing, _) => {
+                let statement = self.statement(FunctionId::Arm(tried.arm), answer);
+                quote!(#statement #(#taken)*)
+            }
             (Shape::Values, [pattern]) => quote!(let #pattern = #answer; #(#taken)*),
             (Shape::Values, _) => quote!(match #answer { #(#patterns => { #taken })* }),
             (Shape::Bool, _) => if_else(answer, taken.remove(0), passed),
@@ -217,8 +226,10 @@ impl Body<'_> {
     pub fn start_task(&mut self, state: StateId, task: &Ident) -> TokenStream {
         let emitter = self.emitter;
         let is_active = self.test(&Condition::active(emitter.machine, StateId::ROOT, state));
-        let block =
-            task_block(&emitter.code.tasks[&state].block, &emitter.unique_names(state, &[]));
+        let block = task_block(
+            &emitter.code.tasks[&state].block,
+            &emitter.setting_in_run(state, &[]).unique_names.unwrap_or_default(),
+        );
         let start = self.scope(true, |this| {
             let start = this.with_names(state, quote!(#task.start(#block);));
             this.say(start);

@@ -3,7 +3,7 @@
 use crate::emit::emitter::Emitter;
 use crate::emit::tokens::*;
 use fsm_lang::model::StateId;
-use fsm_lang::program::Slot;
+use fsm_lang::program::{Local, Slot};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -59,6 +59,8 @@ pub(super) struct Spot {
     pub leases: Vec<usize>,
     /// Leaves that are known to be active.
     pub known: Vec<StateId>,
+    /// Locals that are written out where they are used.
+    pub constants: Vec<(Local, TokenStream)>,
 }
 
 /// Locals that borrow the slots of an active state. It binds only what turns out to be used.
@@ -108,7 +110,7 @@ impl<'e> Body<'e> {
             is_shared: false,
             ending: Ending::Step { can_fail },
             reassigns_payload: false,
-            spot: Spot { subject, leases: Vec::new(), known: Vec::new() },
+            spot: Spot { subject, leases: Vec::new(), known: Vec::new(), constants: Vec::new() },
             leases: Vec::new(),
             block: Block::default(),
             loops: 0,
@@ -174,6 +176,13 @@ impl<'e> Body<'e> {
         });
         self.heed_inner_blocks();
         if has_leases { quote!(({ #code })) } else { code }
+    }
+
+    /// The values of a local.
+    pub(super) fn values(&self, local: Local) -> Vec<TokenStream> {
+        let constant = self.spot.constants.iter().rfind(|(known, _)| *known == local);
+        let names = || self.emitter.names([local]).iter().map(|name| quote!(#name)).collect();
+        constant.map_or_else(names, |(_, value)| vec![value.clone()])
     }
 
     /// What the function returns for a reply.

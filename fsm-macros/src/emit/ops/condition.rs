@@ -4,7 +4,7 @@ use super::body::{Body, Subject};
 use crate::emit::emitter::Helper;
 use crate::emit::tokens::*;
 use fsm_lang::model::StateId;
-use fsm_lang::program::{Condition, FrameTest, Mark, Operand, Reason, Slot};
+use fsm_lang::program::{Condition, FrameTest, Local, Mark, Operand, Reason, Slot};
 use fsm_lang::user_code::plain;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
@@ -58,7 +58,7 @@ impl Body<'_> {
     }
 
     /// A test, in parentheses if an operator beside it would take it apart.
-    fn part(&mut self, condition: &Condition) -> TokenStream {
+    pub(super) fn part(&mut self, condition: &Condition) -> TokenStream {
         let test = self.test(condition);
         match condition {
             Condition::Is(_, Operand::Bool(_) | Operand::Nothing) => test,
@@ -136,10 +136,14 @@ impl Body<'_> {
                 some(quote!(__Timer::#name))
             }
             Operand::Cause(reason) => self.cause(*reason),
-            Operand::Change { from, to, cause } => {
-                let (from, to) = (self.operand(from), self.state(to));
-                let cause = cause.map_or(quote!(cause), |reason| self.cause(reason));
-                quote!(__fsm::change(#from, #to, #cause))
+            &Operand::Change(region) => {
+                let (from, cause) = (self.values(Local::From(region)), self.values(Local::Cause));
+                let to = self.state(&Operand::LeafOf(region));
+                quote!(__fsm::changed(#(#from)*, #to, #(#cause)*))
+            }
+            Operand::Start => {
+                let to = self.state(&Operand::LeafOf(StateId::ROOT));
+                quote!(__fsm::started(#to))
             }
             Operand::History => self.slot(Slot::HISTORY).place(),
             Operand::Forever => quote!(__fsm::Wait::NEVER),
@@ -147,7 +151,12 @@ impl Body<'_> {
         }
     }
 
-    fn state(&mut self, operand: &Operand) -> TokenStream {
+    pub(super) fn state(&mut self, operand: &Operand) -> TokenStream {
+        if let (Operand::LeafOf(StateId::ROOT), Subject::Struct(_, leaf)) =
+            (operand, &self.spot.subject)
+        {
+            return self.emitter.state_id(*leaf);
+        }
         match *operand {
             Operand::State(state) => self.emitter.state_id(state),
             Operand::LeafOf(region) => self.expression(|this| {
@@ -164,7 +173,6 @@ impl Body<'_> {
 
     fn cause(&self, reason: Reason) -> TokenStream {
         match reason {
-            Reason::Start => quote!(__fsm::Start),
             Reason::Event(event) => {
                 let name = plain(&self.emitter.machine[event].name);
                 quote!(__fsm::Event(#name))

@@ -4,7 +4,9 @@ use super::body::{Body, Ending, LeaseKind, Reply, Spoilt, Subject};
 use crate::emit::tokens::*;
 use fsm_lang::blueprint::Answer;
 use fsm_lang::model::{EventId, StateId};
-use fsm_lang::program::{ByLeaf, Local, Op, Operand, Outcome, Slot, StepId, StepRole, Var};
+use fsm_lang::program::{
+    ByLeaf, Condition, Local, Op, Operand, Outcome, Slot, StepId, StepRole, Var, each_op,
+};
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 
@@ -62,9 +64,7 @@ impl Body<'_> {
             Op::Run(step) => self.run(*step, is_tail),
             Op::OnFire(step, ops) => if_else(self.call_step(*step), self.ops(ops, false), quote!()),
             Op::Repeat(ops) => self.repeat(ops),
-            Op::If(condition, then, otherwise) => {
-                if_else(self.test(condition), self.ops(then, is_tail), self.ops(otherwise, is_tail))
-            }
+            Op::If(condition, then, otherwise) => self.branch(condition, then, otherwise, is_tail),
             Op::ByLeaf(by_leaf) => self.by_leaf(by_leaf, is_tail),
             Op::ByEvent(cases) => self.by_event(cases, is_tail),
             Op::ByVar(var, cases) => self.by_var(*var, cases),
@@ -81,7 +81,7 @@ impl Body<'_> {
             Op::Finish(Outcome::Fired) => self.fire(is_tail),
             Op::Let(var, value) => self.declare(*var, value, rest),
             Op::Set(var, value) => {
-                let (var, value) = (emitter.var(*var), self.operand(value));
+                let (var, value) = (emitter.var(*var), self.value_of(*var, value));
                 quote!(#var = #value;)
             }
             Op::Stash(var, locals) => {
@@ -126,8 +126,8 @@ impl Body<'_> {
                 let (first, end) = (number(group.0), number(emitter.machine[*group].last.0 + 1));
                 if_else(quote!(!claims.claim(#first..#end)), self.ops(lost, false), quote!())
             }
-            Op::Mark(mark) => self.mark(*mark, quote!(insert), quote!(;)),
-            Op::Unmark(mark) => self.mark(*mark, quote!(remove), quote!(;)),
+            Op::Mark(mark) => self.mark(*mark, quote!(set), quote!(;)),
+            Op::Unmark(mark) => self.mark(*mark, quote!(clear), quote!(;)),
             Op::EndSettling => quote!(call.end_settling();),
             Op::SpendChoice => quote!(call.spend_choice();),
             Op::Offer(offer) => self.offer(offer, is_tail),
@@ -150,18 +150,79 @@ impl Body<'_> {
         }
     }
 
-    fn declare(&mut self, var: Var, value: &Operand, rest: &[Op]) -> TokenStream {
+    fn branch(
+        &mut self,
+        condition: &Condition,
+        then: &[Op],
+        otherwise: &[Op],
+        is_tail: bool,
+    ) -> TokenStream {
+        let (test, then) = match (condition, then) {
+            (Condition::Not(marked), [Op::Mark(mark), then @ ..])
+                if **marked == Condition::Marked(*mark) =>
+            {
+                (self.mark(*mark, quote!(insert), quote!()), then)
+            }
+            (Condition::Any(_), _) => (self.part(condition), then),
+            _ => (self.test(condition), then),
+        };
+        if_else(test, self.ops(then, is_tail), self.ops(otherwise, is_tail))
+    }
+
+    fn value_of(&mut self, var: Var, value: &Operand) -> TokenStream {
+        if let Var::From(_) = var { self.state(value) } else { self.operand(value) }
+    }
+
+    fn declare(&mut self, var: Var, operand: &Operand, rest: &[Op]) -> TokenStream {
         let mut is_set = matches!(var, Var::Stay(_) | Var::Claims | Var::Payload | Var::Values(..));
-        fsm_lang::program::each_op(rest, &mut |op| {
-            is_set |= matches!(op, Op::Set(set, _) if *set == var)
-        });
-        let (name, value) = (self.emitter.var(var), self.operand(value));
-        let states = &self.emitter.state_enum;
-        match var {
-            Var::Open(_) | Var::Turn(_) => quote!(let mut #name: __fsm::Option<#states> = #value;),
-            _ if is_set => quote!(let mut #name = #value;),
-            _ => quote!(let #name = #value;),
-        }
+        each_op(rest, &mut |op| is_set |= matches!(op, Op::Set(set, _) if *set == var));
+        let (name, value) = (self.emitter.var(var), self.value_of(var, operand));
+        let (states, mutable) = (&self.emitter.state_enum, is_set.then(|| quote!(mut)));
+        let constant = match (var, operand) {
+            (Var::Cause, _) => Local::Cause,
+            (Var::From(region), Operand::State(_)) if !is_set => Local::From(region),
+            (Var::Open(_) | Var::Turn(_), _) => {
+                return quote!(let #mutable #name: __fsm::Option<#states> = #value;);
+            }
+            _ => return quote!(let #mutable #name = #value;),
+        };
+        self.spot.constants.push((constant, value));
+        TokenStream::new()
+    }
+
+    /// The ops, and then whether they have fired, which `conclude` makes their last statement.
+    fn deciding(
+        &mut self,
+        ops: &[Op],
+        conclude: impl FnOnce(TokenStream, bool) -> TokenStream,
+    ) -> TokenStream {
+        let fires = |step| self.emitter.blueprint.step_signature(step).answer == Answer::Fired;
+        let (last, before) = match ops {
+            [before @ .., last @ Op::Run(step)] if fires(*step) => (Some(last), before),
+            [before @ .., last @ Op::If(_, then, otherwise)]
+                if then[..] == [Op::Finish(Outcome::Fired)] && otherwise.is_empty() =>
+            {
+                (Some(last), before)
+            }
+            _ => (None, ops),
+        };
+        self.scope(true, |this| {
+            this.say_all(before, false);
+            let has_fired = match last {
+                Some(Op::Run(step)) => this.call_step(*step),
+                Some(Op::If(condition, ..)) => this.test(condition),
+                _ => TokenStream::new(),
+            };
+            this.say(conclude(has_fired, before.is_empty()));
+        })
+    }
+
+    /// The body of a step that answers whether it has fired.
+    pub(super) fn fired(&mut self, ops: &[Op]) -> TokenStream {
+        let can_fail = matches!(self.ending, Ending::Step { can_fail: true });
+        self.deciding(ops, |has_fired, _| {
+            success(Some(if has_fired.is_empty() { quote!(false) } else { has_fired }), can_fail)
+        })
     }
 
     fn fire(&self, is_tail: bool) -> TokenStream {
@@ -179,9 +240,17 @@ impl Body<'_> {
     fn repeat(&mut self, ops: &[Op]) -> TokenStream {
         self.spoil(Spoilt::Leaves(StateId::ROOT));
         self.loops += 1;
-        let round = self.ops(ops, false);
+        let mut is_bare = false;
+        let round = self.deciding(ops, |has_fired, is_alone| {
+            is_bare = is_alone && !has_fired.is_empty();
+            match has_fired.is_empty() {
+                true => quote!(break;),
+                false if is_alone => has_fired,
+                false => quote!(if !#has_fired { break; }),
+            }
+        });
         self.loops -= 1;
-        quote!(loop { #round break; })
+        if is_bare { quote!(while #round {}) } else { quote!(loop { #round }) }
     }
 
     /// The value of a step, for which it is given the locals that it needs.
@@ -201,10 +270,9 @@ impl Body<'_> {
         let gets_copies =
             emitter.blueprint.program[step].role == StepRole::Cold && !emitter.layout.owes;
         let args = signature.inputs.iter().map(|&local| match local {
-            Local::Context => emitter.context_args.clone(),
             Local::Frame if gets_copies => quote!(&mut frame.take(),),
             Local::Call if gets_copies => quote!(&mut call.take(),),
-            _ => emitter.names([local]).iter().map(|name| quote!(#name,)).collect(),
+            _ => self.values(local).iter().map(|value| quote!(#value,)).collect(),
         });
         let name = emitter.step_name(step);
         self.finished(quote!(#subject.#name(#(#args)*)), signature.is_async, signature.can_fail)
@@ -246,7 +314,9 @@ impl Body<'_> {
     ) -> TokenStream {
         let refused = self.reply(Reply::Refused(quote!(event)), is_tail);
         let taken = self.ops(taken, is_tail);
-        quote!(match #answer { __fsm::Ok(()) => { #taken } __fsm::Err(event) => { #refused } })
+        let (taken, refused) =
+            (match_arm(&ok(quote!(())), &taken), match_arm(&err(quote!(event)), &refused));
+        quote!(match #answer { #taken #refused })
     }
 
     fn by_leaf(
@@ -276,7 +346,7 @@ impl Body<'_> {
             return quote!(if let #pattern = #scrutinee { #code });
         }
         arms.extend((named < emitter.leaf_counts[region.0]).then_some((quote!(_), otherwise)));
-        let arms = arms.iter().map(|(pattern, code)| quote!(#pattern => { #code }));
+        let arms = arms.iter().map(|(pattern, code)| match_arm(pattern, code));
         quote!(match #scrutinee { #(#arms)* })
     }
 
@@ -296,7 +366,7 @@ impl Body<'_> {
             } else {
                 emitter.event_kind(*event)
             };
-            arms.extend(quote!(#pattern => { #code }));
+            arms.extend(match_arm(&pattern, &code));
         }
         let refused = self.reply(Reply::Refused(quote!(event)), is_tail);
         let others =

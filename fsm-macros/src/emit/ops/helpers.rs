@@ -22,6 +22,7 @@ impl Emitter<'_> {
             Helper::Resume(group) => format!("resume_in_{}", self.snake(group)),
             Helper::Shelf(group) => format!("paused_in_{}", self.snake(group)),
             Helper::Leaf(region) => format!("{}_leaf", self.snake(region)),
+            Helper::After => "after".to_owned(),
             Helper::Queue => "queue".to_owned(),
             Helper::ToEvent => "to_event".to_owned(),
             Helper::ToWaiting => "to_waiting".to_owned(),
@@ -41,15 +42,17 @@ impl Emitter<'_> {
                     let (states, id) = (&self.state_enum, self.leaf_id(region));
                     (region, quote!((&self) -> #states { #id }))
                 }
+                Helper::After => (StateId::ROOT, self.after()),
                 Helper::Queue => (StateId::ROOT, self.queue()),
                 Helper::ToEvent => (StateId::ROOT, self.to_event()),
                 Helper::ToWaiting => (StateId::ROOT, self.to_waiting()),
             };
             let name = self.helper(helper);
+            let asyncness = (helper == Helper::After).then_some(&self.asyncness);
             methods
                 .entry(self.machine.region_of(state))
                 .or_default()
-                .extend(quote!(#[inline] fn #name #rest));
+                .extend(quote!(#[inline] #asyncness fn #name #rest));
         }
         let impl_block =
             |(region, methods)| self.impl_block(&self.applied(&self.region_enum(region)), methods);
@@ -249,6 +252,16 @@ impl Emitter<'_> {
         let (pattern, name) = (self.binding(&leaves, &slot), self.slot_names(&slot));
         let ty = self.shelf_type(group, &quote!(__fsm));
         quote!((&self) -> __fsm::Option<&#ty> { match self { #pattern => __fsm::Some(#(#name)*), _ => __fsm::None } })
+    }
+
+    fn after(&self) -> TokenStream {
+        let Self { event_type, event_lifetime, context_params, context_args, awaited, .. } = self;
+        quote! {
+            #event_lifetime(mut self, event: #event_type, #context_params) -> Self {
+                let _ = self.handle(event, #context_args) #awaited;
+                self
+            }
+        }
     }
 
     fn queue(&self) -> TokenStream {

@@ -44,22 +44,24 @@ impl Emitter<'_> {
     pub fn step_method(&self, name: &Ident, subject: Subject, ops: &[Op]) -> TokenStream {
         let signature = self.blueprint.signature(ops);
         let mut body = Body::new(self, subject, signature.can_fail);
-        let code = body.ops(ops, true);
+        let (code, is_whole) = match signature.answer {
+            Answer::Fired if !signature.always_finishes => (body.fired(ops), true),
+            _ => (body.ops(ops, true), signature.always_finishes),
+        };
         let (output, end) = match signature.answer {
             Answer::Nothing => (None, None),
-            Answer::Fired => (Some(quote!(__fsm::bool)), Some(quote!(false))),
+            Answer::Fired => (Some(quote!(__fsm::bool)), None),
             Answer::Taken => (Some(result(quote!(()), &self.event_type)), Some(unreachable())),
         };
         let output = returns(self.or_error(output, signature.can_fail));
-        let end = (!signature.always_finishes).then(|| success(end, signature.can_fail));
+        let end = (!is_whole).then(|| success(end, signature.can_fail));
         let param = |&local: &Local| {
             let is_reassigned = body.reassigns_payload && matches!(local, Local::Payload(_));
             let mutable = is_reassigned.then(|| quote!(mut));
             let params = self.bindings([local]).into_iter().zip(self.types([local]));
-            let params = params.map(|(binding, ty)| quote!(#mutable #binding: #ty,));
-            if local == Local::Context { self.context_params.clone() } else { params.collect() }
+            params.map(move |(binding, ty)| quote!(#mutable #binding: #ty,))
         };
-        let params: TokenStream = signature.inputs.iter().map(param).collect();
+        let params: TokenStream = signature.inputs.iter().flat_map(param).collect();
         let borrows = fsm_lang::user_code::words(&quote!(#params #output)).contains("'event");
         let lifetime = borrows.then_some(&self.event_lifetime);
         let asyncness = signature.is_async.then_some(&self.asyncness);

@@ -57,7 +57,8 @@ impl Body<'_> {
             _ => (quote!(let (#(#names,)* _) =), quote!((#(#consumed,)* (#(#dropped,)*)))),
         };
         let (holder, open) = (holder.argument(false), rebuild.open());
-        quote!(#binding __fsm::switch(#holder, |old| { #open (#value, #left) });)
+        let ty = emitter.applied(&emitter.region_enum(region));
+        quote!(let rebuild = |old: #ty| { #open (#value, #left) }; #binding __fsm::switch(#holder, rebuild);)
     }
 
     fn switch_struct(&mut self, mut rebuild: Rebuild, leaf: StateId, is_last: bool) -> TokenStream {

@@ -110,6 +110,9 @@ impl Body<'_> {
         let timer = &emitter.layout.timers[&id];
         if op == TimerOp::Watch {
             let (name, wait) = (emitter.arm_variant(id), self.wait(id));
+            if matches!(timer.length, Length::Countdown { .. }) {
+                return quote!(let wait = #wait; frame.watch(__Timer::#name, wait););
+            }
             return quote!(frame.watch(__Timer::#name, #wait););
         }
         if op == TimerOp::Arm && timer.length == Length::Computed {
@@ -177,7 +180,7 @@ impl Body<'_> {
             (TimerOp::SitOut, _) => quote!(#slot.sit_out(#unique);),
             (TimerOp::Spend, _) => quote!(#slot.spend(#field);),
             (TimerOp::Recover, _) => quote!(#slot.recover(#unique);),
-            (TimerOp::Arm, _) => quote!(#owed.look(#field);),
+            (TimerOp::Arm, _) => quote!(#owed.note(#field);),
             (TimerOp::Elapse, _) => quote!(#owed.elapse(#unique, passed);),
             (TimerOp::Owe, _) => quote!(#owed.owe(#unique, lapse);),
             (TimerOp::Measure, _) => quote!(frame.measure(#owed.owed(#field));),
@@ -198,7 +201,7 @@ impl Body<'_> {
 
     pub(super) fn frame(op: FrameOp, rest: &[Op]) -> TokenStream {
         match op {
-            FrameOp::Advance if rest.is_empty() => quote!(frame.advance();),
+            FrameOp::Advance if rest.is_empty() => quote!(_ = frame.advance();),
             FrameOp::Advance => quote!(let passed = frame.advance();),
             FrameOp::Unring => quote!(frame.unring(&mut call.rang);),
             FrameOp::Rewind => quote!(frame.rewind();),
@@ -208,16 +211,16 @@ impl Body<'_> {
     pub(super) fn update_hook(&mut self, state: StateId, ends: &[StateId]) -> TokenStream {
         let stays =
             ends.iter().map(|&group| self.emitter.var(Var::Stay(group))).map(|it| quote!(#it));
-        let stay = stays
+        let share = stays
             .reduce(|a, b| quote!(#a.sooner(#b)))
-            .unwrap_or_else(|| quote!(__fsm::Wait::NEVER));
+            .map_or(quote!(frame.left()), |stay| quote!(frame.share(#stay)));
         let hook = FunctionId::Hook(state, HookKind::Update);
         if !self.emitter.layout.owes {
-            let call = self.call(hook, vec![quote!(frame.share(#stay))]);
+            let call = self.call(hook, vec![share]);
             return quote!(#call;);
         }
         let account = self.slot(Slot::share(state)).receiver();
-        self.say(quote!(let share = frame.share(#stay); let dt = #account.due(share);));
+        self.say(quote!(let share = #share; let dt = #account.due(share);));
         let call = self.call(hook, vec![quote!(dt)]);
         self.say(quote!(#call;));
         let account = self.slot(Slot::share(state)).receiver();

@@ -120,7 +120,7 @@ impl Emitter<'_> {
     pub fn conversions(&self) -> TokenStream {
         let whole = &self.dispatcher_type;
         let converted = result(quote!(Self), whole);
-        let (matched, other) = (ok(quote!(state)), err(quote!(machine)));
+        let (matched, other) = (ok(quote!(it)), err(quote!(any)));
         let conversions = self.leaves.iter().map(|&leaf| {
             let (ty, variant) = (self.struct_type(leaf), self.variant(leaf));
             let from = quote! {
@@ -129,8 +129,8 @@ impl Emitter<'_> {
             let try_from = quote! {
                 type Error = #whole;
 
-                fn try_from(machine: #whole) -> #converted {
-                    match machine { #variant(state) => #matched, _ => #other }
+                fn try_from(any: #whole) -> #converted {
+                    if let #variant(it) = any { #matched } else { #other }
                 }
             };
             let from = self.impl_block(&quote!(__fsm::From<#ty> for #whole), from);

@@ -37,36 +37,32 @@ impl Emitter<'_> {
     pub fn state_impls(&self) -> TokenStream {
         let Self { machine, vis, state_enum, .. } = self;
         let states: Vec<StateId> = machine.state_ids().skip(1).collect();
-        let ids = states.iter().map(|&state| self.state_name(state));
-        let names = states.iter().map(|&state| plain(&machine[state].name));
-        let parents = states.iter().filter(|&&state| !machine[state].children.is_empty());
-        let parents = parents.map(|&parent| {
-            let children = machine[parent].children.iter().map(|&child| self.state_name(child));
-            let parent = self.state_name(parent);
-            let parent = some(quote!(Self::#parent));
-            quote!(#(Self::#children)|* => #parent,)
-        });
-        let (parents, none): (TokenStream, _) = (parents.collect(), none());
-        let parent =
-            if parents.is_empty() { none } else { quote!(match self { #parents _ => #none }) };
+        let row = |&state: &StateId| {
+            let (id, name) = (self.state_name(state), plain(&machine[state].name));
+            let parent = machine[state]
+                .parent
+                .filter(|&it| it != StateId::ROOT)
+                .map(|it| self.state_name(it));
+            let parent = parent.map_or_else(none, |parent| some(quote!(Self::#parent)));
+            quote!((Self::#id, #name, #parent))
+        };
+        let rows = states.iter().map(row);
         let count = number(states.len());
         let parsed = result(quote!(Self), quote!(__fsm::UnknownState));
         let formatters = [quote!(Debug), quote!(Display)];
         quote! {
             impl #state_enum {
                 /// Every state, in the order of the declaration.
-                #vis const ALL: [Self; #count] = [#(Self::#ids),*];
-                const __NAMES: &'static [&'static __fsm::str] = &[#(#names),*];
+                #vis const ALL: [Self; #count] = __fsm::all(Self::__TREE);
+                const __TREE: __fsm::Tree<Self> = &[#(#rows),*];
 
                 /// The state's name, as it was declared.
                 #vis const fn name(self) -> &'static __fsm::str {
-                    Self::__NAMES[self as __fsm::usize]
+                    Self::__TREE[self as __fsm::usize].1
                 }
 
                 /// The state that this one is declared in.
-                #vis const fn parent(self) -> __fsm::Option<Self> {
-                    #parent
-                }
+                #vis const fn parent(self) -> __fsm::Option<Self> { Self::__TREE[self as __fsm::usize].2 }
             }
 
             // Deriving it would put an `unsafe impl` of a marker trait into the expansion.
@@ -94,7 +90,8 @@ impl Emitter<'_> {
                 type Err = __fsm::UnknownState;
 
                 fn from_str(name: &__fsm::str) -> #parsed {
-                    __fsm::parse_state(&Self::ALL, Self::__NAMES, name)
+                    const NAMES: [&__fsm::str; #count] = __fsm::names(#state_enum::__TREE);
+                    __fsm::parse_state(&Self::ALL, &NAMES, name)
                 }
             }
         }
