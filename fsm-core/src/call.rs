@@ -52,7 +52,7 @@ impl<const WORDS: usize> Marks<WORDS> {
     pub(crate) const NONE: Self = Self([0; WORDS]);
 
     #[inline]
-    pub fn contains(&self, mark: usize) -> bool {
+    pub fn has(&self, mark: usize) -> bool {
         self.0[mark / 32] & (1 << (mark % 32)) != 0
     }
 
@@ -64,7 +64,7 @@ impl<const WORDS: usize> Marks<WORDS> {
     /// Sets the mark, and tells whether it was clear.
     #[inline]
     pub fn insert(&mut self, mark: usize) -> bool {
-        let was_clear = !self.contains(mark);
+        let was_clear = !self.has(mark);
         self.set(mark);
         was_clear
     }

@@ -85,6 +85,11 @@ pub mod __private {
     #[cfg(feature = "doc-pictures")]
     pub use fsm_macros::picture;
 
+    /// Importing this with a glob gives generated code a short path, which any number of machines can share.
+    pub mod path {
+        pub use crate::__private as __fsm;
+    }
+
     #[cfg(feature = "serde")]
     pub mod save {
         pub use crate::save::*;

@@ -1,7 +1,7 @@
 //! Decides which steps stay functions, and tidies what is left. It changes no behaviour.
 
 use super::sizes::may_be_large;
-use crate::program::{Mode, Op, Program, Sender, StepId, StepRole, each_op};
+use crate::program::{Mode, Op, Program, Sender, StepId, StepRole, Try, each_op};
 
 /// The compiler's time grows faster than the length of a function.
 const MOST_INLINED_OPS: usize = 200;
@@ -90,12 +90,17 @@ impl Inlining {
         self.tidy(ops)
     }
 
-    /// Drops what cannot be reached, and moves the last op into the only branch that reaches it.
+    /// Drops what cannot be reached, and moves a short last op into the few branches that reach it.
     fn tidy(&self, ops: &mut Vec<Op>) -> bool {
         let finishes = |op: &Op| finishes(op, &|step| self.finishes[step]);
         let Some(last) = ops.iter().position(finishes) else { return false };
         ops.truncate(last + 1);
-        if let [.., branching @ (Op::If(..) | Op::ByLeaf(_) | Op::Try(_)), end] = &mut ops[..] {
+        if let [
+            ..,
+            branching @ (Op::If(..) | Op::ByLeaf(_) | Op::Try(Try { mode: Mode::Whole, .. })),
+            end,
+        ] = &mut ops[..]
+        {
             let skipped = usize::from(matches!(branching, Op::Try(tried) if !tried.can_pass));
             let mut blocks = branching.blocks_mut();
             blocks.truncate(blocks.len() - skipped);
@@ -103,9 +108,12 @@ impl Inlining {
 
             let mut weight = 0;
             each_op(std::slice::from_ref(end), &mut |_| weight += 1);
-            if let ([only], ..=MOST_NESTED_OPS) = (&mut blocks[..], weight) {
-                only.push(end.clone());
-                self.tidy(only);
+            let is_reply = matches!(end, Op::Finish(_)) && blocks.len() == 2;
+            if is_reply || blocks.len() == 1 && weight <= MOST_NESTED_OPS {
+                for block in blocks {
+                    block.push(end.clone());
+                    self.tidy(block);
+                }
                 ops.pop();
                 self.tidy(ops);
             }

@@ -150,13 +150,19 @@ fn marks(program: &Program) -> Vec<Mark> {
 
 impl Calls {
     fn new(program: &Program, start: &Start, specialiser: &mut Specialiser) -> Self {
-        let entries = &program.entries;
+        let Program { machine, entries, .. } = program;
+        let is_only_dispatch =
+            entries.settle.is_empty() && machine.error.is_none() && !machine.is_async;
         let mut make = |ops| specialiser.at(ops, None, Subject::NewStruct);
         Self {
             start: make(&entries.start),
             builders: entries.builders.iter().map(|(leaf, ops)| (*leaf, make(ops))).collect(),
             settle: if start.settles { entries.settle.clone() } else { Vec::new() },
-            handle: entries.handle.clone(),
+            handle: if is_only_dispatch {
+                vec![Op::Run(entries.dispatch)]
+            } else {
+                entries.handle.clone()
+            },
             update: entries.update.as_ref().map(|update| update.whole.clone()),
             tasks: entries.tasks.clone(),
             deadlines: entries.deadlines.clone(),

@@ -63,7 +63,10 @@ impl Emitter<'_> {
             Local::Cause => ("cause".into(), quote!(__fsm::Cause)),
             Local::Change => ("change".into(), quote!(__fsm::Change<#state_enum>)),
             Local::Dt => ("dt".into(), duration()),
-            Local::Frame => ("frame".into(), quote!(&mut __fsm::Frame<__Timer>)),
+            Local::Frame => {
+                let timers = self.private_enum("Timer");
+                ("frame".into(), quote!(&mut __fsm::Frame<#timers>))
+            }
             Local::Passed => ("passed".into(), quote!(__fsm::Wait)),
             Local::Lapse => ("lapse".into(), quote!(__fsm::Lapse)),
             Local::Call => {
@@ -179,21 +182,31 @@ impl Emitter<'_> {
 
     /// The position of a state's memory in the history.
     pub fn memory(&self, state: StateId) -> TokenStream {
-        let name = self.mark_variant(Mark::Moved(state));
-        quote!(__Memory::#name as __fsm::usize)
+        let (memories, name) = (self.private_enum("Memory"), self.mark_variant(Mark::Moved(state)));
+        quote!(#memories::#name as __fsm::usize)
+    }
+
+    pub fn private_enum(&self, role: &str) -> Ident {
+        private(&format!("{}{role}", plain(&self.machine.name)))
+    }
+
+    pub fn timer_id(&self, timer: ArmId) -> TokenStream {
+        let (timers, name) = (self.private_enum("Timer"), self.arm_variant(timer));
+        quote!(#timers::#name)
     }
 
     /// The enums that give names to timers, marks and memories.
     pub fn private_enums(&self) -> TokenStream {
         let Self { layout, blueprint, .. } = self;
+        let [timer, mark, memory] = ["Timer", "Mark", "Memory"].map(|role| self.private_enum(role));
         let timers = layout.timers.keys().map(|&timer| self.arm_variant(timer));
         let has_frame = layout.owes || !layout.timers.is_empty();
-        let timers = has_frame.then(|| quote!(enum __Timer { #(#timers),* }));
+        let timers = has_frame.then(|| quote!(enum #timer { #(#timers),* }));
         let marks = blueprint.marks.iter().map(|&mark| self.mark_variant(mark));
-        let marks = (!blueprint.marks.is_empty()).then(|| quote!(enum __Mark { #(#marks),* }));
+        let marks = (!blueprint.marks.is_empty()).then(|| quote!(enum #mark { #(#marks),* }));
         let memories = layout.remembering.iter().map(|&it| self.mark_variant(Mark::Moved(it)));
         let memories =
-            (!layout.remembering.is_empty()).then(|| quote!(enum __Memory { #(#memories),* }));
+            (!layout.remembering.is_empty()).then(|| quote!(enum #memory { #(#memories),* }));
         quote!(#timers #marks #memories)
     }
 }

@@ -1,7 +1,7 @@
 //! A blueprint to tokens. Nothing here decides what a machine does.
 //!
-//! Types are declared beside the macro call. Their impls stand in an unnamed constant, where
-//! `__fsm` is the module of `fsm-core` for generated code, and private names begin with `__`.
+//! Generated code reaches `fsm-core` and `core` through the import `__fsm`, and its private names
+//! begin with `__`.
 //!
 //! Locals have one of three hygienes, so that no two can clash: the user's own, for what user code
 //! names; `mixed_site`, for [`tokens::local`]s named after fields and payloads; and `call_site`,
@@ -39,8 +39,9 @@ pub fn emit(blueprint: &Blueprint) -> TokenStream {
         emitter.data_types(),
         emitter.outcome_enums(),
         crowd_type,
+        emitter.private_enums(),
     ];
-    let members = [
+    let public = [
         diagram::constants(emitter.machine),
         emitter.constructors(),
         emitter.handle(),
@@ -48,21 +49,18 @@ pub fn emit(blueprint: &Blueprint) -> TokenStream {
         emitter.run(),
         emitter.queries(),
         emitter.builders(),
-        emitter.look_up(),
     ];
-    let impls = [
-        emitter.typestate_methods(),
-        emitter.impl_block(&emitter.dispatcher_type, quote!(#(#members)*)),
-        emitter.user_functions(),
-        emitter.steps(),
-        crowd,
-        emitter.saves(),
-        emitter.helpers(),
+    let methods = emitter.typestate_methods();
+    let others = [
         emitter.event_impls(),
         emitter.state_impls(),
         emitter.conversions(),
+        crowd,
+        emitter.saves(),
     ];
+    // This comes last, as it defines the helpers that the rest has asked for.
+    let dispatcher = emitter.impls(quote!(#(#public)*));
     let runtime = &emitter.runtime;
-    let items = quote!(#(#types)* const _: () = { use #runtime as __fsm; #(#impls)* };);
+    let items = quote!(use #runtime::path::*; #(#types)* #methods #dispatcher #(#others)*);
     deprecation::allowed(emitter.machine, items)
 }

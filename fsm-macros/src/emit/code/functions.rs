@@ -39,13 +39,7 @@ impl Emitter<'_> {
     }
 
     pub fn user_functions(&self) -> TokenStream {
-        let functions = self.code.functions.iter().map(|(&id, function)| self.define(id, function));
-        let functions: TokenStream = functions.collect();
-        if functions.is_empty() {
-            functions
-        } else {
-            self.impl_block(&self.dispatcher_type, functions)
-        }
+        self.code.functions.iter().map(|(&id, function)| self.define(id, function)).collect()
     }
 
     fn define(&self, id: FunctionId, function: &Function) -> TokenStream {

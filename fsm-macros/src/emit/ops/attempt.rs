@@ -197,7 +197,7 @@ impl Body<'_> {
         };
         self.reassigns_payload |= !finishes;
         let assignments = (!finishes).then(|| quote!(#(#own = #values;)*));
-        Some(quote!(__fsm::Passed(#pattern) => { #assignments #passed }))
+        Some(match_arm(&quote!(__fsm::Passed(#pattern)), &quote!(#assignments #passed)))
     }
 
     /// `code`, with the names that the user's code in an active state can see.

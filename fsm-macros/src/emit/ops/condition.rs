@@ -35,7 +35,7 @@ impl Body<'_> {
                     quote!(#var == #value)
                 }
             },
-            Condition::Marked(mark) => self.mark(*mark, quote!(contains), quote!()),
+            Condition::Marked(mark) => self.mark(*mark, quote!(has), quote!()),
             Condition::MayChoose => quote!(call.may_choose()),
             Condition::Frame(FrameTest::IsOpening) => quote!(frame.is_opening()),
             Condition::Frame(FrameTest::IsBehind) => quote!(frame.is_behind()),
@@ -114,8 +114,8 @@ impl Body<'_> {
             Mark::Updated(_) => quote!(updated),
             Mark::Rang(_) => quote!(rang),
         };
-        let name = self.emitter.mark_variant(mark);
-        quote!(call.#set.#method(__Mark::#name as _) #end)
+        let (marks, name) = (self.emitter.private_enum("Mark"), self.emitter.mark_variant(mark));
+        quote!(call.#set.#method(#marks::#name as _) #end)
     }
 
     /// A state is in an `Option`.
@@ -131,10 +131,7 @@ impl Body<'_> {
                 let first = vars.next();
                 quote!(#first #(.or(#vars))*)
             }
-            Operand::Timer(timer) => {
-                let name = emitter.arm_variant(*timer);
-                some(quote!(__Timer::#name))
-            }
+            Operand::Timer(timer) => some(emitter.timer_id(*timer)),
             Operand::Cause(reason) => self.cause(*reason),
             &Operand::Change(region) => {
                 let (from, cause) = (self.values(Local::From(region)), self.values(Local::Cause));

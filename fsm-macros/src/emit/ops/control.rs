@@ -1,11 +1,11 @@
 //! Lists of ops, and the ops that choose among them.
 
-use super::body::{Body, Ending, LeaseKind, Reply, Spoilt, Subject};
+use super::body::{Body, Ending, Reply, Spoilt, Subject};
 use crate::emit::tokens::*;
 use fsm_lang::blueprint::Answer;
-use fsm_lang::model::{EventId, StateId};
+use fsm_lang::model::StateId;
 use fsm_lang::program::{
-    ByLeaf, Condition, Local, Op, Operand, Outcome, Slot, StepId, StepRole, Var, each_op,
+    Condition, Local, Op, Operand, Outcome, Slot, StepId, StepRole, Var, each_op,
 };
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
@@ -319,67 +319,12 @@ impl Body<'_> {
         quote!(match #answer { #taken #refused })
     }
 
-    fn by_leaf(
-        &mut self,
-        ByLeaf { region, cases, otherwise }: &ByLeaf,
-        is_tail: bool,
-    ) -> TokenStream {
-        let emitter = self.emitter;
-        let scrutinee = self.scrutinee(*region);
-        let mut arms = Vec::new();
-        for (leaves, ops) in cases {
-            let mut lease = None;
-            let code = self.ops_after(ops, is_tail, |this| {
-                if let [leaf] = leaves[..] {
-                    this.spot.known.push(leaf);
-                    lease = Some(this.lease(leaf, LeaseKind::Leaf));
-                }
-            });
-            arms.push((
-                lease.map_or_else(|| emitter.leaves_pattern(leaves), |it| self.leaf_pattern(it)),
-                code,
-            ));
-        }
-        let named: usize = cases.iter().map(|(leaves, _)| leaves.len()).sum();
-        let otherwise = otherwise.as_ref().map_or_else(unreachable, |ops| self.ops(ops, is_tail));
-        if let ([(pattern, code)], true) = (&arms[..], otherwise.is_empty()) {
-            return quote!(if let #pattern = #scrutinee { #code });
-        }
-        arms.extend((named < emitter.leaf_counts[region.0]).then_some((quote!(_), otherwise)));
-        let arms = arms.iter().map(|(pattern, code)| match_arm(pattern, code));
-        quote!(match #scrutinee { #(#arms)* })
-    }
-
-    fn by_event(&mut self, cases: &[(EventId, Vec<Op>)], is_tail: bool) -> TokenStream {
-        let emitter = self.emitter;
-        let mut arms = TokenStream::new();
-        for (event, ops) in cases {
-            let code = self.ops(ops, is_tail);
-            let mutable = std::mem::take(&mut self.reassigns_payload).then(|| quote!(mut));
-            let needs_payload =
-                emitter.blueprint.signature(ops).inputs.contains(&Local::Payload(*event));
-            let (events, name) = (&emitter.event_enum, mention(&emitter.machine[*event].name));
-            let payload =
-                fields(emitter.payload(*event).into_iter().map(|it| quote!(#mutable #it)));
-            let pattern = if needs_payload {
-                quote!(#events::#name #payload)
-            } else {
-                emitter.event_kind(*event)
-            };
-            arms.extend(match_arm(&pattern, &code));
-        }
-        let refused = self.reply(Reply::Refused(quote!(event)), is_tail);
-        let others =
-            (cases.len() < emitter.machine.events.len()).then(|| quote!(event => { #refused }));
-        quote!(match event { #arms #others })
-    }
-
     fn by_var(&mut self, var: Var, cases: &[(Operand, Vec<Op>)]) -> TokenStream {
         let name = self.emitter.var(var);
         let scrutinee = if var == Var::Due { quote!(frame.take_due()) } else { quote!(#name) };
         let case = |(value, ops): &(Operand, Vec<Op>)| {
             let (value, code) = (self.operand(value), self.ops(ops, false));
-            quote!(#value => { #code })
+            match_arm(&value, &code)
         };
         let cases: TokenStream = cases.iter().map(case).collect();
         quote!(match #scrutinee { #cases _ => {} })

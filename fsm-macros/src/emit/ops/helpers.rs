@@ -6,7 +6,6 @@ use fsm_lang::model::StateId;
 use fsm_lang::program::{Slot, SlotKind};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
-use std::collections::BTreeMap;
 
 /// A group that holds no more than this names each of its leaves. A larger one asks the groups
 /// inside it, so that deep machines do not repeat their slots at every level.
@@ -29,8 +28,9 @@ impl Emitter<'_> {
         })
     }
 
-    pub fn helpers(&self) -> TokenStream {
-        let mut methods: BTreeMap<StateId, TokenStream> = BTreeMap::new();
+    /// Each with the region whose enum it belongs to.
+    pub fn helpers(&self) -> Vec<(StateId, TokenStream)> {
+        let mut methods = Vec::new();
         while let Some(helper) = self.next_wanted_helper() {
             let (state, rest) = match helper {
                 Helper::Lend(group, is_shared) => (group, self.lend(group, is_shared)),
@@ -50,17 +50,13 @@ impl Emitter<'_> {
             let name = self.helper(helper);
             let asyncness = (helper == Helper::After).then_some(&self.asyncness);
             methods
-                .entry(self.machine.region_of(state))
-                .or_default()
-                .extend(quote!(#[inline] #asyncness fn #name #rest));
+                .push((self.machine.region_of(state), quote!(#[inline] #asyncness fn #name #rest)));
         }
-        let impl_block =
-            |(region, methods)| self.impl_block(&self.applied(&self.region_enum(region)), methods);
-        methods.into_iter().map(impl_block).collect()
+        methods
     }
 
     fn slot_types(&self, slots: &[Slot]) -> Vec<TokenStream> {
-        slots.iter().map(|&slot| self.slot_type(slot, &quote!(__fsm))).collect()
+        slots.iter().map(|&slot| self.slot_type(slot)).collect()
     }
 
     fn slot_names(&self, slots: &[Slot]) -> Vec<Ident> {
@@ -200,7 +196,7 @@ impl Emitter<'_> {
         let leaves =
             shelf.tiers.iter().flat_map(|(&tier, leaves)| leaves.iter().map(move |&it| (tier, it)));
         let body = self.matching(group, leaves.clone().count(), leaves.map(case).collect());
-        let ty = self.shelf_type(group, &quote!(__fsm));
+        let ty = self.shelf_type(group);
         let empty = shelf.is_stack(group).then(|| self.empty_shelf(group)).into_iter();
         let output = tuple(self.slot_types(&kept).into_iter().chain([ty.clone()]));
         quote!((self) -> #output { #(let empty: #ty = #empty;)* #body })
@@ -229,7 +225,7 @@ impl Emitter<'_> {
             quote!(match #source { #(#cases)* _ => __fsm::unreachable!() })
         };
         let (names, types) = (self.slot_names(&kept), self.slot_types(&kept));
-        let ty = self.shelf_type(group, &quote!(__fsm));
+        let ty = self.shelf_type(group);
         if !shelf.is_stack(group) {
             let body = tier(group, quote!(shelf));
             return quote!((#(#names: #types,)* shelf: #ty) -> Self { #body });
@@ -250,7 +246,7 @@ impl Emitter<'_> {
         let leaves: Vec<_> = interrupts.flat_map(|interrupt| machine.leaves(interrupt)).collect();
         let slot = [Slot { owner: group, kind: SlotKind::Paused(group) }];
         let (pattern, name) = (self.binding(&leaves, &slot), self.slot_names(&slot));
-        let ty = self.shelf_type(group, &quote!(__fsm));
+        let ty = self.shelf_type(group);
         quote!((&self) -> __fsm::Option<&#ty> { match self { #pattern => __fsm::Some(#(#name)*), _ => __fsm::None } })
     }
 

@@ -2,6 +2,7 @@
 
 mod attempt;
 mod body;
+mod cases;
 mod condition;
 mod control;
 mod helpers;

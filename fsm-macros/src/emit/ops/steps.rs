@@ -4,6 +4,7 @@ use super::body::{Body, Subject};
 use crate::emit::emitter::{Emitter, Private};
 use crate::emit::tokens::*;
 use fsm_lang::blueprint::Answer;
+use fsm_lang::model::StateId;
 use fsm_lang::program::{Local, Op, StepId, StepRole};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
@@ -14,8 +15,24 @@ impl Emitter<'_> {
         self.private_name(Private::Step(step), || self.blueprint.program[step].name.clone())
     }
 
-    pub fn steps(&self) -> TokenStream {
-        let mut methods: BTreeMap<_, TokenStream> = BTreeMap::new();
+    /// The impl of the dispatcher, with its private methods after the `public` ones; and those of
+    /// the regions and the parallel states.
+    pub fn impls(&self, mut public: TokenStream) -> TokenStream {
+        public.extend([self.user_functions(), self.look_up()]);
+        // A region stands for its enum, and a parallel leaf for its struct.
+        let mut methods = BTreeMap::from([(StateId::ROOT, public)]);
+        for (owner, method) in self.steps().into_iter().chain(self.helpers()) {
+            methods.entry(owner).or_default().extend(method);
+        }
+        let impl_block = |(owner, methods)| match self.machine.is_region(owner) {
+            true => self.impl_block(&self.applied(&self.region_enum(owner)), methods),
+            false => self.impl_block(&self.struct_type(owner), methods),
+        };
+        methods.into_iter().map(impl_block).collect()
+    }
+
+    fn steps(&self) -> Vec<(StateId, TokenStream)> {
+        let mut methods = Vec::new();
         // Callers come first, as a reader meets them.
         for &id in self.blueprint.functions.iter().rev() {
             let step = &self.blueprint.program[id];
@@ -28,20 +45,13 @@ impl Emitter<'_> {
             let subject = leaf
                 .map_or(Subject::Dispatcher(quote!(self)), |it| Subject::Struct(quote!(self), it));
             let method = self.step_method(&self.step_name(id), subject, &step.ops);
-            methods.entry(leaf).or_default().extend([inline, method]);
+            methods.push((leaf.unwrap_or(StateId::ROOT), quote!(#inline #method)));
         }
-        let impls = methods.into_iter().map(|(leaf, methods)| {
-            self.impl_block(
-                &leaf.map_or(self.dispatcher_type.clone(), |it| self.struct_type(it)),
-                methods,
-            )
-        });
-        let enums = self.private_enums();
-        quote!(#enums #(#impls)*)
+        methods
     }
 
     /// A method that takes what the ops need, and gives their answer.
-    pub fn step_method(&self, name: &Ident, subject: Subject, ops: &[Op]) -> TokenStream {
+    fn step_method(&self, name: &Ident, subject: Subject, ops: &[Op]) -> TokenStream {
         let signature = self.blueprint.signature(ops);
         let mut body = Body::new(self, subject, signature.can_fail);
         let (code, is_whole) = match signature.answer {

@@ -109,11 +109,11 @@ impl Body<'_> {
         let emitter = self.emitter;
         let timer = &emitter.layout.timers[&id];
         if op == TimerOp::Watch {
-            let (name, wait) = (emitter.arm_variant(id), self.wait(id));
+            let (name, wait) = (emitter.timer_id(id), self.wait(id));
             if matches!(timer.length, Length::Countdown { .. }) {
-                return quote!(let wait = #wait; frame.watch(__Timer::#name, wait););
+                return quote!(let wait = #wait; frame.watch(#name, wait););
             }
-            return quote!(frame.watch(__Timer::#name, #wait););
+            return quote!(frame.watch(#name, #wait););
         }
         if op == TimerOp::Arm && timer.length == Length::Computed {
             let length = self.call(FunctionId::Length(id), Vec::new());

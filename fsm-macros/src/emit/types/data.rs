@@ -100,7 +100,7 @@ impl Emitter<'_> {
     }
 
     pub fn slot_definition(&self, slot: Slot, vis: TokenStream) -> TokenStream {
-        let (name, ty) = (self.layout.name(slot), self.slot_type(slot, &self.runtime));
+        let (name, ty) = (self.layout.name(slot), self.slot_type(slot));
         match slot.kind {
             SlotKind::Field(field) => {
                 let attributes = &self.machine[field].attrs;
@@ -116,41 +116,39 @@ impl Emitter<'_> {
         }
     }
 
-    /// `runtime` is a path to the module of `fsm-core` for generated code.
-    pub fn slot_type(&self, slot: Slot, runtime: &TokenStream) -> TokenStream {
+    pub fn slot_type(&self, slot: Slot) -> TokenStream {
         let Self { machine, layout, state_enum, .. } = self;
-        let timer = if layout.owes { quote!(#runtime::OwedTimer) } else { quote!(#runtime::Timer) };
+        let timer = if layout.owes { quote!(__fsm::OwedTimer) } else { quote!(__fsm::Timer) };
         match slot.kind {
             SlotKind::Field(field) => machine[field].ty.clone(),
             SlotKind::Timer(arm) if layout.timers[&arm].keeps_period() => {
-                quote!(#runtime::Repeating<#timer>)
+                quote!(__fsm::Repeating<#timer>)
             }
             SlotKind::Timer(arm) => match layout.timers[&arm].length {
-                Length::Countdown { .. } => quote!(#runtime::FieldTimer),
+                Length::Countdown { .. } => quote!(__fsm::FieldTimer),
                 _ => timer,
             },
-            SlotKind::Owed(_) => quote!(#runtime::OwedField),
-            SlotKind::Share(_) => quote!(#runtime::OwedShare),
+            SlotKind::Owed(_) => quote!(__fsm::OwedField),
+            SlotKind::Share(_) => quote!(__fsm::OwedShare),
             SlotKind::History => {
                 let count = number(layout.remembering.len());
-                quote!([#runtime::Option<#state_enum>; #count])
+                quote!([__fsm::Option<#state_enum>; #count])
             }
             SlotKind::Deferred => {
                 let event = self.applied(&self.deferred_enum());
                 let room =
                     machine.options.defer_capacity + self.blueprint.queues.raised_and_deferred;
                 let room = number(room);
-                quote!(#runtime::Deferred<#event, #room>)
+                quote!(__fsm::Deferred<#event, #room>)
             }
-            SlotKind::Paused(group) => self.shelf_type(group, runtime),
+            SlotKind::Paused(group) => self.shelf_type(group),
             SlotKind::Region(region) => self.applied(&machine.region_enum(region)),
         }
     }
 
     /// `ty`, written so that `others` appear in it.
     pub fn mentioning(&self, ty: TokenStream, others: &[TokenStream]) -> TokenStream {
-        let runtime = &self.runtime;
-        if others.is_empty() { ty } else { quote!(#runtime::Mentioning<#ty, (#(#others,)*)>) }
+        if others.is_empty() { ty } else { quote!(__fsm::Mentioning<#ty, (#(#others,)*)>) }
     }
 
     /// An enum with the machine's derives and generics.

@@ -11,7 +11,7 @@ use quote::{format_ident, quote};
 impl Emitter<'_> {
     /// An enum for each tier of a group's shelf and, if there are several, the shelf's struct.
     pub fn paused_types(&self, group: StateId) -> TokenStream {
-        let Self { layout, runtime, derive, state_enum, .. } = self;
+        let Self { layout, derive, state_enum, .. } = self;
         let shelf = &layout.shelves[&group];
         let enums = shelf.tiers.keys().map(|&tier| self.tier_type(group, tier));
         if !shelf.is_stack(group) {
@@ -26,8 +26,8 @@ impl Emitter<'_> {
             #(#enums)*
             #derive
             struct #name #defined #where_clause {
-                #(#fields: #runtime::Option<#types>,)*
-                order: #runtime::PauseOrder<#state_enum, #depth>,
+                #(#fields: __fsm::Option<#types>,)*
+                order: __fsm::PauseOrder<#state_enum, #depth>,
             }
         }
     }
@@ -46,12 +46,12 @@ impl Emitter<'_> {
         self.data_enum(TokenStream::new(), &self.tier_enum(group, tier), variants)
     }
 
-    pub fn shelf_type(&self, group: StateId, runtime: &TokenStream) -> TokenStream {
+    pub fn shelf_type(&self, group: StateId) -> TokenStream {
         if self.layout.shelves[&group].is_stack(group) {
             return self.applied(&self.shelf_struct(group));
         }
         let tier = self.applied(&self.tier_enum(group, group));
-        quote!(#runtime::Option<#tier>)
+        quote!(__fsm::Option<#tier>)
     }
 
     pub fn shelf_struct(&self, group: StateId) -> Ident {

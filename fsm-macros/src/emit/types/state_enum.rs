@@ -26,10 +26,8 @@ impl Emitter<'_> {
         let name = quiet(&machine.state_enum());
         quote! {
             #summary
-            #[derive(
-                ::core::marker::Copy, ::core::cmp::PartialEq, ::core::cmp::Eq,
-                ::core::cmp::PartialOrd, ::core::cmp::Ord, ::core::hash::Hash
-            )]
+            #[derive(::core::marker::Copy, ::core::cmp::PartialEq, ::core::cmp::Eq)]
+            #[derive(::core::cmp::PartialOrd, ::core::cmp::Ord, ::core::hash::Hash)]
             #vis enum #name { #(#variants,)* }
         }
     }
