@@ -5,11 +5,11 @@ use super::keywords::{
     KEYWORDS, intended_keyword, is_field_without_colon, is_keyword_with_colon, needless_on,
     starts_item,
 };
-use super::tree::{Attributes, FieldDecl, HookDecl, Items, MachineParts, StateDecl, StateKind};
+use super::tree::{Attributes, FieldDecl, Items, MachineParts, StateDecl, StateKind};
 use super::{MAX_LEVELS, Parser};
-use crate::user_code::{Braces, Cursor, Token, grouped_pattern, tokens};
+use crate::user_code::{Braces, Cursor, Token, tokens};
 use proc_macro2::{Delimiter, Group, Span, TokenStream};
-use quote::{format_ident, quote};
+use quote::format_ident;
 
 /// Where the items of one pair of braces go.
 struct Destination<'b> {
@@ -264,73 +264,5 @@ impl Parser<'_> {
         let body_span = braces.map_or(name.span(), |braces| braces.span());
         body.items.states.push(StateDecl { attrs, kind, keyword_span, name, body_span, items });
         Some(())
-    }
-
-    fn hook(&mut self, input: &mut Cursor, keyword: &'static str, span: Span) -> Option<HookDecl> {
-        let parameter = self.hook_parameter(input, keyword, span);
-        if input.is("do") || input.is_pair("=>") {
-            self.errors
-                .add(input.span(), format!("a hook's block comes straight after `{keyword}`"));
-            let _ = input.eat("do") || input.eat_pair("=>");
-        }
-        let can_raise = matches!(keyword, "enter" | "exit");
-        let block = match can_raise && input.is("raise") {
-            true => None,
-            false => Some(self.block(input, keyword)?),
-        };
-        let mut raises = Vec::new();
-        while input.is("raise") && !input.is_label() {
-            if !can_raise {
-                self.errors.add(input.span(), "only arms, `enter` and `exit` can raise an event");
-            }
-            raises.extend(self.raise(input).filter(|_| can_raise));
-        }
-        if input.is_pair("=>") {
-            let message = "a hook has no target; to move on, add an arm such as `when .. => State`";
-            self.fail::<()>(input.span(), message);
-            input.eat_pair("=>");
-            self.target(input, 0);
-        }
-        (block.is_some() || !raises.is_empty()).then_some(HookDecl {
-            keyword,
-            span,
-            parameter,
-            block,
-            raises,
-        })
-    }
-
-    fn hook_parameter(
-        &mut self,
-        input: &mut Cursor,
-        keyword: &str,
-        span: Span,
-    ) -> Option<TokenStream> {
-        let list = input.group(Delimiter::Parenthesis);
-        let usual = match keyword {
-            "update" => "dt",
-            "changed" => "change",
-            _ => {
-                let message = format!("`{keyword}` has no parameters: write `{keyword} {{ .. }}`");
-                self.errors.add(list?.span(), message);
-                return None;
-            }
-        };
-        let inside = list.map(|list| tokens(list.stream())).unwrap_or_default();
-        let inside = &mut Cursor::new(&inside, span);
-        let pattern = inside.pattern();
-        inside.eat(",");
-        let form = format!("write `{keyword}({usual}) {{ .. }}`");
-        if pattern.is_empty() {
-            self.errors.add(span, format!("`{keyword}` has one parameter: {form}"));
-            let usual = proc_macro2::Ident::new(usual, span);
-            return Some(quote!(#usual));
-        }
-        if inside.is_colon() {
-            self.errors.add(inside.span(), format!("the parameter's type is implied: {form}"));
-        } else if !inside.is_empty() {
-            self.errors.add(inside.span(), format!("`{keyword}` has one parameter: {form}"));
-        }
-        Some(grouped_pattern(pattern))
     }
 }

@@ -9,6 +9,7 @@ mod cfg;
 mod events;
 mod generics;
 mod header;
+mod hook;
 mod item;
 mod keywords;
 mod params;

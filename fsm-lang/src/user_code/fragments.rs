@@ -37,8 +37,11 @@ fn is_torn_apart(input: &Cursor, fragment: &[Token]) -> bool {
     let is_beside_operator = input.previous().into_iter().chain(next.peek(0)).any(is_operator);
     let is_applied = next.is_group(Delimiter::Parenthesis) || next.is_group(Delimiter::Bracket);
     let is_field = matches!(fragment, [.., dot, _] if dot.is("."));
+    let is_prefix = |token: &&Token| ["*", "&", "-", "!"].iter().any(|mark| token.is(mark));
+    let prefixes = fragment.iter().take_while(is_prefix).count();
     (is_beside_operator && !is_path_or_call(fragment))
-        || ((is_applied || follows_pointer(input)) && has_loose_operator(fragment))
+        || (is_applied && has_loose_operator(fragment))
+        || (follows_pointer(input) && has_loose_operator(&fragment[prefixes..]))
         || (is_field && next.is_group(Delimiter::Parenthesis))
         || (input.follows("as") && next.is("<"))
 }
