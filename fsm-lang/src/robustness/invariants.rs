@@ -23,10 +23,19 @@ fn mutants_give_sound_models() {
 fn inputs_that_fuzzing_found_give_sound_models() {
     for declaration in [
         "machine k#Door { events { k#Open } state k#Closed }",
+        "machine M(log: &mut Log, k#word) { state S }",
         "machine M { events { E } state A { on E => pop } state B { on E => push Gone } }",
     ] {
         assert_sound(&lex(declaration));
     }
+}
+
+#[test]
+#[cfg(feature = "alloc")]
+fn a_crowd_outlives_a_fragment_that_is_no_type() {
+    let fragment = proc_macro2::Group::new(proc_macro2::Delimiter::None, lex("a.b"));
+    let (machines, _) = models(&quote::quote!(#[fsm(crowd)] machine M(me: &#fragment) { state S }));
+    assert!(machines[0].crowd_body().is_some());
 }
 
 fn assert_sound(declaration: &TokenStream) {

@@ -3,9 +3,7 @@
 use super::Parser;
 use super::keywords::is_next_line;
 use super::tree::{Code, ParamDecl};
-use crate::user_code::{
-    Cursor, MAX_TYPE_LEVELS, Unparsed, escaped, grouped_type, plain, stream, tokens,
-};
+use crate::user_code::{Cursor, MAX_TYPE_LEVELS, Unparsed, grouped_type, stream, tokens};
 use proc_macro2::{Group, Ident, Span};
 use quote::format_ident;
 
@@ -58,8 +56,8 @@ impl Parser<'_> {
                     .word()
                     .is_some_and(|word| !only.is_capitalised() && !is_primitive(word)) =>
             {
+                let name = self.name(&mut Cursor::new(input.since(start), span), "a name")?;
                 self.errors.add(span, format!("{only} needs a type: `{}: Type`", only.tree));
-                let name = escaped(&plain(only.ident()?), span);
                 Some((name, self.stand_in_type()))
             }
             written => {

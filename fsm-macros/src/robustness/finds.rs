@@ -1,10 +1,16 @@
 //! Inputs on which fuzzing once broke the macro.
 
-use super::{assert_expands_to_rust, lex};
+use super::{assert_expands_to_rust, expand, lex};
 
 #[test]
 fn a_forced_keyword_as_a_name() {
     assert_expands_to_rust(&lex("machine k#Door { events { k#Open } state k#Closed }"));
+}
+
+#[test]
+fn a_forced_keyword_as_a_binding() {
+    let output = expand(&lex("machine M { events { E(x: u8) } state S { on E(k#x) => S } }"));
+    assert!(output.to_string().contains("k#x"));
 }
 
 #[test]

@@ -30,10 +30,14 @@ impl Machine {
         let is_mutable = reference.mutability.is_some();
         let prefix = 1 + 2 * usize::from(reference.lifetime.is_some()) + usize::from(is_mutable);
         let referent = unwrapped(whole[prefix..].to_vec());
-        let (holding, ty) = match (reference.lifetime, whole_type(&referent)?) {
+        let (holding, ty) = match (reference.lifetime, whole_type(&referent)) {
             (Some(lifetime), _) if lifetime.ident != "_" => (Holding::Reference, &whole),
-            (_, syn::Type::Slice(_) | syn::Type::TraitObject(_)) => (Holding::Boxed, &referent),
-            (_, syn::Type::Path(ty)) if ty.path.is_ident("str") => (Holding::Boxed, &referent),
+            (_, Some(syn::Type::Slice(_) | syn::Type::TraitObject(_))) => {
+                (Holding::Boxed, &referent)
+            }
+            (_, Some(syn::Type::Path(ty))) if ty.path.is_ident("str") => {
+                (Holding::Boxed, &referent)
+            }
             _ => (Holding::Value, &referent),
         };
 

@@ -42,7 +42,9 @@ fn can_refuse(pattern: &[Token]) -> bool {
 
 fn is_variable(token: &Token) -> bool {
     let is_keyword = |word| matches!(word, "_" | "mut" | "ref" | "true" | "false" | "if" | "self");
-    token.word().is_some_and(|word| !is_keyword(word)) && !token.is_capitalised()
+    // `$crate` and `k#name` are identifiers only to the lexer.
+    let is_name = |word: &str| !word.trim_start_matches("r#").contains(['$', '#']);
+    token.word().is_some_and(|word| !is_keyword(word) && is_name(word)) && !token.is_capitalised()
 }
 
 /// The variables that a pattern binds, or that an expression names.

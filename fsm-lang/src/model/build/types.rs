@@ -1,12 +1,12 @@
 //! The little that the model needs to know about the user's types.
 
 use super::builder::Builder;
-use crate::user_code::{Cursor, Token, inside, regroup, stream, top_level_tokens};
-use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
+use crate::user_code::{Cursor, Token, inside, opened, regroup, stream, whole_type};
+use proc_macro2::{Delimiter, Span, TokenStream};
 use quote::ToTokens;
 
 pub fn is_reference(ty: &TokenStream) -> bool {
-    matches!(top_level_tokens(ty).first(), Some(TokenTree::Punct(first)) if first.as_char() == '&')
+    matches!(whole_type(&opened(ty)), Some(syn::Type::Reference(_)))
 }
 
 /// The type with `lifetime` for each elided one, of which `elided` is told the first.
