@@ -4,12 +4,12 @@ set -euo pipefail
 cd "$(dirname "$0")"
 
 target=thumbv7em-none-eabihf
-options=(--release --target "$target" --bin board --features board)
+options=(--locked --profile board --target "$target" --bin board --features board)
 
 if [[ ! -d $(rustc --print target-libdir --target "$target") ]]; then
     # Without the target, build `core` from the compiler's sources, which conda-forge packages.
     version=$(rustc --version | cut -d' ' -f2)
-    sources=$(realpath -m "${CARGO_TARGET_DIR:-target}/rust-src-$version")
+    sources=$(realpath -m "${CARGO_TARGET_DIR:-../target}/rust-src-$version")
     if [[ ! -d $sources/lib/rustlib ]]; then
         if ! command -v micromamba >/dev/null; then
             echo "error: the target is not installed; run: rustup target add $target" >&2

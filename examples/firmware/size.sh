@@ -7,7 +7,7 @@ cd "$(dirname "$0")"
 
 measure() {
     ./cross.sh build "$@" >&2 &&
-        size "${CARGO_TARGET_DIR:-target}/thumbv7em-none-eabihf/release/board" |
+        size "${CARGO_TARGET_DIR:-../target}/thumbv7em-none-eabihf/board/board" |
         awk 'NR == 2 { print $1 + $2, $2 + $3 }'
 }
 
