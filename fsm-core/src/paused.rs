@@ -29,4 +29,10 @@ impl<Id: Copy, const N: usize> PauseOrder<Id, N> {
     pub fn downwards(self) -> impl Iterator<Item = Option<Id>> {
         self.0.into_iter().rev().filter(Option::is_some).chain([None])
     }
+
+    /// [`Self::downwards`], with that `None` only if something does lie there.
+    #[cfg(feature = "serde")]
+    pub fn occupied(self, has_bottom: bool) -> impl Iterator<Item = Option<Id>> {
+        self.downwards().filter(move |tier| tier.is_some() || has_bottom)
+    }
 }

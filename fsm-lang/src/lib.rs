@@ -12,11 +12,11 @@ pub mod model;
 pub mod program;
 #[cfg(test)]
 mod robustness;
+#[cfg(feature = "serde")]
+pub mod saves;
 pub mod spelling;
 mod steps;
 pub mod syntax;
-#[cfg(feature = "serde")]
-pub mod timer_keys;
 pub mod user_code;
 
 use blueprint::Blueprint;

@@ -141,7 +141,7 @@ fn a_queue_that_a_failure_interrupted_is_restored() {
     for mut twin in restored::<Fragile>(&machine) {
         assert_eq!(twin, machine);
         twin.handle(FragileEvent::Job(4), false).unwrap();
-        assert_eq!(json(&twin), r#"{"Busy":{"data":{"finished":[4,2,3]}}}"#);
+        assert_eq!(json(&twin), r#"{"Busy":{"data":{"finished":[2,3,4]}}}"#);
     }
 }
 

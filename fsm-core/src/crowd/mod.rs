@@ -138,7 +138,7 @@ impl<M: Member, B> Crowd<M, B> {
     pub fn next_deadline(&self, id: Id) -> Result<Option<Duration>, Stale> {
         let slot = self.ids.slot(id)?;
         let (machine, _) = &self.members[self.members.place(slot)];
-        Ok(machine.soonest().deadline().map(|deadline| deadline - self.lag(slot)))
+        Ok(machine.soonest().deadline().map(|deadline| deadline.saturating_sub(self.lag(slot))))
     }
 
     /// Every member, with its active leaf, in an order that is the same on every run.

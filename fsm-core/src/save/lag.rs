@@ -1,6 +1,7 @@
 //! Saving a crowd's sleeper, whose timers are ahead by the crowd's clock, as a lone machine.
 
 use super::Reading;
+use crate::time::{TimeField, Wait, count_down};
 use core::time::Duration;
 use serde::{Serialize, Serializer};
 
@@ -33,10 +34,16 @@ impl<'a, Id: Copy> Lag<'a, Id> {
         }
     }
 
-    /// A field that counts down while any of `states` is active.
-    pub fn field(self, left: &Duration, states: &[Id]) -> Duration {
-        let is_counting = states.iter().any(|&state| (self.is_active)(state));
-        if is_counting { left.saturating_sub(self.time) } else { *left }
+    pub fn is(self, state: Id) -> bool {
+        (self.is_active)(state)
+    }
+
+    pub fn field<Field: TimeField + Copy>(self, field: &Field, is_counting: bool) -> Field {
+        let mut field = *field;
+        if is_counting {
+            count_down(&mut field, Wait::new(self.time));
+        }
+        field
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod around;
 mod buffered;
+mod debt;
 mod deferred;
 mod history;
 #[cfg(feature = "alloc")]
@@ -12,10 +13,12 @@ mod lag;
 mod load;
 mod missing;
 mod name;
+mod owed;
 mod pairing;
 pub(crate) mod read;
 mod reading;
 mod record;
+mod shelf;
 mod slot;
 mod state;
 pub(crate) mod text;
@@ -26,6 +29,7 @@ mod write;
 pub use around::Around;
 #[cfg(feature = "alloc")]
 pub(crate) use buffered::is_flattened;
+pub use debt::Debt;
 pub use deferred::{NoPayload, NoQueue, payload, queue};
 pub use history::Memory;
 #[cfg(feature = "alloc")]
@@ -33,11 +37,13 @@ pub use lag::{Lag, SaveLagging};
 pub use load::{Load, deserialize, misplaced};
 pub use missing::{Missing, NotAnOption};
 pub use name::{Name, SavedName};
+pub use owed::HookSlot;
 pub use pairing::TimerSlot;
 pub use reading::Reading;
 pub use record::{NoData, Record};
 pub use serde::{Deserialize, Deserializer, Serialize, Serializer};
-pub use slot::{Slot, check_stack};
+pub use shelf::{Interrupts, LoadShelf, SaveShelf, ShelfSlot, Stack};
+pub use slot::RegionSlot;
 pub use state::StateId;
 pub use timer_key::TimerKey;
 pub use write::{Entry, Map, entry, history, section};

@@ -1,11 +1,12 @@
 //! Pairing saved timers with arms. The outcome does not depend on the order of the save's entries.
 
+use super::debt::Debt;
 use super::read::{AsText, ReadMap, ReadText};
 use super::reading::ReadingText;
 use super::text::Text;
 use super::timer_key::Fit;
 use super::{Around, Reading, StateId, TimerKey};
-use core::cell::RefCell;
+use core::cell::{Cell, RefCell};
 use serde::de::{Error, MapAccess};
 
 /// A saved key, kept for a message. With no allocator, a longer one is cut short.
@@ -15,6 +16,8 @@ type SavedKey = Text<200>;
 pub struct TimerSlot<Id> {
     pub(super) key: TimerKey<Id>,
     found: RefCell<Found>,
+    /// The entry of the `owed` section that fits best.
+    debt: Cell<Option<(Fit, Debt)>>,
 }
 
 enum Found {
@@ -28,7 +31,7 @@ enum Found {
 
 impl<Id> TimerSlot<Id> {
     pub fn new(key: TimerKey<Id>) -> Self {
-        Self { key, found: RefCell::new(Found::Nothing) }
+        Self { key, found: RefCell::new(Found::Nothing), debt: Cell::new(None) }
     }
 
     /// Once the whole state is read: the saved value, or `None` if the arm is new.
@@ -48,6 +51,20 @@ impl<Id> TimerSlot<Id> {
                  {:?})]` on the arm that it belongs to",
                 saved.as_str()
             ))),
+        }
+    }
+
+    /// What is owed to the saved timer that the arm has found, and not to one that lost to it.
+    pub(super) fn debt(&self) -> Debt {
+        match (&*self.found.borrow(), self.debt.get()) {
+            (Found::One(fit, ..), Some((other, debt))) if *fit == other => debt,
+            _ => Debt::default(),
+        }
+    }
+
+    pub(super) fn offer_debt(&self, fit: Fit, debt: Debt) {
+        if self.debt.get().is_none_or(|(best, _)| fit > best) {
+            self.debt.set(Some((fit, debt)));
         }
     }
 
@@ -98,7 +115,7 @@ impl<'de, Id: StateId> ReadMap<'de> for TimerMap<'_, Id> {
     }
 }
 
-/// Reads a key, and finds the arm that fits it better than any other does.
+/// Reads a key, and finds its arm.
 struct Search<Slots>(Slots);
 
 impl<'a, Id: StateId, Slots: Iterator<Item = &'a TimerSlot<Id>>> ReadText for Search<Slots> {
@@ -106,13 +123,21 @@ impl<'a, Id: StateId, Slots: Iterator<Item = &'a TimerSlot<Id>>> ReadText for Se
     const EXPECTED: &'static str = "the key of a timer";
 
     fn read<E: Error>(self, saved: &str) -> Result<Self::Value, E> {
-        let (mut best, mut only) = (None, None);
-        for slot in self.0 {
-            let fit = slot.key.fit(saved);
-            if fit >= best {
-                (only, best) = ((fit > best).then_some(slot), fit);
-            }
-        }
-        Ok((Text::of(saved), only.zip(best)))
+        Ok((Text::of(saved), best_arm(self.0, saved)))
     }
+}
+
+/// The arm that fits a key better than any other does.
+pub(super) fn best_arm<'a, Id: StateId>(
+    slots: impl Iterator<Item = &'a TimerSlot<Id>>,
+    saved: &str,
+) -> Option<(&'a TimerSlot<Id>, Fit)> {
+    let (mut best, mut only) = (None, None);
+    for slot in slots {
+        let fit = slot.key.fit(saved);
+        if fit >= best {
+            (only, best) = ((fit > best).then_some(slot), fit);
+        }
+    }
+    only.zip(best)
 }

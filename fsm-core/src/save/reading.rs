@@ -2,7 +2,8 @@
 
 use super::read::ReadText;
 use super::text::{Seconds, serialize_text};
-use crate::time::{FieldTimer, Repeating, Timer};
+use super::write::Entry;
+use crate::time::{Countdown, FieldTimer, Repeating, Timer};
 use core::fmt::{self, Display};
 use core::time::Duration;
 use serde::de::{Error, Unexpected};
@@ -18,21 +19,24 @@ pub enum Reading {
         left: Duration,
         period: Duration,
     },
-    /// The time is in a field, and no update has looked at it yet.
-    FieldSet,
-    FieldRunning,
+    /// The time is in a field.
+    Field(FieldTimer),
+    /// A save lacked it, and the next one leaves it out.
+    Unarmed,
 }
 
 impl Reading {
-    pub fn after(timer: &Timer) -> Self {
+    pub fn after(countdown: &impl Countdown) -> Self {
+        let timer = countdown.timer();
         match timer.deadline().deadline() {
             None => Self::Off,
-            Some(_) if *timer == Timer::new(Duration::ZERO) => Self::NextUpdate,
+            Some(_) if timer.is_unarmed() => Self::Unarmed,
+            Some(_) if timer == Timer::new(Duration::ZERO) => Self::NextUpdate,
             Some(left) => Self::Left(left),
         }
     }
 
-    pub fn every(next: &Timer, period: &Timer) -> Self {
+    pub fn every(next: &impl Countdown, period: &Timer) -> Self {
         match (Self::after(next), Self::after(period)) {
             (Self::Left(left), Self::Left(period)) => Self::Cycle { left, period },
             (Self::Left(_), _) => Self::Cycle { left: Duration::ZERO, period: Duration::ZERO },
@@ -40,24 +44,27 @@ impl Reading {
         }
     }
 
-    pub fn repeating(timer: &Repeating) -> Self {
+    pub fn repeating(timer: &Repeating<impl Countdown>) -> Self {
         Self::every(&timer.next, &timer.period)
     }
 
-    pub fn field(timer: &FieldTimer) -> Self {
-        match timer {
-            FieldTimer::Fresh => Self::FieldSet,
-            FieldTimer::Armed | FieldTimer::Due | FieldTimer::Ringing => Self::FieldRunning,
-            FieldTimer::Fired => Self::Off,
-        }
+    pub fn field(status: &FieldTimer) -> Self {
+        Self::Field(*status)
+    }
+
+    /// Its entry in the `timers` section.
+    pub fn entry(self, key: &str) -> Option<Entry<&str, Self>> {
+        (!matches!(self, Self::Unarmed)).then_some(Entry(key, self))
     }
 
     fn parse(text: &str) -> Option<Self> {
         Some(match (text, text.split_once(" of ")) {
             ("off", _) => Self::Off,
             ("next update", _) => Self::NextUpdate,
-            ("field set", _) => Self::FieldSet,
-            ("field running", _) => Self::FieldRunning,
+            ("field set", _) => Self::Field(FieldTimer::Fresh),
+            ("field running", _) => Self::Field(FieldTimer::Armed),
+            ("field due", _) => Self::Field(FieldTimer::Due),
+            ("field ringing", _) => Self::Field(FieldTimer::Ringing),
             (_, None) => Self::Left(Seconds::parse(text)?),
             (_, Some((left, period))) => {
                 let (left, period) = (Seconds::parse(left)?, Seconds::parse(period)?);
@@ -70,12 +77,15 @@ impl Reading {
 impl Display for Reading {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
-            Self::Off => f.write_str("off"),
+            Self::Off | Self::Field(FieldTimer::Fired) => f.write_str("off"),
             Self::NextUpdate => f.write_str("next update"),
             Self::Left(left) => Seconds(left).fmt(f),
             Self::Cycle { left, period } => write!(f, "{} of {}", Seconds(left), Seconds(period)),
-            Self::FieldSet => f.write_str("field set"),
-            Self::FieldRunning => f.write_str("field running"),
+            Self::Field(FieldTimer::Fresh) => f.write_str("field set"),
+            Self::Field(FieldTimer::Armed) => f.write_str("field running"),
+            Self::Field(FieldTimer::Due) => f.write_str("field due"),
+            Self::Field(FieldTimer::Ringing) => f.write_str("field ringing"),
+            Self::Unarmed => f.write_str("unarmed"),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::buffered::MaybeEmpty;
 use super::history::{self, HistoryMap};
+use super::owed::{HookSlot, OwedMap};
 use super::pairing::TimerMap;
 use super::read::{AsMap, AsText, OneOf, ReadMap, nothing};
 use super::slot::{SlotMap, Slots};
@@ -14,6 +15,7 @@ pub struct Record<'a, Id, Regions, Paused, Queue> {
     pub state: Id,
     /// With the state's own timers.
     pub around: Around<'a, Id>,
+    pub hooks: &'a mut [HookSlot<Id>],
     pub regions: Regions,
     pub paused_by: Paused,
     pub deferred: &'a mut Option<Queue>,
@@ -51,7 +53,7 @@ where
     const EXPECTED: &'static str = "a map of a state's sections";
 
     fn read<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
-        let (Record { state, around, mut regions, mut paused_by, deferred }, data) = self;
+        let (Record { state, around, hooks, mut regions, mut paused_by, deferred }, data) = self;
         let mut seen = [false; Section::ALL.len()];
         while let Some(position) = map.next_key_seed(AsText(OneOf(Section::NAMES)))? {
             let section = Section::NAMES[position];
@@ -61,6 +63,9 @@ where
             match Section::ALL[position] {
                 Section::Data => *data = Some(map.next_value_seed(MaybeEmpty(PhantomData))?),
                 Section::Timers => map.next_value_seed(AsMap(TimerMap { leaf: state, around }))?,
+                Section::Owed => {
+                    map.next_value_seed(AsMap(OwedMap { leaf: state, around, hooks }))?
+                }
                 Section::Regions => {
                     let slots = &mut regions;
                     map.next_value_seed(AsMap(SlotMap { state, section, slots, around }))?;
@@ -81,6 +86,7 @@ where
 enum Section {
     Data,
     Timers,
+    Owed,
     Regions,
     PausedBy,
     History,
@@ -88,9 +94,17 @@ enum Section {
 }
 
 impl Section {
-    const ALL: [Self; 6] =
-        [Self::Data, Self::Timers, Self::Regions, Self::PausedBy, Self::History, Self::Deferred];
-    const NAMES: &[&str] = &["data", "timers", "regions", "paused_by", "history", "deferred"];
+    const ALL: [Self; 7] = [
+        Self::Data,
+        Self::Timers,
+        Self::Owed,
+        Self::Regions,
+        Self::PausedBy,
+        Self::History,
+        Self::Deferred,
+    ];
+    const NAMES: &[&str] =
+        &["data", "timers", "owed", "regions", "paused_by", "history", "deferred"];
 }
 
 /// The data of a state with no fields. As with any struct, fields that a save has are passed over.

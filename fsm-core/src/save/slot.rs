@@ -1,21 +1,20 @@
 //! The states within a state: the leaves of its regions, and those that it has paused.
 
-use super::load::Only;
+use super::load::{Loading, Only};
 use super::read::{AsMap, ReadMap, nothing};
 use super::{Around, Load, Name, StateId};
 use core::marker::PhantomData;
 use serde::de::{Error, MapAccess};
 
-/// The place for the active leaf of a region, or for the leaf that an interrupt has paused.
-pub struct Slot<Id, T> {
+/// The place for the active leaf of a region.
+pub struct RegionSlot<Id, T> {
     owner: Id,
-    pub leaf: Option<Id>,
-    pub value: Option<T>,
+    value: Option<T>,
 }
 
-impl<Id: StateId, T> Slot<Id, T> {
+impl<Id: StateId, T> RegionSlot<Id, T> {
     pub fn of(owner: Id) -> Self {
-        Self { owner, leaf: None, value: None }
+        Self { owner, value: None }
     }
 
     /// A region that the save lacks starts in `first`, of which the save then says nothing.
@@ -60,17 +59,17 @@ impl<'de, Id: Copy, L: Slots<'de, Id>, R: Slots<'de, Id>> Slots<'de, Id> for (L,
     }
 }
 
-impl<'de, Id: StateId, T: Load<'de, Id>> Slots<'de, Id> for &mut Slot<Id, T> {
+impl<'de, Id: StateId, T: Load<'de, Id>> Slots<'de, Id> for &mut RegionSlot<Id, T> {
     fn fill<A: MapAccess<'de>>(
         &mut self,
         owner: Id,
         map: &mut A,
         around: Around<'_, Id>,
     ) -> Result<bool, A::Error> {
-        let is_free = owner == self.owner && self.leaf.is_none();
+        let is_free = owner == self.owner && self.value.is_none();
         if is_free {
-            let (leaf, value) = map.next_value_seed(AsMap(Only { around, loaded: PhantomData }))?;
-            (self.leaf, self.value) = (Some(leaf), Some(value));
+            let leaf = Only(Loading { around, loaded: PhantomData });
+            self.value = Some(map.next_value_seed(AsMap(leaf))?);
         }
         Ok(is_free)
     }
@@ -99,27 +98,5 @@ impl<'de, Id: StateId, S: Slots<'de, Id>> ReadMap<'de> for SlotMap<'_, Id, S> {
             }
         }
         Ok(())
-    }
-}
-
-/// Checks that the paused leaves form one stack under `top`.
-///
-/// `links` has `top` and each sibling interrupt that can lie under it, with the leaf that the save
-/// says it has paused.
-pub fn check_stack<Id: StateId, E: Error>(top: Id, links: &[(Id, Option<Id>)]) -> Result<(), E> {
-    let paused_by = |above: &Id| {
-        let (_, leaf) = links.iter().find(|(interrupt, _)| interrupt == above)?;
-        (*leaf)?.below(top.parent())
-    };
-    let stack = || core::iter::successors(Some(top), paused_by);
-    // Each interrupt is in a stack at most once, with one other state at the bottom.
-    if stack().nth(links.len() + 1).is_some() {
-        return Err(E::custom(format_args!("the states paused under `{top}` form a loop")));
-    }
-    match links.iter().find(|(above, leaf)| leaf.is_some() && !stack().any(|it| it == *above)) {
-        Some((stray, _)) => Err(E::custom(format_args!(
-            "`{stray}` has paused a state, but is neither active nor paused itself"
-        ))),
-        None => Ok(()),
     }
 }

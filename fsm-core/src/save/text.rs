@@ -1,7 +1,7 @@
 //! Text without an allocator. Serde's `collect_str` needs one in most formats.
 
 use super::read::{AsText, ReadText};
-use crate::time::Timer;
+use crate::time::Wait;
 use core::fmt::{self, Display, Write};
 use core::time::Duration;
 use serde::de::{DeserializeSeed, Error, Unexpected};
@@ -42,9 +42,9 @@ impl<const N: usize> Display for Text<N> {
     }
 }
 
-/// For a value that is no longer than two times and a word.
+/// For a value that is no longer than three times and two words.
 pub fn serialize_text<S: Serializer>(value: impl Display, to: S) -> Result<S::Ok, S::Error> {
-    to.serialize_str(Text::<64>::of(value).as_str())
+    to.serialize_str(Text::<96>::of(value).as_str())
 }
 
 /// Decimal seconds, exactly: `2s`, `0.25s`.
@@ -53,7 +53,12 @@ pub struct Seconds(pub Duration);
 impl Seconds {
     const DECIMALS: usize = 9;
 
+    /// A time that a timer can hold.
     pub(super) fn parse(text: &str) -> Option<Duration> {
+        Self::parse_any(text).filter(|&time| Wait::new(time).duration() == time)
+    }
+
+    pub(super) fn parse_any(text: &str) -> Option<Duration> {
         let number = text.strip_suffix('s')?;
         let (whole, fraction) = number.split_once('.').unwrap_or((number, "0"));
         if !whole.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit()) {
@@ -61,9 +66,7 @@ impl Seconds {
         }
         let missing = Self::DECIMALS.checked_sub(fraction.len())?;
         let nanos = fraction.parse::<u32>().ok()? * 10_u32.pow(missing as u32);
-        let time = Duration::new(whole.parse().ok()?, nanos);
-        // A timer would saturate.
-        Timer::new(time).deadline().deadline().filter(|&kept| kept == time)
+        Some(Duration::new(whole.parse().ok()?, nanos))
     }
 }
 

@@ -1,7 +1,6 @@
 //! The key of a timer, and how well a saved key fits it after the declaration has changed.
 
 use super::StateId;
-use serde::{Serialize, Serializer};
 
 #[derive(Clone, Copy)]
 pub struct TimerKey<Id> {
@@ -12,12 +11,6 @@ pub struct TimerKey<Id> {
     /// The key that version 0.1 gave the same arm, if that is another.
     pub former: Option<&'static str>,
     pub aliases: &'static [&'static str],
-}
-
-impl<Id> Serialize for TimerKey<Id> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.text)
-    }
 }
 
 /// How well a saved key fits an arm, from worst to best.

@@ -4,7 +4,9 @@ use super::code::is_tried_in_settling;
 use super::lowering::{Lowering, Order};
 use crate::lists::sorted_set;
 use crate::model::{ArmId, StateId};
-use crate::program::{Condition, Cut, Departure, FrameOp, FrameTest, HookKind, Mark, Op, Operand};
+use crate::program::{
+    Condition, Cut, Departure, FrameOp, FrameTest, HookKind, Length, Mark, Op, Operand,
+};
 use crate::program::{Outcome, ShareOp, SleepEntries, StepRole, TimerOp, UpdateEntries, Var};
 
 const FIRE: Op = Op::Finish(Outcome::Fired);
@@ -213,7 +215,13 @@ impl Lowering<'_> {
             let replays =
                 this.layout.deferred_events.iter().any(takes).then_some(Condition::HasWaiting);
             let hook = Condition::known(this.has_update_hook(state));
-            Op::only_if(Condition::any(tried.chain(replays).chain([hook])), vec![FIRE])
+            // A loaded `every field` can report a deadline before it has begun to count.
+            let follows =
+                |timer: &ArmId| matches!(this.layout.timers[timer].length, Length::Period(_));
+            let unarmed =
+                this.timers_of(state).filter(follows).filter(|_| this.machine.saves.is_some());
+            let work = tried.chain(replays).chain([hook]).chain(unarmed.map(Condition::Unarmed));
+            Op::only_if(Condition::any(work), vec![FIRE])
         });
         let [postpone, elapse] =
             [TimerOp::Postpone, TimerOp::Elapse].map(|op| self.for_each_timer(op));

@@ -17,8 +17,11 @@ mod emitter;
 mod generics;
 mod locals;
 mod ops;
+#[cfg(feature = "serde")]
+mod save;
 mod tokens;
 mod types;
+#[cfg(not(feature = "serde"))]
 mod unsaved;
 
 use emitter::Emitter;

@@ -157,7 +157,8 @@ version!(doubled(log) {
 version!(needs_context(log) {
     state On {
         after 6s => Off,
-        after Duration::from_secs(log.len() as u64) => On,
+        after Duration::from_secs(log.len() as u64) do { log.push("count") }
+        every Duration::from_secs(log.len() as u64) do { log.push("beat") }
         every 3s do { log.push("heal") }
         every 5s do { log.push("burn") }
     }
@@ -170,7 +171,18 @@ fn a_timer_that_may_belong_to_a_new_arm_is_an_error_that_names_the_alias() {
     assert_refused::<replaced::M>(&save, r#"#[serde(alias = "On: after 6s => Off")]"#);
     assert_refused::<rewritten::M>(&save, r#"#[serde(alias = "On: every 3s #d6d58467")]"#);
     assert_refused::<doubled::M>(&save, r#"#[serde(alias = "On: after 6s => Off")]"#);
-    assert_refused::<needs_context::M>(&save, "cannot be computed while loading");
+}
+
+#[test]
+fn the_next_update_arms_a_new_timer_that_needs_the_context() {
+    for mut machine in restored::<needs_context::M>(&saved()) {
+        assert_eq!(machine.next_deadline(), Some(Duration::ZERO));
+        assert_eq!(json(&machine), json(&saved()));
+        let mut log = vec!["a", "b"];
+        machine.update(Duration::from_secs(1), &mut log);
+        assert_eq!(log, ["a", "b", "heal"]);
+        assert_eq!(seconds!(machine, 3), "count+beat,burn,off");
+    }
 }
 
 version!(instant(log) { state On { after 0s do { log.push("ring") } } });

@@ -27,7 +27,7 @@ pub fn where_clause_for(emitter: &Emitter, saves: &Saves, direction: Direction) 
             bounds.extend(inferred(emitter, &field.ty, options, is_written, direction));
         }
         let is_written = written(&saves.states[0], direction).is_some();
-        for param in emitter.plan.deferred_events.iter().flat_map(|&it| &machine[it].payload) {
+        for param in emitter.layout.deferred_events.iter().flat_map(|&it| &machine[it].payload) {
             bounds.extend(inferred(emitter, &param.ty, &[], is_written, direction));
         }
     }
@@ -57,7 +57,6 @@ fn inferred(
     is_written: bool,
     direction: Direction,
 ) -> Vec<TokenStream> {
-    let runtime = &emitter.runtime;
     let (wanted, skip, with) = match direction {
         Direction::Serialize => (quote!(Serialize), "skip_serializing", "serialize_with"),
         Direction::Deserialize => {
@@ -88,7 +87,7 @@ fn inferred(
         let is_path = |pair: &[Token]| pair[0].is(&text) && (pair[1].is(":") || pair[1].is("as"));
         let subject = if flat.windows(2).any(is_path) { ty } else { name };
         if !is_skipped && !is_written && !has(options, &["with", with]) {
-            bounds.push(quote!(#subject: #runtime::save::#wanted));
+            bounds.push(quote!(#subject: __fsm::save::#wanted));
         }
         bounds
             .extend((is_read && needs_default).then(|| quote!(#subject: ::core::default::Default)));

@@ -1,8 +1,10 @@
 //! The mirrors of a state's fields, to which the user's derives and attributes are applied.
 
-use super::{Record, Saver, has};
+use super::{Saver, has};
 use crate::emit::tokens::*;
-use fsm_lang::model::{FieldId, LoadingDefault, StateId};
+use fsm_lang::model::{FieldId, StateId};
+use fsm_lang::saves::{LoadingDefault, Record};
+use fsm_lang::user_code::plain;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use std::collections::BTreeMap;
@@ -38,13 +40,12 @@ impl Saver<'_> {
         &self,
         record: &Record,
         place: &dyn Fn(FieldId) -> TokenStream,
-        derive: &TokenStream,
         mirrors: &mut Mirrors,
     ) -> Option<TokenStream> {
         let fields = Some(record.fields()).filter(|fields| !fields.is_empty())?;
         let options = self.container_options(record.leaf);
         let names: Vec<_> = fields.iter().map(|&field| self.field_name(field)).collect();
-        let define = |number| self.view_types(number, &fields, &options, derive);
+        let define = |number| self.view_types(number, &fields, &options);
         let number = mirrors.number(&fields, &options, define);
         let (view, places) =
             (format_ident!("__SavedView{number}"), fields.iter().copied().map(place));
@@ -54,57 +55,46 @@ impl Saver<'_> {
         })
     }
 
-    fn view_types(
-        &self,
-        number: usize,
-        fields: &[FieldId],
-        options: &TokenStream,
-        derive: &TokenStream,
-    ) -> TokenStream {
-        let Self { save, writable, .. } = self;
+    fn view_types(&self, number: usize, fields: &[FieldId], options: &TokenStream) -> TokenStream {
+        let writable = &self.writable;
         let view = format_ident!("__SavedView{number}");
         let (twin, remote) = (format_ident!("__SavedTwin{number}"), view.to_string());
-        let attributes = self.derived(derive, quote!(remote = #remote, #options));
+        let attributes = self.derived(&self.saves.serialize, quote!(remote = #remote, #options));
         let names = fields.iter().map(|&field| self.field_name(field));
         let types = fields.iter().map(|&field| &self.machine[field].ty);
         let owned = fields.iter().map(|&field| self.mirrored(field, None));
         let loan = self.machine.unused_parameter("'fsm");
         let declared = self.declared_after(loan.clone());
         let args = self.machine.generics.params.iter().map(|param| &param.name);
-        let (where_clause, seal) = (&self.generics.where_clause, self.seal_type());
+        let (where_clause, seal) = (&self.emitter.generics.where_clause, self.emitter.seal_type());
         let seal = quote!(_sealed: ::core::marker::PhantomData<(&#loan (), #seal)>);
         let method = self.serialize_method(quote!(#twin::serialize(self, serializer)));
         quote! {
             struct #view #declared #where_clause { #(#names: &#loan #types,)* #seal }
             #attributes struct #twin #declared #where_clause { #(#owned,)* #[serde(skip)] #seal }
-            impl #declared #save::Serialize for #view<#loan, #(#args),*> #writable { #method }
+            impl #declared __fsm::save::Serialize for #view<#loan, #(#args),*> #writable { #method }
         }
     }
 
     /// The type into which the record's fields are read.
-    pub(super) fn data_type(
-        &self,
-        record: &Record,
-        derive: &TokenStream,
-        mirrors: &mut Mirrors,
-    ) -> TokenStream {
+    pub(super) fn data_type(&self, record: &Record, mirrors: &mut Mirrors) -> TokenStream {
         let fields = record.fields();
         let options = self.container_options(record.leaf);
-        let save = &self.save;
         let denies = |state: StateId| has(&self.saves.states[state.0], &["deny_unknown_fields"]);
         if fields.is_empty() && !self.machine.outwards(record.leaf).any(denies) {
-            return quote!(#save::NoData);
+            return quote!(__fsm::save::NoData);
         }
         let number = mirrors.number(&fields, &options, |number| {
             let name = format_ident!("__SavedData{number}");
-            let attributes = self.derived(derive, options.clone());
+            let attributes = self.derived(&self.saves.deserialize, options.clone());
             let fields = fields.iter().map(|&it| self.mirrored(it, self.default_option(it)));
-            let (declared, where_clause) = (&self.generics.declared, &self.generics.where_clause);
-            let seal = self.is_generic().then(|| self.seal_type());
+            let (declared, where_clause) =
+                (&self.emitter.generics.declared, &self.emitter.generics.where_clause);
+            let seal = self.emitter.is_generic().then(|| self.emitter.seal_type());
             let seal = seal.map(|seal| quote!(#[serde(skip)] _sealed: #seal));
             quote!(#attributes struct #name #declared #where_clause { #(#fields,)* #seal })
         });
-        self.applied(&format_ident!("__SavedData{number}"))
+        self.emitter.applied(&format_ident!("__SavedData{number}"))
     }
 
     pub(super) fn field_name(&self, field: FieldId) -> Ident {
@@ -135,9 +125,9 @@ impl Saver<'_> {
 
     fn default_option(&self, field: FieldId) -> Option<TokenStream> {
         self.machine.loading_default(field)?;
-        let (dispatcher, args) = (&self.dispatcher, &self.generics.args);
-        let turbofish = self.is_generic().then(|| quote!(::#args));
-        let name = default_function(field);
+        let (dispatcher, args) = (&self.emitter.dispatcher, &self.emitter.generics.args);
+        let turbofish = self.emitter.is_generic().then(|| quote!(::#args));
+        let name = self.default_function(field);
         let path = quote!(#dispatcher #turbofish::#name).to_string();
         Some(quote!(#[serde(default = #path)]))
     }
@@ -145,19 +135,19 @@ impl Saver<'_> {
     pub(super) fn default_functions(&self) -> TokenStream {
         let functions = (0..self.machine.fields.len()).map(FieldId).filter_map(|field| {
             let LoadingDefault { expr, yields_to_none } = self.machine.loading_default(field)?;
-            let (save, name) = (&self.save, default_function(field));
-            let lints = self.lint_attributes(self.machine[field].state);
+            let name = self.default_function(field);
+            let lints = self.emitter.lint_attributes(self.machine[field].state);
             let ty = &self.machine[field].ty;
             let found = some(quote!(none));
             let none = yields_to_none.then(|| {
                 quote! {{
-                    use #save::NotAnOption as _;
-                    if let #found = #save::Missing::<#ty>::none() { return none; }
+                    use __fsm::save::NotAnOption as _;
+                    if let #found = __fsm::save::Missing::<#ty>::none() { return none; }
                 };}
             });
             Some(quote!(#lints fn #name() -> #ty { #none #expr }))
         });
-        self.impl_block(&self.dispatcher_type, functions.collect())
+        self.emitter.impl_block(&self.emitter.dispatcher_type, functions.collect())
     }
 
     /// The machine's generic parameters, after one more lifetime.
@@ -165,8 +155,8 @@ impl Saver<'_> {
         let params = self.machine.generics.params.iter().map(|param| &param.declaration);
         quote!(<#lifetime, #(#params),*>)
     }
-}
 
-fn default_function(field: FieldId) -> Ident {
-    format_ident!("fsm_saved_default_{}", field.0)
+    fn default_function(&self, field: FieldId) -> Ident {
+        format_ident!("__missing_{}_{}", plain(&self.machine[field].name), field.0)
+    }
 }

@@ -1,129 +1,83 @@
 //! `Serialize` and `Deserialize` for a machine and all that it holds. docs/saves.md has the format.
 //!
-//! The user's derives are applied to private types that mirror the fields and the names, so their
+//! The user's derives are applied to private types that mirror the fields, so their
 //! attributes mean what they always do, while the format stays apart from the layout in memory.
 
 mod bounds;
 mod data;
 mod names;
 mod read;
+mod shelves;
+mod timers;
 mod write;
 
 use super::emitter::Emitter;
 use super::tokens::*;
-use fsm_lang::lists::sorted_set;
-use fsm_lang::model::{ArmId, FieldId, Saves, SerdeOption, StateId};
-use fsm_lang::plan::{Slot, SlotKind};
+use fsm_lang::model::{Machine, Saves, SerdeOption, StateId, snake_case};
+use fsm_lang::program::{Layout, Program};
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 
 struct Saver<'e> {
     emitter: &'e Emitter<'e>,
+    program: &'e Program,
+    machine: &'e Machine,
+    layout: &'e Layout,
     saves: &'e Saves,
-    /// The module of `fsm-core` for saves.
-    save: TokenStream,
     /// The `where` clauses of the two kinds of impl.
     writable: TokenStream,
     readable: TokenStream,
 }
 
-/// A leaf with the slots that are saved under its name.
-struct Record {
-    leaf: StateId,
-    /// The interrupt that holds it, if this is the leaf while it is paused.
-    paused_by: Option<StateId>,
-    slots: Vec<Slot>,
-}
-
 impl Emitter<'_> {
     pub fn saves(&self) -> TokenStream {
         let Some(saves) = &self.machine.saves else { return TokenStream::new() };
-        let runtime = &self.runtime;
         let saver = Saver {
             emitter: self,
+            program: &self.blueprint.program,
+            machine: self.machine,
+            layout: self.layout,
             saves,
-            save: quote!(#runtime::save),
             writable: bounds::where_clause_for(self, saves, bounds::Direction::Serialize),
             readable: bounds::where_clause_for(self, saves, bounds::Direction::Deserialize),
         };
         let (names, timers) = (saver.names(), saver.timer_keys());
-        let write = saves.serialize.as_ref().map(|derive| saver.write(derive));
-        let read = saves.deserialize.as_ref().map(|derive| saver.read(derive));
         let remembering = saver.remembering();
-        quote!(const _: () = { #names #timers #remembering #write #read };)
-    }
-}
-
-impl<'e> std::ops::Deref for Saver<'e> {
-    type Target = Emitter<'e>;
-
-    fn deref(&self) -> &Emitter<'e> {
-        self.emitter
+        let interrupts = self.layout.shelves.keys().map(|&group| saver.interrupts(group));
+        let write = saves.serialize.is_some().then(|| saver.write());
+        let read = saves.deserialize.is_some().then(|| saver.read());
+        quote!(const _: () = { #names #timers #remembering #(#interrupts)* #write #read };)
     }
 }
 
 impl Saver<'_> {
-    fn active_records(&self) -> impl Iterator<Item = Record> {
-        let leaves = self.machine.state_ids().filter(|&state| !self.machine.is_group(state));
-        leaves.map(|leaf| Record { leaf, paused_by: None, slots: self.held_by(leaf) })
-    }
-
-    fn paused_records(&self, interrupt: StateId) -> impl Iterator<Item = Record> {
-        let layout = &self.plan.layout;
-        layout.pausable[&interrupt].iter().map(move |&leaf| Record {
-            leaf,
-            paused_by: Some(interrupt),
-            slots: layout.frozen(self.machine, interrupt, leaf),
-        })
-    }
-
     /// The dispatcher and each region's enum, with their regions.
     fn leaf_enums(&self) -> impl Iterator<Item = (StateId, TokenStream)> {
         let regions = self.machine.state_ids().filter(|&state| self.machine.is_region(state));
-        regions.map(|region| match region {
-            StateId::ROOT => (region, self.dispatcher_type.clone()),
-            _ => (region, self.applied(&self.machine.region_enum(region))),
-        })
+        regions.map(|region| (region, self.emitter.applied(&self.emitter.region_enum(region))))
     }
 
     /// The states that the history slot has an entry for.
     fn remembering(&self) -> Option<TokenStream> {
-        let states = &self.plan.layout.remembering;
-        let ty = &self.state_enum;
+        let (states, ty) = (&self.layout.remembering, &self.emitter.state_enum);
         let count = number(states.len());
-        let ids = states.iter().map(|&it| self.state_id(it));
-        (!states.is_empty()).then(|| quote!(const FSM_REMEMBERING: [#ty; #count] = [#(#ids),*];))
+        let ids = states.iter().map(|&it| self.emitter.state_id(it));
+        (!states.is_empty()).then(|| quote!(const __REMEMBERING: [#ty; #count] = [#(#ids),*];))
     }
 
-    fn timer_keys(&self) -> TokenStream {
-        let Self { save, .. } = self;
-        let constant = |(arm, key): (ArmId, fsm_lang::plan::TimerKey)| {
-            let name = timer_key(arm);
-            let ids = &self.state_enum;
-            let (text, former) = (key.text, key.former.map_or_else(none, some));
-            let (owner, aliases) = (self.machine[arm].state, &self.machine[arm].aliases);
-            let state = if owner == StateId::ROOT { none() } else { some(self.state_id(owner)) };
-            quote! {
-                const #name: #save::TimerKey<#ids> = #save::TimerKey {
-                    state: #state, text: #text, former: #former, aliases: &[#(#aliases),*],
-                };
-            }
-        };
-        self.plan.timer_keys().into_iter().map(constant).collect()
+    /// A state's id, or `None` for the machine's body.
+    fn owner(&self, state: StateId) -> TokenStream {
+        if state == StateId::ROOT { none() } else { some(self.emitter.state_id(state)) }
+    }
+
+    fn interrupts_of(&self, group: StateId) -> Ident {
+        constant(&format!("interrupts_in_{}", snake_case(&self.machine[group].name)), group.0)
     }
 
     /// The attributes of a mirror type: the user's derives, and these options.
-    fn derived(&self, derives: &TokenStream, options: TokenStream) -> TokenStream {
+    fn derived(&self, derives: &impl ToTokens, options: TokenStream) -> TokenStream {
         let path = named(&self.saves.states[0], &["crate"]);
         quote!(#[derive(#derives)] #[serde(#(#path,)* #options)])
-    }
-}
-
-impl Record {
-    /// In the order of the declaration, which positional formats rely on, whatever the layout.
-    fn fields(&self) -> Vec<FieldId> {
-        let field = |slot: &Slot| if let SlotKind::Field(it) = slot.kind { Some(it) } else { None };
-        sorted_set(self.slots.iter().filter_map(field).collect())
     }
 }
 
@@ -138,8 +92,9 @@ fn has(options: &[SerdeOption], names: &[&str]) -> bool {
     named(options, names).next().is_some()
 }
 
-fn timer_key(arm: ArmId) -> Ident {
-    format_ident!("FSM_TIMER_{}", arm.0)
+/// The number keeps apart names that differ only in their case.
+fn constant(name: &str, number: usize) -> Ident {
+    format_ident!("__{}_{number}", name.to_uppercase())
 }
 
 /// Any number of values of different types as one: nested pairs, no deeper than they must be.

@@ -11,34 +11,34 @@ impl Saver<'_> {
         let derives = self.saves.serialize.iter().chain(&self.saves.deserialize);
         let derives = self.derived(&quote!(#(#derives),*), quote!());
         let states = self.state_names();
-        let events = self.plan.defers().then(|| self.event_names());
-        quote!(#derives struct KeepsImportsUsed; #states #events)
+        let events = (!self.layout.deferred_events.is_empty()).then(|| self.event_names());
+        quote!(#derives struct __KeepsImportsUsed; #states #events)
     }
 
     fn state_names(&self) -> TokenStream {
-        let (save, ids) = (&self.save, &self.state_enum);
+        let ids = &self.emitter.state_enum;
         let states = self.machine.state_ids().skip(1);
-        let names = states.map(|state| (self.state_id(state), self.saves.name_of(state)));
+        let names = states.map(|state| (self.emitter.state_id(state), self.saves.name_of(state)));
         let names = self.impl_saved_name(ids.to_token_stream(), names.collect());
         let write = self.saves.serialize.is_some().then(|| {
-            let method = self.serialize_method(self.serialized(quote!(#save::Name(*self))));
-            quote!(impl #save::Serialize for #ids { #method })
+            let method = self.serialize_method(self.serialized(quote!(__fsm::save::Name(*self))));
+            quote!(impl __fsm::save::Serialize for #ids { #method })
         });
         let read = self.saves.deserialize.is_some().then(|| {
             let method = self.deserialize_method(quote! {
-                <#save::Name<Self> as #save::Deserialize>::deserialize(deserializer).map(|it| it.0)
+                <__fsm::save::Name<Self> as __fsm::save::Deserialize>::deserialize(deserializer).map(|it| it.0)
             });
             let tree = self.state_tree();
-            quote!(impl<'de> #save::Deserialize<'de> for #ids { #method } #tree)
+            quote!(impl<'de> __fsm::save::Deserialize<'de> for #ids { #method } #tree)
         });
         quote!(#names #write #read)
     }
 
     fn state_tree(&self) -> TokenStream {
-        let (machine, save, ids) = (self.machine, &self.save, &self.state_enum);
+        let (machine, ids) = (self.machine, &self.emitter.state_enum);
         let test = |holds: &dyn Fn(StateId) -> bool| {
             let states = machine.state_ids().filter(|&state| holds(state));
-            let states: Vec<_> = states.map(|state| self.state_id(state)).collect();
+            let states: Vec<_> = states.map(|state| self.emitter.state_id(state)).collect();
             if states.is_empty() {
                 quote!(false)
             } else {
@@ -48,16 +48,16 @@ impl Saver<'_> {
         let is_parallel = test(&|state| machine.is_parallel(state));
         let is_interrupt = test(&|state| machine[state].is_interrupt);
         quote! {
-            impl #save::StateId for #ids {
-                fn parent(self) -> ::core::option::Option<Self> { Self::parent(self) }
-                fn is_parallel(self) -> bool { #is_parallel }
-                fn is_interrupt(self) -> bool { #is_interrupt }
+            impl __fsm::save::StateId for #ids {
+                fn parent(self) -> __fsm::Option<Self> { Self::parent(self) }
+                fn is_parallel(self) -> __fsm::bool { #is_parallel }
+                fn is_interrupt(self) -> __fsm::bool { #is_interrupt }
             }
         }
     }
 
     fn event_names(&self) -> TokenStream {
-        let events = &self.plan.deferred_events;
+        let events = &self.layout.deferred_events;
         let variants: Vec<_> = events.iter().map(|&it| mention(&self.machine[it].name)).collect();
         let ids = variants.iter().map(|variant| quote!(Self::#variant));
         let names = ids.zip(events.iter().map(|event| &self.saves.event_names[event.0]));
@@ -70,12 +70,12 @@ impl Saver<'_> {
     }
 
     fn impl_saved_name(&self, ty: TokenStream, ids: Vec<(TokenStream, &SavedName)>) -> TokenStream {
-        let (save, text) = (&self.save, quote!(&'static ::core::primitive::str));
+        let text = quote!(&'static __fsm::str);
         let read = ids.iter().flat_map(|(id, name)| name.read.iter().map(move |it| (it, id)));
         let (names, named): (Vec<_>, Vec<_>) = read.unzip();
         let (ids, written): (Vec<_>, Vec<_>) = ids.iter().map(|(id, it)| (id, &it.written)).unzip();
         quote! {
-            impl #save::SavedName for #ty {
+            impl __fsm::save::SavedName for #ty {
                 const NAMES: &'static [#text] = &[#(#names),*];
                 const NAMED: &'static [Self] = &[#(#named),*];
 

@@ -1,4 +1,4 @@
-//! The keys of timers in a save. They are part of the format, so they must never change.
+//! The keys of timers and hooks in a save. They are part of the format, so they must never change.
 
 use crate::model::{Arm, ArmId, Machine, Place, Route, StateId, Target, Time, Trigger, Value};
 use crate::user_code::{
@@ -13,11 +13,25 @@ pub struct TimerKey {
     pub text: String,
     /// The key that version 0.1 wrote, if that is another: it counted doc comments and some layout.
     pub former: Option<String>,
+    /// String literals.
+    pub aliases: Vec<TokenStream>,
 }
 
 impl Machine {
     pub fn timer_keys(&self) -> BTreeMap<ArmId, TimerKey> {
         self.state_ids().flat_map(|state| timer_keys(self, state)).collect()
+    }
+
+    /// The key of a state's `update` hook among what is owed time.
+    pub fn hook_key(&self, state: StateId) -> String {
+        prefix(self, state) + "update"
+    }
+}
+
+fn prefix(machine: &Machine, state: StateId) -> String {
+    match (&machine.saves, state) {
+        (None, _) | (_, StateId::ROOT) => String::new(),
+        (Some(saves), _) => format!("{}: ", saves.name_of(state).written),
     }
 }
 
@@ -33,7 +47,7 @@ fn timer_keys(machine: &Machine, state: StateId) -> Vec<(ArmId, TimerKey)> {
     let keys = numbered_keys(machine, &arms, without_layout).into_iter();
     keys.map(|(arm, text)| {
         let former = former.get(&arm).filter(|&former| *former != text).cloned();
-        (arm, TimerKey { text, former })
+        (arm, TimerKey { text, former, aliases: machine[arm].aliases.clone() })
     })
     .collect()
 }
@@ -87,10 +101,7 @@ fn is_doc(attribute: &Token) -> bool {
 }
 
 fn key_text(machine: &Machine, arm: &Arm, spelling: Spelling, earlier: usize) -> String {
-    let mut text = match (&machine.saves, arm.state) {
-        (None, _) | (_, StateId::ROOT) => String::new(),
-        (Some(saves), state) => format!("{}: ", saves.name_of(state).written),
-    };
+    let mut text = prefix(machine, arm.state);
     text += if matches!(arm.trigger, Trigger::After(_)) { "after " } else { "every " };
     match arm.time() {
         Some(Time::Literal { text: length, .. }) => text += length,
