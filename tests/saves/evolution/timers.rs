@@ -177,7 +177,7 @@ fn a_timer_that_may_belong_to_a_new_arm_is_an_error_that_names_the_alias() {
 fn the_next_update_arms_a_new_timer_that_needs_the_context() {
     for mut machine in restored::<needs_context::M>(&saved()) {
         assert_eq!(machine.next_deadline(), Some(Duration::ZERO));
-        assert_eq!(json(&machine), json(&saved()));
+        assert_eq!(serde_json::to_value(&machine).unwrap(), serde_json::to_value(saved()).unwrap());
         let mut log = vec!["a", "b"];
         machine.update(Duration::from_secs(1), &mut log);
         assert_eq!(log, ["a", "b", "heal"]);
