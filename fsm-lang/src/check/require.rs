@@ -1,41 +1,204 @@
 //! The properties that users state with `require`.
 
-use super::graph::Graph;
-use super::reach::Reach;
-use super::returning::stranded_leaf;
+use super::clocks::{Moment, moments};
+use super::paths::leading_to;
+use super::search::{Edge, Graph, Premises, Regions, Search, Slice, Stimulus, Subject};
+use super::survey::{Survey, THOROUGH, budget};
 use crate::errors::Errors;
-use crate::model::Property;
+use crate::model::{ArmId, Property, StateId};
 
-pub fn check(graph: &Graph, errors: &mut Errors) {
-    let machine = graph.machine;
-    let start = machine.start();
-    for requirement in &machine.requirements {
-        let goal = machine.name_of(requirement.state);
-        let message = match requirement.property {
-            Property::OnlyAfter(gate) => {
-                let reach = Reach::new(graph, &start, Some(gate));
-                let gate = machine.name_of(gate);
-                reach.contains(requirement.state).then(|| {
-                    let path = reach.path_to(requirement.state);
-                    format!(
-                        "`{goal}` can be reached without passing `{gate}`:\n{path}\n\
-                         lead this path through `{gate}`, or remove one of its arms"
-                    )
-                })
+const TOO_MANY: &str = "this cannot be proved, since the machine has too many combinations of \
+    regions, history, paused states and timers to search; give regions events of their own, split \
+    the machine, or remove the `require`";
+
+pub struct Prover<'a> {
+    pub subject: &'a Subject<'a>,
+    pub regions: &'a Regions<'a>,
+    pub survey: &'a Survey,
+}
+
+/// Why a property does not hold, and the states that this is the whole story of.
+struct Refutation(String, Vec<StateId>);
+
+impl Prover<'_> {
+    /// Returns the states that its errors have blamed.
+    pub fn check(&self, errors: &mut Errors) -> Vec<StateId> {
+        let mut blamed = Vec::new();
+        for requirement in &self.subject.machine.requirements {
+            let verdict = match requirement.property {
+                Property::OnlyAfter(gate) => self.only_after(requirement.state, gate),
+                Property::AlwaysReachable => self.always_reachable(requirement.state),
+            };
+            if let Err(Refutation(message, states)) = verdict {
+                errors.add(requirement.span, message);
+                blamed.extend(states);
             }
-            Property::AlwaysReachable => {
-                let reach = Reach::new(graph, &start, None);
-                stranded_leaf(graph, &reach, requirement.state).map(|leaf| {
-                    let (path, leaf) = (reach.path_to(leaf), machine.name_of(leaf));
-                    format!(
-                        "`{goal}` is not always reachable: no path leads there from `{leaf}`, after\n{path}\n\
-                         add an arm that leads from `{leaf}` towards `{goal}`"
-                    )
-                })
+        }
+        blamed
+    }
+
+    fn search<'s>(&'s self, slice: &'s Slice) -> Search<'s> {
+        let Self { subject, survey, .. } = *self;
+        let premises = Premises { subject, slice, is_anywhere: false, can_tire: survey.can_tire };
+        Search::new(premises, budget(subject, THOROUGH))
+    }
+
+    fn only_after(&self, goal: StateId, gate: StateId) -> Result<(), Refutation> {
+        let machine = self.subject.machine;
+        let slice = self.regions.slice([goal, gate]);
+        let mut search = self.search(&slice);
+        let mut is_broken = false;
+        search.run_from(&self.survey.second_starts, &mut |record| {
+            let first = record.entered.iter().find(|&&it| it == gate || it == goal);
+            is_broken = first.is_some_and(|&it| it != gate);
+            (!is_broken).then_some(first.is_none())
+        });
+        let graph = &search.graph;
+        let breach = graph.edges().find(|(_, edge)| edge.record.entered.contains(&goal));
+        let Some((from, last)) = breach else { return complete(graph) };
+        let path = self.path_text(graph, &[graph.path_to(from), vec![last]].concat(), goal);
+        let (goal, gate) = (machine.name_of(goal), machine.name_of(gate));
+        let message = format!(
+            "`{goal}` can be reached without passing `{gate}`:\n{path}\n\
+             lead this path through `{gate}`, or remove one of its arms"
+        );
+        Err(Refutation(message, Vec::new()))
+    }
+
+    /// A region that a `done` waits for must be able to finish wherever that is the only way.
+    fn always_reachable(&self, goal: StateId) -> Result<(), Refutation> {
+        let mut slices = vec![self.regions.slice([goal])];
+        slices
+            .extend(self.regions.awaited.iter().map(|&region| self.regions.slice([goal, region])));
+        slices.dedup();
+        for slice in slices.iter().rev() {
+            let mut search = self.search(slice);
+            search.run_from(&self.survey.second_starts, &mut |_| Some(true));
+            let graph = &search.graph;
+            complete(graph)?;
+            let moments = moments(self.subject, graph, THOROUGH).ok_or_else(too_many)?;
+            if let Some(stranded) = self.stranded(graph, &moments, slice, goal) {
+                return Err(self.explain(graph, &moments, stranded, goal));
             }
+        }
+        Ok(())
+    }
+
+    /// The first moment at rest from which no path leads to the goal, and that is not exempt.
+    fn stranded(
+        &self,
+        graph: &Graph,
+        moments: &[Moment],
+        slice: &Slice,
+        goal: StateId,
+    ) -> Option<usize> {
+        let machine = self.subject.machine;
+        let config = |moment: usize| &graph.nodes[moments[moment].node].config;
+        let by = |test: &dyn Fn(&Edge) -> bool| {
+            let of = |it: &Moment| {
+                it.edges
+                    .iter()
+                    .filter(|(edge, _)| !edge.record.is_accident && test(edge))
+                    .map(|it| it.1)
+                    .collect()
+            };
+            moments.iter().map(of).collect::<Vec<Vec<usize>>>()
         };
-        if let Some(message) = message {
-            errors.add(requirement.span, message);
+        let is_there =
+            |moment| config(moment).leaves(machine).iter().any(|&it| machine.contains(goal, it));
+        let arrives = leading_to(&by(&|_| true), is_there);
+
+        // A corpse is on its way to the end, if only it is left alone.
+        let unaided = by(&|edge| match edge.stimulus {
+            Stimulus::Timer(timer) => machine[timer].guard.is_none(),
+            Stimulus::Round | Stimulus::Update => !edge.record.was_lucky,
+            _ => false,
+        });
+        let ends = leading_to(&unaided, |moment| config(moment).has_ended(machine));
+        let may_linger = leading_to(&unaided, |moment| !ends[moment]);
+        let is_final = |&leaf: &StateId| {
+            let is_over = |&region: &StateId| {
+                slice.follows(region)
+                    || machine.is_final(region)
+                    || self.regions.awaited.contains(&region)
+            };
+            machine.is_final(leaf)
+                || machine.is_parallel(leaf) && machine.regions(leaf).iter().all(is_over)
+        };
+        let is_stranded = |&it: &usize| {
+            let is_lost = !arrives[it] && may_linger[it] && !config(it).is_settling;
+            is_lost && !config(it).leaves(machine).iter().all(is_final)
+        };
+        (1..moments.len()).find(is_stranded)
+    }
+
+    fn explain(
+        &self,
+        graph: &Graph,
+        moments: &[Moment],
+        stranded: usize,
+        goal: StateId,
+    ) -> Refutation {
+        let machine = self.subject.machine;
+        let origins =
+            std::iter::successors(moments[stranded].origin, |&(from, _)| moments[from].origin);
+        let mut path: Vec<_> = origins.map(|(_, edge)| edge).collect();
+        path.reverse();
+        let mut leaves = graph.nodes[moments[stranded].node].config.leaves(machine);
+        leaves.retain(|&leaf| !machine.is_final(leaf));
+        if leaves.iter().any(|&leaf| !machine.is_parallel(leaf)) {
+            leaves.retain(|&leaf| !machine.is_parallel(leaf));
+        }
+        let mut entered = path.iter().flat_map(|edge| &edge.record.entered);
+        let latest = *entered.rfind(|it| leaves.contains(it)).unwrap_or(&leaves[0]);
+        let names: Vec<_> = leaves.iter().map(|&it| format!("`{}`", machine.name_of(it))).collect();
+        let message = format!(
+            "`{0}` is not always reachable: no path leads there from {1}, after\n{2}\n\
+             add an arm that leads from `{3}` towards `{0}`",
+            machine.name_of(goal),
+            names.join(" with "),
+            self.path_text(graph, &path, StateId::ROOT),
+            machine.name_of(latest)
+        );
+        Refutation(message, [leaves, vec![goal]].concat())
+    }
+
+    /// Such as `start -> A -(on Go)-> B`. Where an edge enters `goal`, it is said to lead there.
+    fn path_text(&self, graph: &Graph, path: &[&Edge], goal: StateId) -> String {
+        let machine = self.subject.machine;
+        let landing = |edge: &Edge, within: StateId| {
+            let leaves = graph.nodes[edge.to].config.leaves(machine).into_iter();
+            let mut inside = leaves.filter(|&leaf| machine.contains(within, leaf));
+            let leaf = inside.clone().find(|&it| !machine.is_parallel(it)).or(inside.next());
+            let is_goal = goal != StateId::ROOT && edge.record.entered.contains(&goal);
+            if is_goal && machine.contains(within, goal) { goal } else { leaf.unwrap_or(within) }
+        };
+        let mut hops: Vec<(ArmId, StateId)> = Vec::new();
+        for edge in path {
+            for &arm in &edge.record.taken {
+                let within = machine.widest_domain(&machine[arm].target);
+                hops.push((arm, landing(edge, within.unwrap_or(machine[arm].state))));
+            }
+        }
+        let region =
+            hops.first().map_or(StateId::ROOT, |it| machine.region_of(machine[it.0].state));
+        let opening = match path[0].stimulus {
+            Stimulus::Build(leaf) => {
+                format!("a second start -> {}", machine.path_text(leaf, &hops))
+            }
+            _ => format!("start -> {}", machine.path_text(landing(path[0], region), &hops)),
+        };
+        match path.iter().any(|edge| edge.record.is_accident) {
+            true => format!("{opening}, if a call on the way is cut short"),
+            false => opening,
         }
     }
+}
+
+fn complete(graph: &Graph) -> Result<(), Refutation> {
+    graph.is_complete.then_some(()).ok_or_else(too_many)
+}
+
+fn too_many() -> Refutation {
+    Refutation(TOO_MANY.to_owned(), Vec::new())
 }

@@ -1,33 +1,53 @@
 //! States that nothing leads to, and events that nothing handles.
 
-use super::graph::Graph;
-use super::reach::Reach;
+use super::shadowed::Shadows;
+use super::survey::Survey;
 use crate::errors::Errors;
-use crate::model::{ArmId, Machine, StateId, Trigger};
+use crate::model::{ArmId, Entry, Machine, StateId, Trigger};
 
-pub fn check_states(graph: &Graph, errors: &mut Errors) {
-    let machine = graph.machine;
-    let start = machine.start();
-    let is_waived = |state: &StateId| machine[*state].waivers.unreachable;
-    if is_waived(&StateId::ROOT) {
-        return;
-    }
-    // A waived state is presumably built or loaded directly, so what it leads to is in use.
-    let leaves =
-        machine.state_ids().filter(is_waived).filter(|&state| machine[state].children.is_empty());
-    let waived: Vec<_> = leaves.map(|leaf| machine.entry_to(leaf)).collect();
-    let mut reach = Reach::new(graph, &start, None);
-    waived.iter().for_each(|entry| reach.also_from(entry));
-
-    let is_outermost = |&state: &StateId| {
-        !reach.contains(state) && machine[state].parent.is_some_and(|parent| reach.contains(parent))
+/// For each state, whether it is reached, or has the benefit of the doubt.
+fn reached(machine: &Machine, survey: &Survey, shadows: &Shadows) -> Vec<bool> {
+    let mut reached = survey.entered.clone();
+    // A shadowed arm is one mistake, or one waiver: its target is not called unreachable too.
+    let is_doubted = |arm: &ArmId| {
+        let state = machine[*arm].state;
+        survey.entered[state.0] && (!shadows[arm.0].is_empty() || !survey.is_sure_of(state))
     };
-    let unreachable: Vec<_> = machine.state_ids().filter(is_outermost).collect();
-    if unreachable.is_empty() {
+    let mut doubted: Vec<_> = machine.arm_ids().filter(is_doubted).collect();
+    let mut suppose = |entry: &Entry, doubted: &mut Vec<ArmId>| {
+        entry.walk(&mut |entry, _| {
+            if !std::mem::replace(&mut reached[entry.state.0], true) {
+                doubted.extend(&machine[entry.state].arms);
+            }
+        });
+    };
+    if !survey.is_sure_of(StateId::ROOT) {
+        suppose(&machine.start(), &mut doubted);
+        survey.second_starts.iter().for_each(|&it| suppose(&machine.entry_to(it), &mut doubted));
+    }
+    while let Some(arm) = doubted.pop() {
+        machine[arm].target.routes().iter().for_each(|route| suppose(&route.entry, &mut doubted));
+    }
+    reached
+}
+
+/// The `blamed` states have an error already.
+pub fn check_states(
+    machine: &Machine,
+    survey: &Survey,
+    shadows: &Shadows,
+    blamed: &[StateId],
+    errors: &mut Errors,
+) {
+    if !survey.entered.contains(&false) {
         return;
     }
-    let arrivals = arrivals(machine, &reach);
-    for state in unreachable {
+    let reached = reached(machine, survey, shadows);
+    let is_outermost = |&state: &StateId| {
+        !reached[state.0] && reached[machine.parent(state).0] && !blamed.contains(&state)
+    };
+    let arrivals = arrivals(machine, &reached);
+    for state in machine.state_ids().filter(is_outermost) {
         let cause = match arrivals[state.0].map(|arm| &machine[arm]) {
             None => {
                 format!("no arm leads to it; add one that ends in `=> {}`", machine.name_of(state))
@@ -35,7 +55,7 @@ pub fn check_states(graph: &Graph, errors: &mut Errors) {
             Some(arm) => {
                 let (trigger, source) = (machine.trigger_text(arm), machine.name_of(arm.state));
                 let obstacle = match (&arm.trigger, arm.in_state) {
-                    _ if !reach.contains(arm.state) => format!("`{source}` is unreachable too"),
+                    _ if !reached[arm.state.0] => format!("`{source}` is unreachable too"),
                     (Trigger::Completed, _) => {
                         format!("`{source}` never reaches its `final` states")
                     }
@@ -57,14 +77,14 @@ pub fn check_states(graph: &Graph, errors: &mut Errors) {
 }
 
 /// For each state, an arm outside it that would enter it: one in a reachable state if possible.
-fn arrivals(machine: &Machine, reach: &Reach) -> Vec<Option<ArmId>> {
+fn arrivals(machine: &Machine, reached: &[bool]) -> Vec<Option<ArmId>> {
     let mut arrivals = vec![None; machine.states.len()];
     for id in machine.arm_ids() {
         let source = machine[id].state;
         for route in machine[id].target.routes() {
             route.entry.walk(&mut |entry, recalled| {
                 let arrival: &mut Option<ArmId> = &mut arrivals[entry.state.0];
-                let is_better = arrival.is_none() || reach.contains(source);
+                let is_better = arrival.is_none() || reached[source.0];
                 if is_better && !recalled && !machine.contains(entry.state, source) {
                     *arrival = Some(id);
                 }

@@ -1,6 +1,6 @@
 //! What is known of an arm without running any user code.
 
-use super::{Arm, EventId, Machine, Place, StateId, Target, Trigger};
+use super::{Arm, EventId, Machine, Place, Raise, StateId, Target, Trigger};
 use crate::user_code::is_true;
 
 impl Machine {
@@ -10,6 +10,14 @@ impl Machine {
             Trigger::AnyEvent => self.event_ids().collect(),
             _ => Vec::new(),
         }
+    }
+
+    pub fn enter_raises(&self, state: StateId) -> &[Raise] {
+        self[state].hooks.enter.as_ref().map_or(&[], |hook| &hook.raises)
+    }
+
+    pub fn exit_raises(&self, state: StateId) -> &[Raise] {
+        self[state].hooks.exit.as_ref().map_or(&[], |hook| &hook.raises)
     }
 
     /// Whether the arm is taken whenever it is tried and its pattern matches.

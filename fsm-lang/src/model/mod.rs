@@ -6,14 +6,12 @@
 mod arm;
 mod build;
 mod certainty;
-mod depth_first;
 mod entering;
 mod entry;
 mod ids;
 mod interrupts;
 mod machine;
 mod names;
-mod raising;
 mod saves;
 mod tree;
 mod waivers;
@@ -25,12 +23,10 @@ pub use arm::*;
 pub use build::build;
 #[cfg(feature = "alloc")]
 pub use build::crowd::*;
-pub use depth_first::*;
 pub use entry::*;
 pub use ids::*;
 pub use machine::*;
 pub use names::*;
-pub use raising::*;
 pub use saves::*;
 pub use waivers::*;
 pub use wording::*;

@@ -6,4 +6,5 @@ pub struct Waivers {
     pub dead_end: bool,
     pub shadowed: bool,
     pub unused_event: bool,
+    pub overflow: bool,
 }

@@ -70,6 +70,8 @@ pub struct Entries {
     pub start: Vec<Op>,
     /// For each leaf of the machine's body: makes it, with its timers armed, and runs no hook.
     pub builders: Vec<(StateId, Vec<Op>)>,
+    /// The same for each leaf inside a region that may be unreachable, which only a save can give.
+    pub loaders: Vec<(StateId, Vec<Op>)>,
     /// What each event does, up to the settling.
     pub events: Vec<Vec<Op>>,
     /// What any event does first.

@@ -42,9 +42,15 @@ fn entries(lowering: &mut Lowering) -> Entries {
     let settle = lowering.settle(&conditions, &follow, dispatch);
     let task = |&state| (state, [&[lowering.task_done(state)], &settle[..]].concat());
     let tasks = code.tasks.keys().map(task).collect();
-    let builder = |leaf| (leaf, lowering.create(machine.entry_to(leaf), false));
+    let mut builder = |leaf| (leaf, lowering.create(machine.entry_to(leaf), false));
+    let is_loaded = |&leaf: &StateId| {
+        machine[leaf].waivers.unreachable
+            && machine[leaf].children.is_empty()
+            && machine.region_of(leaf) != StateId::ROOT
+    };
     Entries {
-        builders: machine.leaves(StateId::ROOT).into_iter().map(builder).collect(),
+        builders: machine.leaves(StateId::ROOT).into_iter().map(&mut builder).collect(),
+        loaders: machine.state_ids().filter(is_loaded).map(builder).collect(),
         start: lowering.create(machine.start(), true),
         handle: lowering.handle(&settle, dispatch),
         update: lowering.update(&conditions, &settle),

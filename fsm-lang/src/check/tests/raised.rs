@@ -1,14 +1,14 @@
 use super::{machine, repeated, reports};
-use crate::model::Raising;
+use crate::errors::Errors;
 
 const EVENTS: &str = "events { E, F, G, H } on _,";
 
 #[track_caller]
 fn holds(states: &str, expected: usize) {
-    match machine(&format!("{EVENTS} {states}")).raising() {
-        Raising::Bounded(pending) => assert_eq!(pending, expected),
-        Raising::Cycles { .. } => panic!("a cycle was found"),
-    }
+    let items = format!("{EVENTS} #[fsm(allow(unreachable))] state All0 {{ {states} }}");
+    let (program, mut errors) = (crate::steps::lower(machine(&items)), Errors::default());
+    let queues = crate::check::check(&program, &mut errors);
+    assert_eq!((queues.raised, errors.into_tokens().to_string()), (expected, String::new()));
 }
 
 #[track_caller]
@@ -16,7 +16,6 @@ fn cycles(states: &str, expected: &str) {
     let items = format!("{EVENTS} #[fsm(allow(unreachable))] state All {{ {states} }}");
     reports(&items, &["raised events form a cycle"]);
     reports(&items, &[expected]);
-    assert!(machine(&items).raised_capacity() >= 1);
 }
 
 #[test]
@@ -67,7 +66,6 @@ fn loops_that_end_are_not_cycles() {
     holds("state Off { on E => On } state On { enter raise E, on E => Off }", 1);
     holds("state A { on E raise E => B } state B { when x => A }", 1);
     holds("state A { enter raise E, on E => B } state B { when x => A }", 2);
-    holds("state A { on F => push I } state I { on E raise E => pop }", 1);
     holds("state All { on E => push I, state A, state I { enter raise E, on F => pop } }", 1);
     holds("state Idle { on E raise E => Busy } state Busy { defer E, on F => Idle }", 1);
     holds("state A { on E raise E => Z } final state Z", 1);

@@ -8,7 +8,7 @@ use crate::syntax::{Attributes, Setting};
 use crate::user_code::{inside, plain, split, stream};
 use proc_macro2::{Delimiter, Ident, TokenStream};
 
-const CHECKS: [&str; 4] = ["unreachable", "dead_end", "shadowed", "unused_event"];
+const CHECKS: [&str; 5] = ["unreachable", "dead_end", "shadowed", "unused_event", "overflow"];
 
 /// What an item's `#[fsm(..)]` asks for.
 pub struct Settings {
@@ -135,13 +135,17 @@ impl Builder<'_> {
             Some("unreachable") => waivers.unreachable = true,
             Some("dead_end") => waivers.dead_end = true,
             Some("shadowed") => waivers.shadowed = true,
+            Some("overflow") => waivers.overflow = true,
             Some(_) => waivers.unused_event = true,
             None => self.machine.graph_is_partial = true,
         }
         let advice = match near {
             Some(name) if check == name => return,
             Some(name) => format!("did you mean `{name}`?"),
-            None => "there are `unreachable`, `dead_end`, `shadowed` and `unused_event`".into(),
+            None => {
+                "there are `unreachable`, `dead_end`, `shadowed`, `unused_event` and `overflow`"
+                    .into()
+            }
         };
         self.errors.add(check.span(), format!("no check named `{check}`; {advice}"));
     }

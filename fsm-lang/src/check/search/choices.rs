@@ -1,23 +1,18 @@
 //! Runs a procedure once for each combination of the choices that it makes.
 
+#[derive(Default)]
 pub struct Choices {
     /// Each choice of the current run, and how many options it had.
     made: Vec<(usize, usize)>,
     position: usize,
-    fuel: usize,
 }
 
 impl Choices {
-    pub fn new(fuel: usize) -> Self {
-        Self { made: Vec::new(), position: 0, fuel }
-    }
-
     /// A number below `options`, or zero.
     pub fn pick(&mut self, options: usize) -> usize {
         if options < 2 {
             return 0;
         }
-        self.spend(1);
         if self.position == self.made.len() {
             self.made.push((0, options));
         }
@@ -25,11 +20,12 @@ impl Choices {
         self.made[self.position - 1].0
     }
 
-    pub fn among<T: Copy>(&mut self, options: &[T]) -> Option<T> {
-        options.get(self.pick(options.len())).copied()
+    /// `true` first.
+    pub fn flip(&mut self) -> bool {
+        self.pick(2) == 0
     }
 
-    /// Prepares the next run. After the last, returns `false` and is ready for another procedure.
+    /// Prepares the next run, if there is one.
     pub fn advance(&mut self) -> bool {
         self.position = 0;
         while let Some((choice, options)) = self.made.pop() {
@@ -39,13 +35,5 @@ impl Choices {
             }
         }
         false
-    }
-
-    pub fn spend(&mut self, work: usize) {
-        self.fuel = self.fuel.saturating_sub(work);
-    }
-
-    pub fn is_exhausted(&self) -> bool {
-        self.fuel == 0
     }
 }

@@ -1,0 +1,104 @@
+//! All that the search knows of a machine between two steps.
+
+use super::raises::RaiseId;
+use crate::model::{ArmId, Machine, StateId};
+
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct Config {
+    /// Sorted, and only those that hold something, so that it does not grow with the machine.
+    cells: Vec<Entry>,
+    pub raised: Vec<RaiseId>,
+    /// The deferred events that were raised. Those from the caller lead nowhere new, since the
+    /// caller could as well send them later.
+    pub waiting: Vec<RaiseId>,
+    /// If not, the machine is at rest between calls.
+    pub is_settling: bool,
+}
+
+/// Something that is known of a state. Each holds a state, or [`NOTHING`].
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Cell {
+    /// The leaf of a region, which keeps it while it is paused.
+    Leaf,
+    /// The leaf that an interrupt has paused.
+    Paused,
+    Spent(ArmId),
+    TaskEnded,
+    Memory,
+    Moved,
+    Stayed(ArmId),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Entry {
+    key: (StateId, Cell),
+    value: StateId,
+}
+
+pub const NOTHING: StateId = StateId::ROOT;
+
+impl Cell {
+    pub fn is_mark(self) -> bool {
+        matches!(self, Self::Moved | Self::Stayed(_))
+    }
+
+    /// Whether it is gone once its state has been left.
+    pub fn ends_with_stay(self) -> bool {
+        !self.is_mark() && self != Self::Memory
+    }
+}
+
+impl Config {
+    pub fn get(&self, state: StateId, cell: Cell) -> Option<StateId> {
+        self.position(state, cell).ok().map(|position| self.cells[position].value)
+    }
+
+    pub fn has(&self, state: StateId, cell: Cell) -> bool {
+        self.position(state, cell).is_ok()
+    }
+
+    pub fn set(&mut self, state: StateId, cell: Cell, value: StateId) {
+        match self.position(state, cell) {
+            Ok(position) => self.cells[position].value = value,
+            Err(position) => self.cells.insert(position, Entry { key: (state, cell), value }),
+        }
+    }
+
+    pub fn forget(&mut self, is_forgotten: impl Fn(StateId, Cell) -> bool) {
+        self.cells.retain(|entry| !is_forgotten(entry.key.0, entry.key.1));
+    }
+
+    /// Whether anything is known of the states.
+    pub fn is_known(&self) -> bool {
+        !self.cells.is_empty()
+    }
+
+    /// Whether the two differ at most in their queues.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.cells == other.cells && self.is_settling == other.is_settling
+    }
+
+    /// The active leaf of each region that is followed, outer regions first.
+    pub fn leaves(&self, machine: &Machine) -> Vec<StateId> {
+        let mut leaves = Vec::from_iter(self.get(StateId::ROOT, Cell::Leaf));
+        let mut visited = 0;
+        while let Some(&leaf) = leaves.get(visited) {
+            leaves.extend(machine.regions(leaf).iter().filter_map(|&it| self.get(it, Cell::Leaf)));
+            visited += 1;
+        }
+        leaves
+    }
+
+    /// The active states of the regions that are followed.
+    pub fn active(&self, machine: &Machine) -> Vec<StateId> {
+        self.leaves(machine).into_iter().flat_map(|leaf| machine.region_path(leaf)).collect()
+    }
+
+    pub fn has_ended(&self, machine: &Machine) -> bool {
+        self.get(StateId::ROOT, Cell::Leaf).is_some_and(|leaf| machine.ends_machine(leaf))
+    }
+
+    fn position(&self, state: StateId, cell: Cell) -> Result<usize, usize> {
+        self.cells.binary_search_by(|entry| entry.key.cmp(&(state, cell)))
+    }
+}

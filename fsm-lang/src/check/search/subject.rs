@@ -1,0 +1,81 @@
+//! A program, with what each search of it looks up often.
+
+use super::raises::Raises;
+use crate::lists::sorted_set;
+use crate::model::{Arm, ArmId, EventId, Machine, StateId, Target, Trigger};
+use crate::program::{FunctionId, HookKind, Op, Operand, Program, Var, each_op};
+use crate::user_code::is_true;
+use std::collections::BTreeMap;
+
+pub struct Subject<'p> {
+    pub program: &'p Program,
+    pub machine: &'p Machine,
+    pub raises: Raises<'p>,
+    /// For each state, the leaves of its region that lie in it.
+    pub leaves: Vec<Vec<StateId>>,
+    /// For each state, the events that it has arms for.
+    pub events: Vec<Vec<EventId>>,
+    /// What each timer does when it is due. Those that change nothing are left out.
+    pub firings: BTreeMap<ArmId, &'p [Op]>,
+    /// The events that are both raised and deferred.
+    pub replayable: Vec<EventId>,
+    pub exits_raise: bool,
+    /// Whether a call can stop midway, by an error or by being dropped.
+    pub can_stop: bool,
+}
+
+impl<'p> Subject<'p> {
+    pub fn new(program: &'p Program) -> Self {
+        let machine = &program.machine;
+        let raises = Raises::new(program);
+        let events = |state: StateId| {
+            let arms = machine[state].arms.iter();
+            sorted_set(arms.flat_map(|&arm| machine.events_of(&machine[arm])).collect())
+        };
+        let waiting = raises.all().filter(|&it| raises[it].can_wait);
+        Self {
+            program,
+            machine,
+            leaves: machine.state_ids().map(|state| machine.leaves(state)).collect(),
+            events: machine.state_ids().map(events).collect(),
+            firings: firings(program),
+            replayable: sorted_set(waiting.map(|it| raises[it].raise.event).collect()),
+            exits_raise: raises
+                .all()
+                .any(|it| matches!(raises[it].function, FunctionId::Hook(_, HookKind::Exit))),
+            can_stop: program.code.functions.values().any(|it| it.can_fail || it.is_async)
+                || !program.code.tasks.is_empty(),
+            raises,
+        }
+    }
+}
+
+/// Whether the arm fires by itself. `when true` is the one guard that the checks read.
+pub fn is_forced(arm: &Arm) -> bool {
+    match (&arm.trigger, &arm.guard) {
+        (Trigger::When, Some(guard)) => is_true(guard),
+        (trigger, guard) => matches!(trigger, Trigger::Completed) && guard.is_none(),
+    }
+}
+
+/// Whether the search can tell that the arm was taken.
+pub fn has_effect(arm: &Arm) -> bool {
+    !matches!(arm.target, Target::Stay) || !arm.raises.is_empty()
+}
+
+fn firings(program: &Program) -> BTreeMap<ArmId, &[Op]> {
+    let mut firings = BTreeMap::new();
+    for step in program.steps.iter().filter(|_| !program.layout.timers.is_empty()) {
+        each_op(&step.ops, &mut |op| {
+            let Op::ByVar(Var::Due, cases) = op else { return };
+            for (due, ops) in cases {
+                if let Operand::Timer(timer) = *due
+                    && has_effect(&program.machine[timer])
+                {
+                    firings.insert(timer, &ops[..]);
+                }
+            }
+        });
+    }
+    firings
+}
