@@ -3,7 +3,7 @@
 //! Each configuration is paired with bounds on the differences between the times that its timers
 //! have left. An event can come at any moment, and any other timer can fire at any moment.
 
-use super::search::{Edge, Graph, Stimulus, Subject, running_timers};
+use super::search::{Edge, Graph, Node, Stimulus, Subject};
 use crate::model::ArmId;
 use crate::program::{Length, Op, each_op};
 use std::collections::BTreeMap;
@@ -32,6 +32,7 @@ struct Clock {
     rank: usize,
     timer: ArmId,
     length: i128,
+    is_paused: bool,
 }
 
 /// The first moment is that of the graph's first node. `None` if it takes more than the budget.
@@ -82,33 +83,48 @@ pub fn moments<'g>(
     Some(moments)
 }
 
-/// For each node, its running timers of literal length. One of zero waits for the next `update`,
+/// For each node, its timers of literal length that can change anything. One of zero waits for the next `update`,
 /// so any other can overtake it.
 fn clocks(subject: &Subject, graph: &Graph) -> Vec<Vec<Clock>> {
     let program = subject.program;
     let mut all = BTreeMap::new();
     each_op(&program.entries.deadlines, &mut |op| {
         if let Op::Timer(timer, _) = *op
+            && subject.firings.contains_key(&timer)
             && let Length::Literal { nanos: nanos @ 1.. } = program.layout.timers[&timer].length
         {
-            all.insert(timer, Clock { rank: all.len(), timer, length: nanos.into() });
+            all.insert(
+                timer,
+                Clock { rank: all.len(), timer, length: nanos.into(), is_paused: false },
+            );
         }
     });
-    let of = |config| {
-        running_timers(subject, config).iter().filter_map(|it| all.get(it).copied()).collect()
+    let machine = subject.machine;
+    let of = |node: &Node| {
+        let active = node.config.active(machine);
+        let clock = |timer: ArmId| {
+            Some(Clock { is_paused: !active.contains(&machine[timer].state), ..*all.get(&timer)? })
+        };
+        node.config
+            .timers(machine, &node.config.present(machine))
+            .into_iter()
+            .filter_map(clock)
+            .collect()
     };
-    graph.nodes.iter().map(|node| of(&node.config)).collect()
+    graph.nodes.iter().map(|node| if all.len() < 2 { Vec::new() } else { of(node) }).collect()
 }
 
 /// Lets time pass up to the stimulus. Returns whether that can come before any other timer.
 fn wait(zone: &mut Zone, clocks: &[Clock], stimulus: Stimulus) -> bool {
-    zone[0].fill(0);
-    if let Some(due) = clocks.iter().position(|it| stimulus == Stimulus::Timer(it.timer)) {
-        zone[due + 1][0] = 0;
-        for (position, other) in clocks.iter().enumerate() {
-            zone[0][position + 1] = -i128::from(other.rank < clocks[due].rank);
+    let due = clocks.iter().position(|it| stimulus == Stimulus::Timer(it.timer));
+    for (running, clock) in (1..).zip(clocks).filter(|(_, clock)| !clock.is_paused) {
+        let wins_tie = due.is_some_and(|due| clock.rank < clocks[due].rank);
+        zone[0][running] = -i128::from(wins_tie);
+        for (paused, _) in (1..).zip(clocks).filter(|(_, clock)| clock.is_paused) {
+            zone[paused][running] = zone[paused][0];
         }
     }
+    due.into_iter().for_each(|due| zone[due + 1][0] = 0);
     for via in 0..zone.len() {
         for a in 0..zone.len() {
             for b in 0..zone.len() {
@@ -121,23 +137,18 @@ fn wait(zone: &mut Zone, clocks: &[Clock], stimulus: Stimulus) -> bool {
 
 /// The zone for the timers that run after an edge.
 fn rearm(subject: &Subject, zone: &Zone, before: &[Clock], after: &[Clock], edge: &Edge) -> Zone {
-    // Each as an earlier position, and the least and the most that it has left beyond that one.
+    // Each as an earlier position, and the time that it has left beyond that one.
     let source = |clock: &Clock| {
         let is_armed = edge.stimulus == Stimulus::Timer(clock.timer)
             || edge.record.entered.contains(&subject.machine[clock.timer].state);
-        match before.iter().position(|it| it.timer == clock.timer) {
-            _ if is_armed => (0, clock.length, clock.length),
-            Some(position) => (position + 1, 0, 0),
-            // It was paused.
-            None => (0, 0, clock.length),
-        }
+        let earlier = before.iter().position(|it| it.timer == clock.timer).filter(|_| !is_armed);
+        earlier.map_or((0, clock.length), |position| (position + 1, 0))
     };
-    let sources: Vec<_> = [(0, 0, 0)].into_iter().chain(after.iter().map(source)).collect();
-    let bound = |a: usize, b: usize| {
-        let ((first, _, most), (second, least, _)) = (sources[a], sources[b]);
-        if a == b { 0 } else { zone[first][second] + most - least }
+    let sources: Vec<_> = [(0, 0)].into_iter().chain(after.iter().map(source)).collect();
+    let row = |&(a, more): &(usize, i128)| {
+        sources.iter().map(|&(b, less)| zone[a][b] + more - less).collect()
     };
-    (0..sources.len()).map(|a| (0..sources.len()).map(|b| bound(a, b)).collect()).collect()
+    sources.iter().map(row).collect()
 }
 
 /// Gives up each bound that the other zone passes. Returns whether there was one.

@@ -59,7 +59,7 @@ pub fn check(
         !lively[leaf.0] && !machine.is_final(leaf) && !arms.any(|&arm| can_act(&machine[arm]))
     };
     let mut stuck: Vec<_> =
-        machine.state_ids().map(|it| !survey.is_sure_of(it) && is_bare(it)).collect();
+        machine.state_ids().map(|it| !survey.is_sure[it.0] && is_bare(it)).collect();
     for (_, graph) in &survey.parts {
         for node in graph.nodes.iter().filter(|it| it.is_explored && !it.config.is_settling) {
             let leaves = node.config.leaves(machine);

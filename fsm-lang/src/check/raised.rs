@@ -5,12 +5,14 @@ use super::paths::{components, cycles};
 use super::search::{Edge, Graph, MAX_RAISED, Premises, RaiseId, Search, Stimulus, Subject};
 use super::survey::{QUICK, THOROUGH, budget};
 use crate::errors::Errors;
-use crate::model::{ArmId, abridged};
+use crate::model::{ArmId, Target, abridged};
 use crate::program::FunctionId;
 use std::collections::BTreeSet;
 
 const REMEDY: &str = "a guard does not help, since the compiler cannot see when it fails; remove \
     a `raise`, or repeat with a timer such as `after 0s`";
+const POP_REMEDY: &str = "`pop` stays if nothing is paused, as after `in_*` or a load; raise an \
+    event that the interrupt does not take, or remove the `raise`";
 
 /// The length of the queue, or `None` after an error.
 pub fn check(premises: Premises, errors: &mut Errors) -> Option<usize> {
@@ -64,10 +66,8 @@ pub fn check(premises: Premises, errors: &mut Errors) -> Option<usize> {
 
 /// The ways for a call to come back to where it was, and to do so for ever.
 fn closed_cycles<'g>(subject: &Subject, graph: &'g Graph) -> Vec<Vec<&'g Edge>> {
-    let goes_on = |edge: &Edge| {
-        let is_pending = !graph.nodes[edge.to].config.raised.is_empty();
-        edge.stimulus == Stimulus::Round && (is_pending || graph.nodes[edge.to].config.is_known())
-    };
+    let goes_on =
+        |edge: &Edge| edge.stimulus == Stimulus::Round && graph.nodes[edge.to].config.is_settling;
     // Marks and the budget of choices run out, unless a replay begins a new settling.
     let is_free = |edge: &Edge| {
         goes_on(edge)
@@ -166,10 +166,14 @@ fn report_cycles(subject: &Subject, cycles: Vec<Vec<&Edge>>, errors: &mut Errors
             abridged(links.iter().map(|&link| link_text(subject, link)).collect()).join("\n");
         let span =
             raises.first().map_or(subject.machine.name.span(), |&it| subject.raises[it].raise.span);
-        errors.add(
-            span,
-            format!("raised events form a cycle, so a call might never return:\n{lines}\n{REMEDY}"),
-        );
+        let pops = |link: &Link| {
+            let targets = subject.machine[link.0].target.branches();
+            targets.iter().any(|target| matches!(target, Target::Pop { .. }))
+        };
+        let remedy = if links.iter().any(pops) { POP_REMEDY } else { REMEDY };
+        let message =
+            format!("raised events form a cycle, so a call might never return:\n{lines}\n{remedy}");
+        errors.add(span, message);
         blamed.extend(raises);
     }
 }

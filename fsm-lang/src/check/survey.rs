@@ -13,10 +13,13 @@ const FOR_EACH_ITEM: usize = 200;
 /// The transitions that the choices of one settling can make.
 const MOST_CHOICES: usize = 1_000;
 
+#[derive(Default)]
 pub struct Survey {
     pub parts: Vec<(Slice, Graph)>,
-    /// For each state, whether every part that follows it has entered it.
+    /// For each state, whether a path enters it.
     pub entered: Vec<bool>,
+    /// For each state, whether some part that follows it was searched to its end.
+    pub is_sure: Vec<bool>,
     /// The leaves that no path enters, and that are allowed to be unreachable.
     pub second_starts: Vec<StateId>,
     /// Whether the choices of a settling can spend their budget.
@@ -31,9 +34,7 @@ impl Survey {
     /// Unless it `is_exhaustive`, it stops once every state has been entered.
     pub fn new(subject: &Subject, regions: &Regions, is_exhaustive: bool) -> Self {
         let machine = subject.machine;
-        let parts = Vec::new();
-        let mut survey =
-            Self { parts, entered: Vec::new(), second_starts: Vec::new(), can_tire: false };
+        let mut survey = Self::default();
         survey.search(subject, regions, is_exhaustive);
         let is_second_start = |&leaf: &StateId| {
             let is_leaf = machine[leaf].children.is_empty();
@@ -54,7 +55,8 @@ impl Survey {
         let machine = subject.machine;
         let slices = regions.slices();
         let mut budget = budget(subject, QUICK);
-        self.entered = vec![true; machine.states.len()];
+        self.entered = vec![false; machine.states.len()];
+        self.is_sure = self.entered.clone();
         self.parts.clear();
         for (position, slice) in slices.iter().enumerate() {
             // Each part may spend half of what is left, so that none starves the others.
@@ -70,17 +72,23 @@ impl Survey {
                 (is_exhaustive || missing > 0).then_some(true)
             });
             budget -= share - search.budget;
-            self.entered
-                .iter_mut()
-                .zip(is_missing)
-                .for_each(|(entered, missing)| *entered &= !missing);
+            self.note(slice, &is_missing, search.graph.is_complete);
             self.parts.push((slice.clone(), search.graph));
         }
     }
 
-    /// Whether what is known of the state is all that there is to know.
-    pub fn is_sure_of(&self, state: StateId) -> bool {
-        self.parts.iter().all(|(slice, graph)| graph.is_complete || !slice.follows(state))
+    /// A part that is complete rules out what it has not entered, and one that is not rules out nothing.
+    fn note(&mut self, slice: &Slice, is_missing: &[bool], is_complete: bool) {
+        for state in (0..is_missing.len()).filter(|&it| slice.follows(StateId(it))) {
+            let (known, found) = (self.entered[state], !is_missing[state]);
+            self.entered[state] = match (self.is_sure[state], is_complete) {
+                (true, true) => known && found,
+                (true, false) => known,
+                (false, true) => found,
+                (false, false) => known || found,
+            };
+            self.is_sure[state] |= is_complete;
+        }
     }
 }
 

@@ -4,31 +4,67 @@ use super::shadowed::Shadows;
 use super::survey::Survey;
 use crate::errors::Errors;
 use crate::model::{ArmId, Entry, Machine, StateId, Trigger};
+use std::collections::BTreeSet;
 
 /// For each state, whether it is reached, or has the benefit of the doubt.
 fn reached(machine: &Machine, survey: &Survey, shadows: &Shadows) -> Vec<bool> {
     let mut reached = survey.entered.clone();
-    // A shadowed arm is one mistake, or one waiver: its target is not called unreachable too.
-    let is_doubted = |arm: &ArmId| {
-        let state = machine[*arm].state;
-        survey.entered[state.0] && (!shadows[arm.0].is_empty() || !survey.is_sure_of(state))
+    let own_arms = |reached: &[bool]| {
+        machine.arm_ids().filter(|&it| reached[machine[it].state.0]).collect::<Vec<_>>()
     };
-    let mut doubted: Vec<_> = machine.arm_ids().filter(is_doubted).collect();
-    let mut suppose = |entry: &Entry, doubted: &mut Vec<ArmId>| {
-        entry.walk(&mut |entry, _| {
-            if !std::mem::replace(&mut reached[entry.state.0], true) {
-                doubted.extend(&machine[entry.state].arms);
+    // Past the budget, any arm may be taken.
+    if survey.is_sure.contains(&false) {
+        let starts: Vec<_> = survey
+            .second_starts
+            .iter()
+            .map(|&it| machine.entry_to(it))
+            .chain([machine.start()])
+            .collect();
+        let ways = own_arms(&reached)
+            .into_iter()
+            .flat_map(|it| entries_of(machine, it))
+            .chain(&starts)
+            .collect();
+        spread(machine, &mut reached, ways, &survey.is_sure);
+    }
+    // A shadowed arm is one mistake, or one waiver: its target is not called unreachable too. Nor
+    // is that of an arm which raised events forestall, since a panic drops those.
+    let nodes = survey.parts.iter().flat_map(|(_, graph)| &graph.nodes);
+    let hurried =
+        nodes.filter(|it| !it.config.raised.is_empty()).flat_map(|it| it.config.leaves(machine));
+    let hurried: BTreeSet<_> = hurried.collect();
+    let is_excused = |&arm: &ArmId| {
+        let waits = !matches!(machine[arm].trigger, Trigger::When | Trigger::Completed);
+        !shadows[arm.0].is_empty() || waits && hurried.contains(&machine[arm].state)
+    };
+    let ways = own_arms(&reached)
+        .into_iter()
+        .filter(is_excused)
+        .flat_map(|it| entries_of(machine, it))
+        .collect();
+    spread(machine, &mut reached, ways, &survey.entered);
+    reached
+}
+
+fn entries_of(machine: &Machine, arm: ArmId) -> impl Iterator<Item = &Entry> {
+    machine[arm].target.routes().into_iter().map(|route| &route.entry)
+}
+
+/// Adds the states of the entries, and whatever their arms lead to, apart from those that are known.
+fn spread<'m>(
+    machine: &'m Machine,
+    reached: &mut [bool],
+    mut entries: Vec<&'m Entry>,
+    is_known: &[bool],
+) {
+    while let Some(entry) = entries.pop() {
+        entry.walk(&mut |&Entry { state, .. }, _| {
+            if !is_known[state.0] && !std::mem::replace(&mut reached[state.0], true) {
+                entries
+                    .extend(machine[state].arms.iter().flat_map(|&arm| entries_of(machine, arm)));
             }
         });
-    };
-    if !survey.is_sure_of(StateId::ROOT) {
-        suppose(&machine.start(), &mut doubted);
-        survey.second_starts.iter().for_each(|&it| suppose(&machine.entry_to(it), &mut doubted));
     }
-    while let Some(arm) = doubted.pop() {
-        machine[arm].target.routes().iter().for_each(|route| suppose(&route.entry, &mut doubted));
-    }
-    reached
 }
 
 /// The `blamed` states have an error already.

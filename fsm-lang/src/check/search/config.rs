@@ -1,6 +1,7 @@
 //! All that the search knows of a machine between two steps.
 
 use super::raises::RaiseId;
+use crate::lists::sorted_set;
 use crate::model::{ArmId, Machine, StateId};
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -68,11 +69,6 @@ impl Config {
         self.cells.retain(|entry| !is_forgotten(entry.key.0, entry.key.1));
     }
 
-    /// Whether anything is known of the states.
-    pub fn is_known(&self) -> bool {
-        !self.cells.is_empty()
-    }
-
     /// Whether the two differ at most in their queues.
     pub fn is_like(&self, other: &Self) -> bool {
         self.cells == other.cells && self.is_settling == other.is_settling
@@ -92,6 +88,21 @@ impl Config {
     /// The active states of the regions that are followed.
     pub fn active(&self, machine: &Machine) -> Vec<StateId> {
         self.leaves(machine).into_iter().flat_map(|leaf| machine.region_path(leaf)).collect()
+    }
+
+    /// The states that are active or paused, in document order.
+    pub fn present(&self, machine: &Machine) -> Vec<StateId> {
+        let leaves = self.cells.iter().filter(|it| matches!(it.key.1, Cell::Leaf | Cell::Paused));
+        sorted_set(leaves.flat_map(|leaf| machine.outwards(leaf.value)).collect())
+    }
+
+    /// The timers of these states that are not spent.
+    pub fn timers(&self, machine: &Machine, states: &[StateId]) -> Vec<ArmId> {
+        let arms = states.iter().flat_map(|&state| machine[state].arms.iter().copied());
+        let is_left = |&arm: &ArmId| {
+            machine[arm].time().is_some() && !self.has(machine[arm].state, Cell::Spent(arm))
+        };
+        arms.filter(is_left).collect()
     }
 
     pub fn has_ended(&self, machine: &Machine) -> bool {

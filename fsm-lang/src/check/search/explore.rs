@@ -2,7 +2,7 @@
 
 use super::choices::Choices;
 use super::config::{Cell, Config};
-use super::graph::{Edge, Graph, Node, Stimulus, running_timers};
+use super::graph::{Edge, Graph, Node, Stimulus};
 use super::raises::RaiseId;
 use super::run::{Run, Stop};
 use super::subject::{Subject, has_effect, is_forced};
@@ -82,7 +82,8 @@ impl<'a> Search<'a> {
         self.graph.is_complete = sorted_set(openings).into_iter().all(|(stimulus, state)| {
             let mut has_budget = self.apply(0, stimulus, state, goes_on);
             while has_budget && let Some(node) = self.unexplored.pop_back() {
-                has_budget = self.apply(node, Stimulus::Round, None, goes_on);
+                let is_over = !self.graph.nodes[node].config.is_settling;
+                has_budget = is_over || self.apply(node, Stimulus::Round, None, goes_on);
             }
             has_budget
         });
@@ -102,12 +103,13 @@ impl<'a> Search<'a> {
         }
         let active = config.active(machine);
         let events = active.iter().flat_map(|state| subject.events[state.0].iter().copied());
+        let timers = config.timers(machine, &active).into_iter();
         let has_task = |state: &&StateId| {
             program.code.tasks.contains_key(state) && !config.has(**state, Cell::TaskEnded)
         };
         let settles = program.entries.update.is_some() && !program.entries.settle.is_empty();
         (sorted_set(events.collect()).into_iter().map(Stimulus::Event))
-            .chain(running_timers(subject, config).into_iter().map(Stimulus::Timer))
+            .chain(timers.filter(|it| subject.firings.contains_key(it)).map(Stimulus::Timer))
             .chain(active.iter().filter(has_task).copied().map(Stimulus::Task))
             .chain(settles.then_some(Stimulus::Update))
             .collect()
@@ -153,7 +155,7 @@ impl<'a> Search<'a> {
         if let Some(raise) = record.deferred.filter(|_| !self.premises.is_anywhere) {
             self.keep_waiting(from, &mut config, raise);
         }
-        if config.raised.is_empty() {
+        if config.raised.is_empty() && stimulus != Stimulus::Update {
             self.simplify(&mut config);
         }
         let nodes = &mut self.graph.nodes;
@@ -196,7 +198,6 @@ impl<'a> Search<'a> {
         if self.premises.is_anywhere && (replayable.is_empty() || !config.is_settling) {
             // The rest is like an `update` that opens anywhere.
             *config = Config::default();
-            config.is_settling = true;
         }
         // A guard that is not asked again might as well fail, and be asked in the next `update`.
         config.forget(|state, cell| match cell {

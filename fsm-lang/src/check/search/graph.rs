@@ -1,8 +1,7 @@
 //! What a search has found.
 
-use super::config::{Cell, Config};
+use super::config::Config;
 use super::raises::RaiseId;
-use super::subject::Subject;
 use super::walker::Record;
 use crate::model::{ArmId, EventId, StateId};
 use std::collections::BTreeSet;
@@ -70,15 +69,4 @@ impl Graph {
         path.reverse();
         path
     }
-}
-
-/// The timers that are running, of those that can change anything.
-pub fn running_timers(subject: &Subject, config: &Config) -> Vec<ArmId> {
-    let machine = subject.machine;
-    let states = if subject.firings.is_empty() { Vec::new() } else { config.active(machine) };
-    let arms = states.into_iter().flat_map(|state| machine[state].arms.iter().copied());
-    let is_running = |arm: &ArmId| {
-        subject.firings.contains_key(arm) && !config.has(machine[*arm].state, Cell::Spent(*arm))
-    };
-    arms.filter(is_running).collect()
 }

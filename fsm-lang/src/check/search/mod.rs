@@ -11,7 +11,7 @@ mod subject;
 mod walker;
 
 pub use explore::{MAX_RAISED, Search};
-pub use graph::{Edge, Graph, Stimulus, running_timers};
+pub use graph::{Edge, Graph, Node, Stimulus};
 pub use raises::RaiseId;
 pub use regions::{Regions, Slice, owner};
 pub use subject::{Subject, is_forced};

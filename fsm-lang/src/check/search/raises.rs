@@ -84,7 +84,11 @@ impl Site<'_> {
         let refuses = |(pattern, value): (&Pattern, &Option<Constant>)| match pattern {
             Pattern::Other { tokens, can_refuse: true } => {
                 let value = value.as_ref()?;
-                any(text(tokens).split(" | ").map(|it| value.matches(it))).map(|it| !it)
+                let pattern = text(tokens);
+                if pattern.contains('|') && pattern.contains(['(', '[', '{']) {
+                    return None;
+                }
+                any(pattern.split(" | ").map(|it| value.matches(it))).map(|it| !it)
             }
             _ => Some(false),
         };

@@ -98,6 +98,18 @@ impl<'a, 'c> Walker<'a, 'c> {
         self.config.get(interrupt, Cell::Paused).filter(|&leaf| leaf != NOTHING)
     }
 
+    /// Whether a state is active, in an active region or in one inside it.
+    fn is_active(&mut self, region: StateId, state: StateId) -> bool {
+        let machine = self.premises.subject.machine;
+        if !self.follows(region) {
+            return *self.record.others_finished.get_or_insert_with(|| self.choices.flip());
+        }
+        let leaf = self.leaf(region);
+        machine.contains(state, leaf)
+            || machine.encloses(leaf, state)
+                && self.is_active(machine.child_holding(leaf, state), state)
+    }
+
     fn is_paused(&mut self, interrupt: StateId) -> bool {
         let machine = self.premises.subject.machine;
         let group = machine.parent(interrupt);
@@ -120,12 +132,7 @@ impl<'a, 'c> Walker<'a, 'c> {
             Condition::Not(ref inner) => !self.holds(inner),
             Condition::All(ref parts) => parts.iter().all(|part| self.holds(part)),
             Condition::Any(ref parts) => parts.iter().any(|part| self.holds(part)),
-            Condition::Active { region, state } if self.follows(region) => {
-                self.premises.subject.machine.contains(state, self.leaf(region))
-            }
-            Condition::Active { .. } => {
-                *self.record.others_finished.get_or_insert_with(|| self.choices.flip())
-            }
+            Condition::Active { region, state } => self.is_active(region, state),
             Condition::Paused(it) => self.follows(it) && self.is_paused(it),
             Condition::HasPaused(it) => self.follows(it) && self.paused_by(it).is_some(),
             Condition::Is(var, ref operand) => self.var(var) == self.value(operand),
@@ -133,7 +140,9 @@ impl<'a, 'c> Walker<'a, 'c> {
                 self.cell_of(mark).is_some_and(|(it, cell)| self.config.has(it, cell))
             }
             Condition::MayChoose => {
-                self.record.is_accident |= self.premises.can_tire && !self.choices.flip();
+                let record = &mut self.record;
+                record.is_accident =
+                    record.is_accident || self.premises.can_tire && !self.choices.flip();
                 !self.record.is_accident
             }
             // Only the frame of an `update` asks these, and the search stands in for that.

@@ -95,6 +95,9 @@ fn unconditional_cycles() {
     }
     accepts("state G { done => Last, final state First, final state Last }");
     accepts("state A { when x => B } state B { when true => A }");
+    accepts("state A { when x => Z, when true => A } final state Z");
+    reports("when x => Z, state A { when true => A } final state Z", &["form a cycle"]);
+    reports("state G { when true => G, state A }", &["form a cycle"]);
     accepts("state A { when true => match x { 0 => A, _ => Z } } final state Z");
     accepts("state G { when true => B, state A, state B }");
     accepts("events { E } state G { done => G, state A { on E => F } final state F }");

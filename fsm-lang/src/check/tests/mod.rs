@@ -1,6 +1,7 @@
 //! Each check on both sides of its line. The wording is pinned by the cases in `tests/ui`.
 
 mod arms;
+mod proofs;
 mod raised;
 mod states;
 

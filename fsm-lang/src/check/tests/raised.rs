@@ -127,3 +127,89 @@ fn the_limit_on_pending_events() {
     reports(&items(64), &[]);
     reports(&items(65), &["more than 64"]);
 }
+
+#[test]
+fn a_pop_may_find_nothing_paused() {
+    cycles("state A { on F => push I } state I { on E raise E => pop }", "`pop` stays");
+    holds("state A { on F => push I } state I { on E raise G => pop }", 1);
+    holds(
+        "state A { on H => push I } state I { on E raise F raise F => pop, on F raise G raise G }",
+        4,
+    );
+}
+
+#[test]
+fn a_literal_value_meets_only_the_patterns_that_match_it() {
+    let items = |pattern, value| {
+        format!(
+            "events {{ Set(to: T) }} state A {{ on Set({pattern}) raise Set({value}), on Set }}"
+        )
+    };
+    for (pattern, value) in [
+        ("true", "false"),
+        ("1 | 2", "3"),
+        ("1..=9", "0"),
+        ("0..", "-1"),
+        ("Some(n)", "None"),
+        ("Err(_)", "Ok(1)"),
+        ("\"a\"", "\"b\""),
+    ] {
+        reports(&items(pattern, value), &[]);
+    }
+    for (pattern, value) in [
+        ("true", "true"),
+        ("true", "!false"),
+        ("16", "0x10"),
+        ("1_0", "10"),
+        ("1..=9", "9"),
+        ("ONE", "1"),
+        ("Some(1)", "Some(x)"),
+        ("Some(1)", "Ok(1).ok()"),
+        ("Some(1 | 2)", "Some(2)"),
+        ("'a'", "'\\x61'"),
+        ("'a'..='z'", "'b'"),
+    ] {
+        reports(&items(pattern, value), &["form a cycle"]);
+    }
+}
+
+#[test]
+fn a_loop_through_a_choice_ends_but_must_not_pile_up() {
+    let items = "events { E } on E, state A { when x RAISE => A, when true => Z } final state Z";
+    reports(&items.replace("RAISE", ""), &[]);
+    reports(&items.replace("RAISE", "raise E"), &["more than 64"]);
+    holds(
+        "state Route { when x => Ask, when true => Z } state Ask { enter raise E, on E => Route } state Z",
+        1,
+    );
+}
+
+#[test]
+fn a_replay_refills_the_budget_of_choices() {
+    cycles(
+        "state Route { when x raise E => Wait, when true => Z } state Z,
+        state Wait { on E if y => Route, defer E }",
+        "`when x` in `Route`",
+    );
+    reports("events { E } when x raise E, on E if y, defer E, state A", &["form a cycle"]);
+}
+
+#[test]
+fn raised_events_have_room_among_the_deferred() {
+    let room = |states: &str| {
+        let program = crate::steps::lower(machine(&format!("{EVENTS} {states}")));
+        let mut errors = Errors::default();
+        let room = crate::check::check(&program, &mut errors).raised_and_deferred;
+        (errors.count() == 0).then_some(room)
+    };
+    let states = |raises| {
+        format!("state A {{ on F => B }} state B {{ enter {raises}, defer E, on G => A }}")
+    };
+    assert_eq!(room(&states("raise H")), Some(0));
+    assert_eq!(room(&states("raise E")), Some(1));
+    assert_eq!(room(&states("raise E raise E raise E")), Some(3));
+    let piling = "state A { on F => B } state B { defer E, on G => A, on H raise E }";
+    reports(&format!("{EVENTS} {piling}"), &["again and again before any is taken"]);
+    assert!(room(&piling.replace("on H", "#[fsm(allow(overflow))] on H")).is_some());
+    assert_eq!(room(&states("raise E").replace("on F", "on E if x, defer E, on F")), None);
+}

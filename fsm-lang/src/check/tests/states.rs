@@ -190,7 +190,7 @@ fn one_region_can_lead_out_for_all_but_done_needs_each() {
     accepts(items);
     let trapped = items.replace("on F => C", "on F");
     reports(&trapped, &["from `Trap`"]);
-    accepts(&trapped.replace("state L {", "state L { on F => A,"));
+    accepts(&trapped.replace("state L {", "state L { after 1s => A,"));
 }
 
 #[test]
@@ -211,4 +211,29 @@ fn the_limit_on_pairs() {
         states(256)
     ));
     reports(&format!("events {{ {events} }} on _, {}", states(257)), &["65792 pairs"]);
+}
+
+#[test]
+fn an_arm_that_cannot_apply_does_not_save_a_dead_end() {
+    for (states, obstacle) in [
+        ("on E => push B, state A, state B", "passed over"),
+        ("state A { after 1s => push I } state I { on E => pop }", "fired already"),
+        ("on E => B, state A, state B { defer E }", "is deferred"),
+        (
+            "parallel state P { state L { on E in A } state R { state A { after 1s => F } final state F } }",
+            "`A` may never be active again",
+        ),
+    ] {
+        reports(&format!("events {{ E }} {states}"), &[obstacle]);
+    }
+    accepts("state A { after 1s do {} }");
+}
+
+#[test]
+fn done_sees_into_nested_regions() {
+    accepts(
+        "events { E } parallel state P { done => Z, final state F,
+            parallel state Q { final state G, state R { state A { on E => H } final state H } } }
+        final state Z",
+    );
 }
