@@ -50,9 +50,6 @@ pub fn check(
     blamed: &[StateId],
     errors: &mut Errors,
 ) {
-    if !machine.state_ids().any(|state| is_suspect(machine, lively, state)) {
-        return;
-    }
     // Past the budget, only a leaf with no arm at all is known to be one.
     let is_bare = |leaf: StateId| {
         let mut arms = machine.outwards(leaf).flat_map(|state| &machine[state].arms);
@@ -60,7 +57,7 @@ pub fn check(
     };
     let mut stuck: Vec<_> =
         machine.state_ids().map(|it| !survey.is_sure[it.0] && is_bare(it)).collect();
-    for (_, graph) in &survey.parts {
+    for graph in &survey.graphs {
         for node in graph.nodes.iter().filter(|it| it.is_explored && !it.config.is_settling) {
             let leaves = node.config.leaves(machine);
             let moves = |edge| leads_to_action(machine, graph, edge);

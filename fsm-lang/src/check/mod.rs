@@ -6,7 +6,9 @@
 mod clocks;
 mod cycles;
 mod dead_ends;
+mod endless;
 mod estimate;
+mod inquiry;
 mod joint;
 mod limits;
 mod overflow;
@@ -15,6 +17,7 @@ mod raised;
 mod require;
 mod search;
 mod shadowed;
+mod stranded;
 mod survey;
 #[cfg(test)]
 mod tests;
@@ -22,8 +25,9 @@ mod unused;
 
 use crate::errors::Errors;
 use crate::program::{Program, Queues};
+use inquiry::Inquiry;
 use require::Prover;
-use search::{MAX_RAISED, Premises, Regions, Subject, is_forced};
+use search::{MAX_RAISED, Regions, Subject};
 use survey::Survey;
 
 pub use limits::check_pairs as within_limits;
@@ -38,23 +42,20 @@ pub fn check(program: &Program, errors: &mut Errors) -> Queues {
     if machine.graph_is_partial {
         return queues;
     }
-    let regions = &Regions::new(subject);
-    let lively = dead_ends::lively_states(subject);
-    let is_exhaustive = machine.arms.iter().any(is_forced)
-        || machine.state_ids().any(|state| dead_ends::is_suspect(machine, &lively, state));
-    let survey = &Survey::new(subject, regions, is_exhaustive);
-
     let reported = errors.count();
-    cycles::check(machine, survey, errors);
-    if !subject.raises.is_empty() {
-        let slice = &regions.raising(subject);
-        let premises = Premises { subject, slice, is_anywhere: false, can_tire: survey.can_tire };
-        if let Some(raised) = raised::check(premises, errors) {
-            queues = Queues { raised, raised_and_deferred: overflow::check(premises, errors) };
-        }
+    let mut inquiry = Inquiry { subject, regions: Regions::new(subject), can_tire: false };
+    inquiry.can_tire = cycles::check(&inquiry, errors);
+    let inquiry = &inquiry;
+    if let Some(raised) = raised::check(inquiry, errors) {
+        queues = Queues { raised, raised_and_deferred: overflow::check(inquiry, errors) };
     }
+
+    let lively = dead_ends::lively_states(subject);
+    let has_suspects = machine.state_ids().any(|it| dead_ends::is_suspect(machine, &lively, it));
+    let survey = &Survey::new(inquiry, has_suspects);
     // Nothing can be proved of a machine whose calls may not end.
-    let prover = (errors.count() == reported).then_some(Prover { subject, regions, survey });
+    let second_starts = &survey.second_starts;
+    let prover = (errors.count() == reported).then_some(Prover { inquiry, second_starts });
     let blamed = prover.map_or(Vec::new(), |prover| prover.check(errors));
 
     let shadows = shadowed::find(machine);

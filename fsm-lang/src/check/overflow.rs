@@ -1,35 +1,36 @@
 //! The room that raised events need in the deferred queue.
 
-use super::search::{Premises, Search, owner};
-use super::survey::{QUICK, THOROUGH, budget};
+use super::inquiry::{Inquiry, QUICK, THOROUGH};
+use super::search::{Graph, Slice};
 use crate::errors::Errors;
 use crate::model::StateId;
 use crate::program::FunctionId;
 
 /// Returns that room, beyond the limit for the caller's events.
-pub fn check(premises: Premises, errors: &mut Errors) -> usize {
-    let subject = premises.subject;
+pub fn check(inquiry: &Inquiry, errors: &mut Errors) -> usize {
+    let subject = inquiry.subject;
     let (machine, raises) = (subject.machine, &subject.raises);
-    if subject.replayable.is_empty() {
-        return 0;
-    }
     let is_waived = |&raise: &_| {
         let own = match raises[raise].function {
             FunctionId::Arm(arm) => machine[arm].waivers,
-            hook => machine[owner(machine, hook)].waivers,
+            _ => machine[raises[raise].state].waivers,
         };
         own.overflow || machine[raises[raise].raise.event].waivers.overflow
     };
     let can_wait = || raises.all().filter(|&it| raises[it].can_wait);
-    let base = if can_wait().all(|it| is_waived(&it)) { QUICK } else { THOROUGH };
-    let mut search = Search::new(premises, budget(subject, base));
-    search.run_from(&subject.leaves[StateId::ROOT.0], &mut |record| Some(!record.is_accident));
-    let graph = search.graph;
+    let budget = if can_wait().all(|it| is_waived(&it)) { QUICK } else { THOROUGH };
+    let slices = inquiry.regions.slices(can_wait().map(|it| raises[it].state));
+    let graphs = inquiry.search_each(&slices, budget, &mut |_, search| {
+        search.run_from(&subject.leaves[StateId::ROOT.0], &mut |record| Some(!record.is_accident));
+    });
     for raise in can_wait().filter(|it| !is_waived(it)) {
         let event = machine.event_name(raises[raise].raise.event);
-        let danger = match graph.piling.contains(&raise) {
+        let is_cleared = |(slice, graph): (&Slice, &Graph)| {
+            slice.follows(raises[raise].state) && graph.is_complete
+        };
+        let danger = match graphs.iter().any(|graph| graph.piling.contains(&raise)) {
             true => "can be deferred again and again before any is taken",
-            false if graph.is_complete => continue,
+            false if slices.iter().zip(&graphs).any(is_cleared) => continue,
             false => {
                 "might be deferred again and again, and there are too many cases to rule it out"
             }
@@ -41,11 +42,13 @@ pub fn check(premises: Premises, errors: &mut Errors) -> usize {
         );
         errors.add(raises[raise].raise.span, message);
     }
-    let most = graph.nodes.iter().map(|node| node.config.waiting.len()).max().unwrap_or(0);
+    let longest = |graph: &Graph| graph.nodes.iter().map(|it| it.config.waiting.len()).max();
+    let most: usize = graphs.iter().filter_map(longest).sum();
     // A caller's event of another kind can be replayed ahead of them. It frees one place, and can
     // lead to as many again.
+    let is_bounded = graphs.iter().all(|graph| graph.is_complete && graph.piling.is_empty());
     let has_other_kinds = subject.program.layout.deferred_events.len() > 1;
-    let ahead =
-        if has_other_kinds && graph.piling.is_empty() { machine.options.defer_capacity } else { 0 };
-    most + ahead * most.saturating_sub(1)
+    let ahead = if is_bounded && has_other_kinds { machine.options.defer_capacity } else { 0 };
+    let burst = graphs.iter().filter_map(longest).max().unwrap_or(0);
+    most + ahead * burst.saturating_sub(1)
 }

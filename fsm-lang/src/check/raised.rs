@@ -1,9 +1,9 @@
 //! Whether raised events always run out, and how many can be pending at once.
 
+use super::endless::endless_calls;
 use super::estimate::estimate;
-use super::paths::{components, cycles};
-use super::search::{Edge, Graph, MAX_RAISED, Premises, RaiseId, Search, Stimulus, Subject};
-use super::survey::{QUICK, THOROUGH, budget};
+use super::inquiry::{Inquiry, QUICK, THOROUGH};
+use super::search::{Edge, Graph, MAX_RAISED, RaiseId, Subject};
 use crate::errors::Errors;
 use crate::model::{ArmId, Target, abridged};
 use crate::program::FunctionId;
@@ -15,45 +15,51 @@ const POP_REMEDY: &str = "`pop` stays if nothing is paused, as after `in_*` or a
     event that the interrupt does not take, or remove the `raise`";
 
 /// The length of the queue, or `None` after an error.
-pub fn check(premises: Premises, errors: &mut Errors) -> Option<usize> {
-    let subject = premises.subject;
+pub fn check(inquiry: &Inquiry, errors: &mut Errors) -> Option<usize> {
+    let subject = inquiry.subject;
+    if subject.raises.is_empty() {
+        return Some(0);
+    }
     let estimate = estimate(subject);
-    let base = match estimate {
-        Ok(few @ ..=2) => return Some(few.max(1)),
-        Ok(..=MAX_RAISED) => QUICK,
-        _ => THOROUGH,
-    };
-    let mut search = Search::new(Premises { is_anywhere: true, ..premises }, budget(subject, base));
-    search.run_calls();
-    let graph = &search.graph;
-    let most = graph.nodes.iter().map(|node| node.config.raised.len()).max().unwrap_or(0);
+    let bound = estimate.ok().filter(|&it| it <= MAX_RAISED);
+    if let Some(few @ ..=2) = bound {
+        return Some(few.max(1));
+    }
+    // Regions that do not interact share only the queue. Apart, each is given room of its own.
+    let raisers = || subject.raises.all().map(|it| subject.raises[it].state);
+    let mut graphs =
+        vec![inquiry.search(&inquiry.regions.slice(raisers()), QUICK, &mut |it| it.run_calls())];
+    if !graphs[0].is_complete && most_pending(&graphs[0]) <= MAX_RAISED && bound.is_none() {
+        let slices = inquiry.regions.slices(raisers());
+        graphs = inquiry.search_each(&slices, THOROUGH, &mut |_, search| search.run_calls());
+    }
+    let most = graphs
+        .iter()
+        .all(|it| it.is_complete)
+        .then(|| graphs.iter().map(most_pending).sum::<usize>().max(1));
     // The estimate is safe, so it also overrules a cycle that is only the search's caution.
-    if let Ok(bound @ ..=MAX_RAISED) = estimate {
-        return Some(if graph.is_complete { most.clamp(1, bound) } else { bound });
+    if let Some(bound) = bound {
+        return Some(most.map_or(bound, |most| most.min(bound)));
     }
-    let mut endless = closed_cycles(subject, graph);
-    if endless.is_empty() && most > MAX_RAISED {
-        endless.extend(growing_cycle(graph));
-    }
+    let endless: Vec<_> = graphs.iter().flat_map(|graph| endless_calls(subject, graph)).collect();
     if !endless.is_empty() {
         report_cycles(subject, endless, errors);
-    } else if most > MAX_RAISED {
-        let path = graph.path_to(graph.nodes.len() - 1);
-        let &(last, _) = path.last()?.record.raised.last()?;
+    } else if let Some(graph) = graphs.iter().find(|graph| most_pending(graph) > MAX_RAISED) {
+        let &(last, _) = graph.path_to(graph.nodes.len() - 1).last()?.record.raised.last()?;
         let message = format!(
             "more than {MAX_RAISED} raised events may be pending at once, which is the limit; \
              raise fewer in one step, or let each event raise the next"
         );
         errors.add(subject.raises[last].raise.span, message);
-    } else if graph.is_complete {
-        return Some(most.max(1));
+    } else if most.is_some_and(|most| most <= MAX_RAISED) {
+        return most;
     } else {
         let raise = subject.raises[estimate.err().or(subject.raises.all().next())?].raise;
         let danger = match estimate {
-            Ok(_) => format!("more than {MAX_RAISED} raised events might be pending at once"),
-            Err(_) => {
+            Err(_) if most.is_none() => {
                 format!("`{}` might be raised without end", subject.machine.event_name(raise.event))
             }
+            _ => format!("more than {MAX_RAISED} raised events might be pending at once"),
         };
         let message = format!(
             "{danger}, and there are too many cases to rule it out; give each region events of \
@@ -64,90 +70,8 @@ pub fn check(premises: Premises, errors: &mut Errors) -> Option<usize> {
     None
 }
 
-/// The ways for a call to come back to where it was, and to do so for ever.
-fn closed_cycles<'g>(subject: &Subject, graph: &'g Graph) -> Vec<Vec<&'g Edge>> {
-    let goes_on =
-        |edge: &Edge| edge.stimulus == Stimulus::Round && graph.nodes[edge.to].config.is_settling;
-    // Marks and the budget of choices run out, unless a replay begins a new settling.
-    let is_free = |edge: &Edge| {
-        goes_on(edge)
-            && !edge.record.has_marked
-            && !edge.record.has_chosen
-            && edge.record.replayed.is_none()
-    };
-    // One cycle can hide another in its component, so each `raise` that is blamed is taken out.
-    let mut found = Vec::new();
-    let mut blamed = BTreeSet::new();
-    loop {
-        let is_new = |edge: &Edge| {
-            is_free(edge) && edge.record.raised.iter().all(|it| !blamed.contains(&it.0))
-        };
-        let more = cycles(graph, &is_new, &|edge| !edge.record.raised.is_empty());
-        if more.is_empty() {
-            break;
-        }
-        blamed.extend(more.iter().flatten().flat_map(|edge| &edge.record.raised).map(|it| it.0));
-        found.extend(more);
-    }
-    if found.is_empty() && !subject.replayable.is_empty() {
-        found = replay_cycles(subject, graph, &goes_on);
-    }
-    found
-}
-
-/// A cycle can replay an event for ever only if it also defers a raised one of that kind.
-fn replay_cycles<'g>(
-    subject: &Subject,
-    graph: &'g Graph,
-    goes_on: &dyn Fn(&Edge) -> bool,
-) -> Vec<Vec<&'g Edge>> {
-    let mut dry = BTreeSet::new();
-    loop {
-        let is_open = |edge: &Edge| {
-            goes_on(edge) && edge.record.replayed.is_none_or(|it| !dry.contains(&(edge.to, it)))
-        };
-        let components = components(&graph.successors(is_open));
-        let inner = graph
-            .edges()
-            .filter(|&(from, edge)| is_open(edge) && components[from] == components[edge.to]);
-        let inner: Vec<_> = inner.map(|(_, edge)| edge).collect();
-        let supply = |edge: &&Edge| {
-            Some((components[edge.to], subject.raises[edge.record.deferred?].raise.event))
-        };
-        let supplies: BTreeSet<_> = inner.iter().filter_map(supply).collect();
-        let replays = inner.iter().filter_map(|edge| Some((edge.to, edge.record.replayed?)));
-        let unsupplied: Vec<_> =
-            replays.filter(|&(to, event)| !supplies.contains(&(components[to], event))).collect();
-        if unsupplied.is_empty() {
-            let replays = inner.iter().filter(|edge| edge.record.replayed.is_some());
-            let endless: BTreeSet<_> = replays.map(|edge| components[edge.to]).collect();
-            return cycles(graph, &is_open, &|edge| {
-                edge.record.deferred.is_some() && endless.contains(&components[edge.to])
-            });
-        }
-        dry.extend(unsupplied);
-    }
-}
-
-/// On the way to the last node, steps that come back to the same states with more events pending.
-fn growing_cycle(graph: &Graph) -> Option<Vec<&Edge>> {
-    let path = graph.path_to(graph.nodes.len() - 1);
-    let count = |queue: &[RaiseId], raise: &RaiseId| queue.iter().filter(|&it| it == raise).count();
-    let repeats = |start: usize, end: usize| {
-        let [earlier, later] = [start, end].map(|it| &graph.nodes[path[it].to].config);
-        earlier.is_like(later)
-            && earlier.raised.len() < later.raised.len()
-            && earlier
-                .raised
-                .iter()
-                .all(|it| count(&earlier.raised, it) <= count(&later.raised, it))
-            && path[start + 1..=end].iter().all(|it| !it.record.has_chosen && !it.record.has_marked)
-    };
-    (0..path.len()).find_map(|end| {
-        let start =
-            (end.saturating_sub(MAX_RAISED)..end).rev().find(|&start| repeats(start, end))?;
-        Some(path[start + 1..=end].to_vec())
-    })
+fn most_pending(graph: &Graph) -> usize {
+    graph.nodes.iter().map(|node| node.config.raised.len()).max().unwrap_or(0)
 }
 
 /// An arm of a cycle, and what it raises to keep the cycle going.

@@ -1,9 +1,9 @@
 //! The properties that users state with `require`.
 
 use super::clocks::{Moment, moments};
-use super::paths::leading_to;
-use super::search::{Edge, Graph, Premises, Regions, Search, Slice, Stimulus, Subject};
-use super::survey::{Survey, THOROUGH, budget};
+use super::inquiry::{Inquiry, THOROUGH};
+use super::search::{Edge, Graph, Stimulus};
+use super::stranded::stranded;
 use crate::errors::Errors;
 use crate::model::{ArmId, Property, StateId};
 
@@ -12,9 +12,8 @@ const TOO_MANY: &str = "this cannot be proved, since the machine has too many co
     the machine, or remove the `require`";
 
 pub struct Prover<'a> {
-    pub subject: &'a Subject<'a>,
-    pub regions: &'a Regions<'a>,
-    pub survey: &'a Survey,
+    pub inquiry: &'a Inquiry<'a>,
+    pub second_starts: &'a [StateId],
 }
 
 /// Why a property does not hold, and the states that this is the whole story of.
@@ -24,7 +23,7 @@ impl Prover<'_> {
     /// Returns the states that its errors have blamed.
     pub fn check(&self, errors: &mut Errors) -> Vec<StateId> {
         let mut blamed = Vec::new();
-        for requirement in &self.subject.machine.requirements {
+        for requirement in &self.inquiry.subject.machine.requirements {
             let verdict = match requirement.property {
                 Property::OnlyAfter(gate) => self.only_after(requirement.state, gate),
                 Property::AlwaysReachable => self.always_reachable(requirement.state),
@@ -37,23 +36,19 @@ impl Prover<'_> {
         blamed
     }
 
-    fn search<'s>(&'s self, slice: &'s Slice) -> Search<'s> {
-        let Self { subject, survey, .. } = *self;
-        let premises = Premises { subject, slice, is_anywhere: false, can_tire: survey.can_tire };
-        Search::new(premises, budget(subject, THOROUGH))
-    }
-
     fn only_after(&self, goal: StateId, gate: StateId) -> Result<(), Refutation> {
-        let machine = self.subject.machine;
-        let slice = self.regions.slice([goal, gate]);
-        let mut search = self.search(&slice);
-        let mut is_broken = false;
-        search.run_from(&self.survey.second_starts, &mut |record| {
-            let first = record.entered.iter().find(|&&it| it == gate || it == goal);
-            is_broken = first.is_some_and(|&it| it != gate);
-            (!is_broken).then_some(first.is_none())
+        let machine = self.inquiry.subject.machine;
+        let slice = self.inquiry.regions.slice([goal, gate]);
+        let graph = &self.inquiry.search(&slice, THOROUGH, &mut |search| {
+            search.run_from(self.second_starts, &mut |record| match record
+                .entered
+                .iter()
+                .find(|&&it| it == gate || it == goal)
+            {
+                Some(&first) => (first == gate).then_some(false),
+                None => Some(true),
+            });
         });
-        let graph = &search.graph;
         let breach = graph.edges().find(|(_, edge)| edge.record.entered.contains(&goal));
         let Some((from, last)) = breach else { return complete(graph) };
         let path = self.path_text(graph, &[graph.path_to(from), vec![last]].concat(), goal);
@@ -67,69 +62,26 @@ impl Prover<'_> {
 
     /// A region that a `done` waits for must be able to finish wherever that is the only way.
     fn always_reachable(&self, goal: StateId) -> Result<(), Refutation> {
-        let mut slices = vec![self.regions.slice([goal])];
-        slices
-            .extend(self.regions.awaited.iter().map(|&region| self.regions.slice([goal, region])));
+        let mut slices = vec![self.inquiry.regions.slice([goal])];
+        slices.extend(
+            self.inquiry
+                .regions
+                .awaited
+                .iter()
+                .map(|&region| self.inquiry.regions.slice([goal, region])),
+        );
         slices.dedup();
         for slice in slices.iter().rev() {
-            let mut search = self.search(slice);
-            search.run_from(&self.survey.second_starts, &mut |_| Some(true));
-            let graph = &search.graph;
+            let graph = &self.inquiry.search(slice, THOROUGH, &mut |search| {
+                search.run_from(self.second_starts, &mut |_| Some(true));
+            });
             complete(graph)?;
-            let moments = moments(self.subject, graph, THOROUGH).ok_or_else(too_many)?;
-            if let Some(stranded) = self.stranded(graph, &moments, slice, goal) {
+            let moments = moments(self.inquiry.subject, graph, THOROUGH).ok_or_else(too_many)?;
+            if let Some(stranded) = stranded(self.inquiry, graph, &moments, slice, goal) {
                 return Err(self.explain(graph, &moments, stranded, goal));
             }
         }
         Ok(())
-    }
-
-    /// The first moment at rest from which no path leads to the goal, and that is not exempt.
-    fn stranded(
-        &self,
-        graph: &Graph,
-        moments: &[Moment],
-        slice: &Slice,
-        goal: StateId,
-    ) -> Option<usize> {
-        let machine = self.subject.machine;
-        let config = |moment: usize| &graph.nodes[moments[moment].node].config;
-        let by = |test: &dyn Fn(&Edge) -> bool| {
-            let of = |it: &Moment| {
-                it.edges
-                    .iter()
-                    .filter(|(edge, _)| !edge.record.is_accident && test(edge))
-                    .map(|it| it.1)
-                    .collect()
-            };
-            moments.iter().map(of).collect::<Vec<Vec<usize>>>()
-        };
-        let is_there =
-            |moment| config(moment).leaves(machine).iter().any(|&it| machine.contains(goal, it));
-        let arrives = leading_to(&by(&|_| true), is_there);
-
-        // A corpse is on its way to the end, if only it is left alone.
-        let unaided = by(&|edge| match edge.stimulus {
-            Stimulus::Timer(timer) => machine[timer].guard.is_none(),
-            Stimulus::Round | Stimulus::Update => !edge.record.was_lucky,
-            _ => false,
-        });
-        let ends = leading_to(&unaided, |moment| config(moment).has_ended(machine));
-        let may_linger = leading_to(&unaided, |moment| !ends[moment]);
-        let is_final = |&leaf: &StateId| {
-            let is_over = |&region: &StateId| {
-                slice.follows(region)
-                    || machine.is_final(region)
-                    || self.regions.awaited.contains(&region)
-            };
-            machine.is_final(leaf)
-                || machine.is_parallel(leaf) && machine.regions(leaf).iter().all(is_over)
-        };
-        let is_stranded = |&it: &usize| {
-            let is_lost = !arrives[it] && may_linger[it] && !config(it).is_settling;
-            is_lost && !config(it).leaves(machine).iter().all(is_final)
-        };
-        (1..moments.len()).find(is_stranded)
     }
 
     fn explain(
@@ -139,7 +91,7 @@ impl Prover<'_> {
         stranded: usize,
         goal: StateId,
     ) -> Refutation {
-        let machine = self.subject.machine;
+        let machine = self.inquiry.subject.machine;
         let origins =
             std::iter::successors(moments[stranded].origin, |&(from, _)| moments[from].origin);
         let mut path: Vec<_> = origins.map(|(_, edge)| edge).collect();
@@ -165,7 +117,7 @@ impl Prover<'_> {
 
     /// Such as `start -> A -(on Go)-> B`. Where an edge enters `goal`, it is said to lead there.
     fn path_text(&self, graph: &Graph, path: &[&Edge], goal: StateId) -> String {
-        let machine = self.subject.machine;
+        let machine = self.inquiry.subject.machine;
         let landing = |edge: &Edge, within: StateId| {
             let leaves = graph.nodes[edge.to].config.leaves(machine).into_iter();
             let mut inside = leaves.filter(|&leaf| machine.contains(within, leaf));

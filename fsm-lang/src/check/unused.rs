@@ -29,7 +29,7 @@ fn reached(machine: &Machine, survey: &Survey, shadows: &Shadows) -> Vec<bool> {
     }
     // A shadowed arm is one mistake, or one waiver: its target is not called unreachable too. Nor
     // is that of an arm which raised events forestall, since a panic drops those.
-    let nodes = survey.parts.iter().flat_map(|(_, graph)| &graph.nodes);
+    let nodes = survey.graphs.iter().flat_map(|graph| &graph.nodes);
     let hurried =
         nodes.filter(|it| !it.config.raised.is_empty()).flat_map(|it| it.config.leaves(machine));
     let hurried: BTreeSet<_> = hurried.collect();

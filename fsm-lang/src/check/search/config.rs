@@ -69,6 +69,10 @@ impl Config {
         self.cells.retain(|entry| !is_forgotten(entry.key.0, entry.key.1));
     }
 
+    pub fn has_marks(&self) -> bool {
+        self.cells.iter().any(|entry| entry.key.1.is_mark())
+    }
+
     /// Whether the two differ at most in their queues.
     pub fn is_like(&self, other: &Self) -> bool {
         self.cells == other.cells && self.is_settling == other.is_settling

@@ -1,9 +1,10 @@
-//! Finds the configurations that a machine can get into, until there are no more or the budget is spent.
+//! Finds the configurations that a machine can get into, as far as the budget goes.
 
 use super::choices::Choices;
 use super::config::{Cell, Config};
 use super::graph::{Edge, Graph, Node, Stimulus};
 use super::raises::RaiseId;
+use super::regions::Slice;
 use super::run::{Run, Stop};
 use super::subject::{Subject, has_effect, is_forced};
 use super::walker::{Premises, Record, Walker};
@@ -26,10 +27,13 @@ pub struct Search<'a> {
     pub graph: Graph,
     positions: HashMap<Config, usize>,
     unexplored: VecDeque<usize>,
+    /// Whether a configuration is kept as it is, even once nothing is pending.
+    keeps_all: bool,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(premises: Premises<'a>, budget: usize) -> Self {
+    pub fn new(subject: &'a Subject<'a>, slice: &'a Slice, can_tire: bool, budget: usize) -> Self {
+        let premises = Premises { subject, slice, can_tire, is_anywhere: false };
         let origin = Node {
             config: Config::default(),
             edges: Vec::new(),
@@ -37,7 +41,14 @@ impl<'a> Search<'a> {
             origin: (0, 0),
         };
         let graph = Graph { nodes: vec![origin], is_complete: true, piling: BTreeSet::new() };
-        Self { premises, budget, graph, positions: HashMap::new(), unexplored: VecDeque::new() }
+        Self {
+            premises,
+            budget,
+            graph,
+            positions: HashMap::new(),
+            unexplored: VecDeque::new(),
+            keeps_all: false,
+        }
     }
 
     /// Searches breadth first from the start and from each leaf. `goes_on` sees each edge, and
@@ -63,30 +74,61 @@ impl<'a> Search<'a> {
     /// Follows each call that can be made anywhere, for as long as it has raised events. It goes
     /// depth first, so as to meet a cycle soon.
     pub fn run_calls(&mut self) {
-        let Subject { machine, .. } = self.premises.subject;
-        let slice = self.premises.slice;
-        let mut openings = vec![(Stimulus::Start, None), (Stimulus::Update, None)];
-        for id in machine
-            .arm_ids()
-            .filter(|&it| slice.follows(machine[it].state) && has_effect(&machine[it]))
-        {
-            let arm = &machine[id];
+        self.premises.is_anywhere = true;
+        let goes_on = &mut |_: &Record| Some(true);
+        let openings = [(Stimulus::Start, None), (Stimulus::Update, None)];
+        self.graph.is_complete =
+            openings.into_iter().chain(self.openings()).all(|(stimulus, state)| {
+                let mut has_budget = self.apply(0, stimulus, state, goes_on);
+                while has_budget && let Some(node) = self.unexplored.pop_back() {
+                    let is_over = !self.graph.nodes[node].config.is_settling;
+                    has_budget = is_over || self.apply(node, Stimulus::Round, None, goes_on);
+                }
+                has_budget
+            });
+    }
+
+    /// Follows each settling that can begin anywhere in one of the states, or with raised events.
+    /// With `updates`, it goes on to the settlings that follow if no event comes.
+    pub fn run_settlings(&mut self, states: &[StateId], updates: bool) {
+        self.premises.is_anywhere = true;
+        self.keeps_all = true;
+        let goes_on = &mut |record: &Record| Some(record.replayed.is_none());
+        let mut openings: Vec<_> = states.iter().map(|&it| (Stimulus::Update, Some(it))).collect();
+        if !self.premises.subject.raises.is_empty() {
+            openings.extend(
+                self.openings()
+                    .into_iter()
+                    .chain([(Stimulus::Start, None), (Stimulus::Update, None)]),
+            );
+        }
+        self.graph.is_complete = openings.into_iter().all(|(stimulus, state)| {
+            let mut has_budget = self.apply(0, stimulus, state, goes_on);
+            while has_budget && let Some(node) = self.unexplored.pop_front() {
+                let next = match self.graph.nodes[node].config.is_settling {
+                    true => Some(Stimulus::Round),
+                    false => updates.then_some(Stimulus::Update),
+                };
+                has_budget = next.is_none_or(|next| self.apply(node, next, None, goes_on));
+            }
+            has_budget
+        });
+    }
+
+    /// What can set off an arm from outside, each with the arm's state.
+    fn openings(&self) -> Vec<(Stimulus, Option<StateId>)> {
+        let machine = self.premises.subject.machine;
+        let mut openings = Vec::new();
+        for (id, arm) in machine.arm_ids().zip(&machine.arms) {
             let stimuli = match arm.trigger {
+                _ if !self.premises.slice.follows(arm.state) || !has_effect(arm) => Vec::new(),
                 Trigger::After(_) | Trigger::Every(_) => vec![Stimulus::Timer(id)],
                 Trigger::TaskDone(_) => vec![Stimulus::Task(arm.state)],
                 _ => machine.events_of(arm).into_iter().map(Stimulus::Event).collect(),
             };
             openings.extend(stimuli.into_iter().map(|it| (it, Some(arm.state))));
         }
-        let goes_on = &mut |_: &Record| Some(true);
-        self.graph.is_complete = sorted_set(openings).into_iter().all(|(stimulus, state)| {
-            let mut has_budget = self.apply(0, stimulus, state, goes_on);
-            while has_budget && let Some(node) = self.unexplored.pop_back() {
-                let is_over = !self.graph.nodes[node].config.is_settling;
-                has_budget = is_over || self.apply(node, Stimulus::Round, None, goes_on);
-            }
-            has_budget
-        });
+        sorted_set(openings)
     }
 
     fn stimuli(&self, node: usize) -> Vec<Stimulus> {
@@ -155,7 +197,7 @@ impl<'a> Search<'a> {
         if let Some(raise) = record.deferred.filter(|_| !self.premises.is_anywhere) {
             self.keep_waiting(from, &mut config, raise);
         }
-        if config.raised.is_empty() && stimulus != Stimulus::Update {
+        if config.raised.is_empty() && stimulus != Stimulus::Update && !self.keeps_all {
             self.simplify(&mut config);
         }
         let nodes = &mut self.graph.nodes;
@@ -195,16 +237,17 @@ impl<'a> Search<'a> {
     /// Forgets what no longer matters once nothing is pending.
     fn simplify(&self, config: &mut Config) {
         let Subject { machine, replayable, .. } = self.premises.subject;
-        if self.premises.is_anywhere && (replayable.is_empty() || !config.is_settling) {
-            // The rest is like an `update` that opens anywhere.
-            *config = Config::default();
-        }
         // A guard that is not asked again might as well fail, and be asked in the next `update`.
         config.forget(|state, cell| match cell {
             Cell::Moved => !machine[state].arms.iter().any(|&arm| is_forced(&machine[arm])),
             Cell::Stayed(arm) => !is_forced(&machine[arm]),
             _ => false,
         });
+        // The rest of the call is like an `update` that opens anywhere.
+        let is_over = !config.is_settling || replayable.is_empty() && !config.has_marks();
+        if self.premises.is_anywhere && is_over {
+            *config = Config::default();
+        }
     }
 }
 

@@ -13,6 +13,5 @@ mod walker;
 pub use explore::{MAX_RAISED, Search};
 pub use graph::{Edge, Graph, Node, Stimulus};
 pub use raises::RaiseId;
-pub use regions::{Regions, Slice, owner};
+pub use regions::{Regions, Slice};
 pub use subject::{Subject, is_forced};
-pub use walker::Premises;

@@ -1,6 +1,6 @@
 //! Each `raise` of a machine, and what its literal values say about the patterns that they meet.
 
-use crate::model::{EventPattern, Pattern, Raise};
+use crate::model::{EventPattern, Pattern, Raise, StateId};
 use crate::program::{FunctionId, Program};
 use proc_macro2::TokenStream;
 use std::collections::HashMap;
@@ -16,6 +16,7 @@ pub struct Raises<'p> {
 pub struct Site<'p> {
     /// An arm or a hook.
     pub function: FunctionId,
+    pub state: StateId,
     pub raise: &'p Raise,
     /// The first that no arm could tell from this one. It stands for both in a queue.
     pub like: RaiseId,
@@ -36,12 +37,13 @@ enum Constant {
 impl<'p> Raises<'p> {
     pub fn new(program: &'p Program) -> Self {
         let Program { machine, code, layout, .. } = program;
-        let arms =
-            machine.arm_ids().map(|arm| (FunctionId::Arm(arm), &code[arm].actions.raises[..]));
-        let hooks = code.functions.keys().filter(|it| matches!(it, FunctionId::Hook(..)));
+        let arms = machine.arm_ids().zip(&code.arms);
+        let arms = arms.map(|(id, arm)| (FunctionId::Arm(id), arm.state, &arm.actions.raises[..]));
+        let hooks = code.functions.iter().filter(|(id, _)| matches!(id, FunctionId::Hook(..)));
+        let hooks = hooks.map(|(&id, hook)| (id, hook.state, code.raises(id)));
         let mut raises = Self { sites: Vec::new(), by_function: HashMap::new() };
         let mut firsts = HashMap::new();
-        for (function, own) in arms.chain(hooks.map(|&hook| (hook, code.raises(hook)))) {
+        for (function, state, own) in arms.chain(hooks) {
             for raise in own {
                 let id = RaiseId(raises.sites.len());
                 let values: Vec<_> = raise.payload.iter().map(|it| constant(&text(it))).collect();
@@ -49,7 +51,7 @@ impl<'p> Raises<'p> {
                 // One that can wait stays apart, so that it can be blamed for piling up.
                 let first = *firsts.entry((raise.event, values.clone())).or_insert(id);
                 let like = if can_wait { id } else { first };
-                raises.sites.push(Site { function, raise, like, can_wait, values });
+                raises.sites.push(Site { function, state, raise, like, can_wait, values });
                 raises.by_function.entry(function).or_default().push(id);
             }
         }

@@ -4,8 +4,8 @@
 //! do not interact add to the work, and do not multiply it.
 
 use super::subject::{Subject, has_effect};
+use crate::lists::sorted_set;
 use crate::model::{Arm, EventId, Machine, StateId, Trigger};
-use crate::program::FunctionId;
 use std::collections::BTreeSet;
 
 /// A `done` ties this many regions together at little cost.
@@ -53,13 +53,11 @@ impl<'p> Regions<'p> {
         machine.arms.iter().for_each(|arm| regions.tie_by_arm(arm));
         for site in subject.raises.all().map(|it| &subject.raises[it]) {
             for handler in regions.handlers[site.raise.event.0].clone() {
-                regions.tie(handler, owner(machine, site.function));
-            }
-        }
-        // What waits, and for how long, is the same queue for all.
-        for event in &subject.replayable {
-            for handler in regions.handlers[event.0].clone() {
-                regions.tie(StateId::ROOT, handler);
+                regions.tie(handler, site.state);
+                // Whether it waits, and for how long, is up to them.
+                if site.can_wait {
+                    regions.tie(site.state, handler);
+                }
             }
         }
         for arm in machine.arms.iter().filter(|arm| matches!(arm.trigger, Trigger::Completed)) {
@@ -85,21 +83,17 @@ impl<'p> Regions<'p> {
         Slice(follows)
     }
 
-    /// Slices that between them follow every region.
-    pub fn slices(&self) -> Vec<Slice> {
+    /// Slices that between them follow all the states.
+    pub fn slices(&self, states: impl IntoIterator<Item = StateId>) -> Vec<Slice> {
+        let regions = sorted_set(states.into_iter().map(|it| self.machine.region_of(it)).collect());
         let mut slices: Vec<Slice> = Vec::new();
         // A slice for an inner region follows the outer ones too.
-        for region in (0..self.needs.len()).rev().map(StateId) {
-            if self.machine.is_region(region) && !slices.iter().any(|it| it.follows(region)) {
+        for region in regions.into_iter().rev() {
+            if !slices.iter().any(|it| it.follows(region)) {
                 slices.push(self.slice([region]));
             }
         }
         slices
-    }
-
-    /// The slice for the regions that raise.
-    pub fn raising(&self, subject: &Subject) -> Slice {
-        self.slice(subject.raises.all().map(|it| owner(self.machine, subject.raises[it].function)))
     }
 
     /// The region of `state` needs that of `other`.
@@ -166,16 +160,5 @@ impl<'p> Regions<'p> {
             && machine.subtree(region).all(stands_alone)
             && !machine.outwards(region).skip(1).any(is_placed)
             && !outside.into_iter().any(interferes)
-    }
-}
-
-/// The state of an arm or a hook.
-pub fn owner(machine: &Machine, function: FunctionId) -> StateId {
-    match function {
-        FunctionId::Hook(state, _) => state,
-        FunctionId::Arm(arm) | FunctionId::Consume(arm, _) | FunctionId::Length(arm) => {
-            machine[arm].state
-        }
-        FunctionId::Default(preset) => machine[preset].scope,
     }
 }

@@ -58,11 +58,8 @@ fn literal_lengths_decide_a_race() {
     arrives(&race("4s", chain));
     arrives(&race("wait()", chain));
     strands(&race("1s", "state A { after 2s => Goal, on E => A }"));
-    strands(
-        &(race("1s", "on E => push I, state A { after 2s => Goal }")
-            .replace("on E => push I,", "")
-            + " on E => push I, state I { on F => pop }"),
-    );
+    let paused = race("1s", "state A { after 2s => Goal }");
+    strands(&format!("{paused}, on E => push I, state I {{ on F => pop }}"));
     strands(
         "parallel state P { state L { after 1s => P } state R { after 2s => Goal } } final state Goal",
     );
@@ -89,7 +86,10 @@ fn a_corpse_need_not_come_back() {
     arrives(&dying("every 1s do {} state A { after 1s => B } state B { when true => Gone }"));
     strands(&dying("on F => Gone"));
     strands(&dying("every 1s if x => Gone"));
-    strands(&dying("after 1s => match x { 0 => Gone, _ => Lost }, state A, state Lost { after 1ms => Dying }").replace(", state A,", ", state A, on F,"));
+    strands(&dying("every 1s => match x { 0 => Gone, _ => stay }"));
+    arrives(&dying(
+        "state A { after 1s => match x { 0 => Gone, _ => B } } state B { after 1s => Gone }",
+    ));
 }
 
 #[test]
@@ -183,6 +183,22 @@ fn so_are_regions_that_only_a_done_waits_for() {
 }
 
 #[test]
+fn so_are_regions_that_raise_and_defer_for_themselves() {
+    accepts(&twenty_regions("", |n| {
+        format!(
+            "state A{n} {{ on E{n} => B{n} }} state B{n} {{ enter raise E{n}, on E{n} => C{n} }}
+            state C{n} {{ when x => A{n}, when true => D{n} }} state D{n} {{ after 1s => A{n} }}"
+        )
+    }));
+    accepts(&twenty_regions("", |n| {
+        format!(
+            "state A{n} {{ on E{n}, after 1s raise E{n} => B{n} }}
+            state B{n} {{ defer E{n}, after 1s => A{n} }}"
+        )
+    }));
+}
+
+#[test]
 fn past_the_budget_only_a_require_is_refused() {
     let pair = |n| {
         format!(
@@ -193,5 +209,6 @@ fn past_the_budget_only_a_require_is_refused() {
     let items = twenty_regions("", pair);
     accepts(&items);
     reports(&format!("{items} state Lost {{ on Go }}"), &["`Lost` is unreachable"]);
+    reports(&items.replace("state B7 {", "state B7 { when true => B7,"), &["form a cycle"]);
     reports(&format!("require A0 always reachable, {items}"), &["cannot be proved"]);
 }

@@ -213,3 +213,18 @@ fn raised_events_have_room_among_the_deferred() {
     assert!(room(&piling.replace("on H", "#[fsm(allow(overflow))] on H")).is_some());
     assert_eq!(room(&states("raise E").replace("on F", "on E if x, defer E, on F")), None);
 }
+
+#[test]
+fn a_cycle_is_found_behind_an_arm_that_always_fires_first() {
+    cycles(
+        "state G { when true do {}, state A { when x raise E => B } state B { on E raise E } }",
+        "`on E` in `B`",
+    );
+    holds("state G { when true do {}, state A { when x raise E raise E raise E } }", 3);
+}
+
+#[test]
+fn a_choice_takes_events_only_if_its_budget_can_be_spent() {
+    holds("state A { when true => Z, on E raise E } state Z", 1);
+    cycles("state A { when x => A, when true => Z, on E raise E } state Z", "`on E` in `A`");
+}
