@@ -172,7 +172,7 @@ fn a_regions_timer_stays_due_if_pausing_the_regions_panics() {
                 state Left { after 10ms => push Paused }
                 state Right { pause { at.step("pause", ()) } }
             }
-            state Paused { after 1s => pop }
+            state Paused { after 1s => Both }
         }
     }
     let mut n = N::new(NEVER);

@@ -104,6 +104,7 @@ fn a_push_timer_cuts_the_share_unless_its_interrupt_is_paused() {
             on Sleep => push Saver,
             state Playing,
             state Options { update(dt) { log.note(format!("{dt:?}")) } after 30ms => push Saver }
+            #[fsm(allow(dead_end))]
             state Saver
         }
     }
