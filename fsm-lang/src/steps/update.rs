@@ -28,14 +28,15 @@ impl Lowering<'_> {
         let (measure, rewind) = self.rewind();
         let is_behind = Condition::Frame(FrameTest::IsBehind);
 
-        let mut opening = [&wake[..], conditions].concat();
+        // What rules the opening out comes before any guard, which the rest would run again.
+        let mut opening = wake.clone();
         if !self.layout.deferred_events.is_empty() {
             opening.extend(Op::only_if(Condition::HasWaiting, vec![FIRE]));
         }
         if !measure.is_empty() {
             opening.extend([measure.clone(), Op::only_if(is_behind.clone(), vec![FIRE])].concat());
         }
-        opening.extend(spend.clone());
+        opening.extend([conditions, &spend].concat());
 
         let catch_up = [measure, Op::only_if(is_behind, rewind)].concat();
         let catch_up = Op::only_if(Condition::Frame(FrameTest::IsOpening), catch_up);
