@@ -4,7 +4,7 @@
 //! A declaration passes one way through `syntax`, `model`, `steps`, `check` and `blueprint`.
 
 pub mod blueprint;
-pub mod check;
+mod check;
 pub mod diagram;
 pub mod errors;
 pub mod lists;
@@ -14,9 +14,9 @@ pub mod program;
 mod robustness;
 #[cfg(feature = "serde")]
 pub mod saves;
-pub mod spelling;
+mod spelling;
 mod steps;
-pub mod syntax;
+mod syntax;
 pub mod user_code;
 
 use blueprint::Blueprint;

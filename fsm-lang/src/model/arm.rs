@@ -3,26 +3,27 @@
 use super::{Entry, EventId, FieldId, StateId, Waivers};
 use proc_macro2::{Group, Ident, Span, TokenStream};
 
+// Public only as the output of `machine[id]`.
 pub struct Arm {
-    pub state: StateId,
+    pub(crate) state: StateId,
     /// The arm's first keyword.
-    pub span: Span,
+    pub(crate) span: Span,
     /// Whole `#[doc]` attributes.
-    pub docs: Vec<TokenStream>,
+    pub(crate) docs: Vec<TokenStream>,
     /// The keys that a timer had in older saves, as string literals.
-    pub aliases: Vec<TokenStream>,
-    pub trigger: Trigger,
-    pub in_state: Option<StateId>,
+    pub(crate) aliases: Vec<TokenStream>,
+    pub(crate) trigger: Trigger,
+    pub(crate) in_state: Option<StateId>,
     /// The condition of `if` or of `when`.
-    pub guard: Option<TokenStream>,
-    pub action: Option<Group>,
-    pub raises: Vec<Raise>,
-    pub target: Target,
+    pub(crate) guard: Option<TokenStream>,
+    pub(crate) action: Option<Group>,
+    pub(crate) raises: Vec<Raise>,
+    pub(crate) target: Target,
     /// Its own, its states' and the machine's.
-    pub waivers: Waivers,
+    pub(crate) waivers: Waivers,
 }
 
-pub enum Trigger {
+pub(crate) enum Trigger {
     /// At least one alternative. An event may be among them more than once.
     On(Vec<EventPattern>),
     AnyEvent,
@@ -57,7 +58,7 @@ pub enum Pattern {
     },
 }
 
-pub enum Time {
+pub(crate) enum Time {
     Literal {
         nanos: u64,
         text: String,
@@ -75,7 +76,7 @@ pub struct Raise {
     pub payload: Vec<TokenStream>,
 }
 
-pub enum Target {
+pub(crate) enum Target {
     Stay,
     /// `defer Event`, as an arm for that one event with no guard.
     Defer,
@@ -97,13 +98,13 @@ pub enum Target {
     },
 }
 
-pub struct Case {
+pub(crate) struct Case {
     pub pattern: TokenStream,
     pub guard: Option<TokenStream>,
     pub target: Target,
 }
 
-pub struct Route {
+pub(crate) struct Route {
     pub places: Vec<Place>,
     /// The group whose active descendants are left. It is neither left nor entered itself.
     pub domain: StateId,
@@ -115,20 +116,20 @@ pub struct Route {
 }
 
 #[derive(Clone)]
-pub struct Place {
+pub(crate) struct Place {
     pub state: StateId,
     pub span: Span,
     pub history: Option<History>,
 }
 
 #[derive(Clone, Copy)]
-pub struct History {
+pub(crate) struct History {
     pub deep: bool,
     /// A descendant of the place's state.
     pub otherwise: Option<StateId>,
 }
 
-pub enum Value {
+pub(crate) enum Value {
     /// A bare name that the payload binds.
     Binding(Ident),
     /// A bare name for a field in the arm's scope, whose state is left.
@@ -137,18 +138,18 @@ pub enum Value {
 }
 
 impl Arm {
-    pub fn handles(&self, event: EventId) -> bool {
+    pub(crate) fn handles(&self, event: EventId) -> bool {
         match &self.trigger {
             Trigger::On(patterns) => patterns.iter().any(|pattern| pattern.event == event),
             trigger => matches!(trigger, Trigger::AnyEvent),
         }
     }
 
-    pub fn defers(&self) -> bool {
+    pub(crate) fn defers(&self) -> bool {
         matches!(self.target, Target::Defer)
     }
 
-    pub fn time(&self) -> Option<&Time> {
+    pub(crate) fn time(&self) -> Option<&Time> {
         match &self.trigger {
             Trigger::After(time) | Trigger::Every(time) => Some(time),
             _ => None,
@@ -197,6 +198,6 @@ impl Target {
 }
 
 /// Whether one of a route's values takes the field from its state.
-pub fn moves(values: &[(FieldId, Value)], field: FieldId) -> bool {
+pub(crate) fn moves(values: &[(FieldId, Value)], field: FieldId) -> bool {
     values.iter().any(|(_, value)| matches!(value, Value::Moved(moved, _) if *moved == field))
 }

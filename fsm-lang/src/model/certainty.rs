@@ -4,7 +4,7 @@ use super::{Arm, EventId, Machine, Place, Raise, StateId, Target, Trigger};
 use crate::user_code::is_true;
 
 impl Machine {
-    pub fn events_of(&self, arm: &Arm) -> Vec<EventId> {
+    pub(crate) fn events_of(&self, arm: &Arm) -> Vec<EventId> {
         match &arm.trigger {
             Trigger::On(patterns) => patterns.iter().map(|pattern| pattern.event).collect(),
             Trigger::AnyEvent => self.event_ids().collect(),
@@ -21,7 +21,7 @@ impl Machine {
     }
 
     /// Whether the arm is taken whenever it is tried and its pattern matches.
-    pub fn is_unconditional(&self, arm: &Arm) -> bool {
+    pub(crate) fn is_unconditional(&self, arm: &Arm) -> bool {
         let holds = match &arm.guard {
             Some(guard) => matches!(arm.trigger, Trigger::When) && is_true(guard),
             None => true,
@@ -30,13 +30,13 @@ impl Machine {
     }
 
     /// Whether the arm pushes an interrupt that can be active or paused while the arm is tried.
-    pub fn may_be_passed_over(&self, arm: &Arm) -> bool {
+    pub(crate) fn may_be_passed_over(&self, arm: &Arm) -> bool {
         let Target::Push(route) = &arm.target else { return false };
         route.domain == arm.state || self[self.child_holding(route.domain, arm.state)].is_interrupt
     }
 
     /// The outermost group below which the target may leave states. `None` if it always stays.
-    pub fn widest_domain(&self, target: &Target) -> Option<StateId> {
+    pub(crate) fn widest_domain(&self, target: &Target) -> Option<StateId> {
         match target {
             Target::Stay | Target::Defer => None,
             Target::Go(route) | Target::Push(route) | Target::Move { to: route, .. } => {
@@ -50,12 +50,12 @@ impl Machine {
     }
 
     /// Whether one branch of a target leads only to descendants of `group`.
-    pub fn leads_inside(&self, group: StateId, branch: &Target) -> bool {
+    pub(crate) fn leads_inside(&self, group: StateId, branch: &Target) -> bool {
         let is_inside = |place: &Place| self.encloses(group, place.state);
         branch.route().is_some_and(|route| route.places.iter().all(is_inside))
     }
 
-    pub fn may_lead_inside(&self, arm: &Arm) -> bool {
+    pub(crate) fn may_lead_inside(&self, arm: &Arm) -> bool {
         arm.target.branches().iter().any(|branch| self.leads_inside(arm.state, branch))
     }
 }

@@ -5,7 +5,7 @@ use super::{Entry, FieldId, History, Inside, Machine, Place, PresetId, StateId};
 impl Machine {
     /// The group whose active descendants an arm of `source` leaves on its way to `places`.
     /// As in SCXML it is never a parallel state, so crossing regions leaves them all.
-    pub fn domain(&self, source: StateId, places: &[Place], reenter: bool) -> StateId {
+    pub(crate) fn domain(&self, source: StateId, places: &[Place], reenter: bool) -> StateId {
         self.outwards(source)
             .skip(usize::from(reenter))
             .filter(|&outer| self.is_group(outer))
@@ -14,23 +14,23 @@ impl Machine {
     }
 
     /// How `domain` enters the child that holds `places`, which can all be active together.
-    pub fn entry_below(&self, domain: StateId, places: &[Place]) -> Entry {
+    pub(crate) fn entry_below(&self, domain: StateId, places: &[Place]) -> Entry {
         self.enter(self.child_towards(domain, places), places, &[])
     }
 
     /// How the machine starts.
-    pub fn start(&self) -> Entry {
+    pub(crate) fn start(&self) -> Entry {
         self.enter(StateId::ROOT, &[], &[])
     }
 
     /// The entry from the machine's body to `leaf`, whose regions start as they would by default.
-    pub fn entry_to(&self, leaf: StateId) -> Entry {
+    pub(crate) fn entry_to(&self, leaf: StateId) -> Entry {
         let place = Place { state: leaf, span: self[leaf].name.span(), history: None };
         self.enter(StateId::ROOT, &[place], &[])
     }
 
     /// The fields of the entry's own state that need a value from whoever enters it.
-    pub fn without_presets(&self, entry: &Entry) -> Vec<FieldId> {
+    pub(crate) fn without_presets(&self, entry: &Entry) -> Vec<FieldId> {
         let fields = self[entry.state].fields.iter().zip(&entry.presets);
         fields.filter(|(_, preset)| preset.is_none()).map(|(&field, _)| field).collect()
     }

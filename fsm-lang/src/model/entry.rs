@@ -3,14 +3,14 @@
 use super::{PresetId, StateId};
 
 /// How a state is entered, and everything below it.
-pub struct Entry {
+pub(crate) struct Entry {
     pub state: StateId,
     /// For each of the state's fields, the value that it takes if the target gives none.
     pub presets: Vec<Option<PresetId>>,
     pub inside: Inside,
 }
 
-pub enum Inside {
+pub(crate) enum Inside {
     Nothing,
     Child(Box<Entry>),
     Regions(Vec<Entry>),

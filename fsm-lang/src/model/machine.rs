@@ -25,13 +25,13 @@ pub struct Machine {
     /// In document order. The first is the machine's body, and it has at least one child.
     pub states: Vec<State>,
     pub fields: Vec<Field>,
-    pub presets: Vec<Preset>,
-    pub arms: Vec<Arm>,
-    pub requirements: Vec<Requirement>,
+    pub(crate) presets: Vec<Preset>,
+    pub(crate) arms: Vec<Arm>,
+    pub(crate) requirements: Vec<Requirement>,
     /// Whether a repair dropped or guessed something, so that the graph is not the intended one.
-    pub graph_is_partial: bool,
+    pub(crate) graph_is_partial: bool,
     /// The arms that stay only because a mistake left their target unknown.
-    pub lost_targets: Vec<ArmId>,
+    pub(crate) lost_targets: Vec<ArmId>,
     /// After a mistake, a type that the compiler takes for any other.
     pub unknown_type: TokenStream,
 }
@@ -58,7 +58,7 @@ pub struct Event {
     /// Whether the payload has an elided lifetime.
     pub borrows: bool,
     /// Its own and the machine's.
-    pub waivers: Waivers,
+    pub(crate) waivers: Waivers,
 }
 
 pub struct State {
@@ -75,16 +75,16 @@ pub struct State {
     pub last: StateId,
     pub fields: Vec<FieldId>,
     /// In the order in which they are tried.
-    pub arms: Vec<ArmId>,
-    pub hooks: Hooks,
+    pub(crate) arms: Vec<ArmId>,
+    pub(crate) hooks: Hooks,
     /// Descendants, or the history of the state itself. Empty for the first child.
-    pub initial: Vec<Place>,
+    pub(crate) initial: Vec<Place>,
     /// The field values that `initial` gives.
-    pub initial_presets: Vec<PresetId>,
+    pub(crate) initial_presets: Vec<PresetId>,
     /// Whether some `push` enters it as its outermost state. Its parent is then a group.
     pub is_interrupt: bool,
     /// Its own, its ancestors' and the machine's.
-    pub waivers: Waivers,
+    pub(crate) waivers: Waivers,
 }
 
 pub struct Field {
@@ -97,15 +97,16 @@ pub struct Field {
 }
 
 /// The value of a field that a target leaves out: its default, or what an `initial` gives.
+// Public only as the output of `machine[id]`.
 pub struct Preset {
-    pub field: FieldId,
+    pub(crate) field: FieldId,
     /// The state that declares the expression.
-    pub scope: StateId,
-    pub expr: TokenStream,
+    pub(crate) scope: StateId,
+    pub(crate) expr: TokenStream,
 }
 
 #[derive(Default)]
-pub struct Hooks {
+pub(crate) struct Hooks {
     pub enter: Option<Hook>,
     pub exit: Option<Hook>,
     pub pause: Option<Hook>,
@@ -115,7 +116,7 @@ pub struct Hooks {
     pub task: Option<Hook>,
 }
 
-pub struct Hook {
+pub(crate) struct Hook {
     pub keyword_span: Span,
     /// The pattern of `update` and `changed`.
     pub parameter: Option<TokenStream>,
@@ -124,13 +125,13 @@ pub struct Hook {
     pub raises: Vec<Raise>,
 }
 
-pub struct Requirement {
+pub(crate) struct Requirement {
     pub span: Span,
     pub state: StateId,
     pub property: Property,
 }
 
-pub enum Property {
+pub(crate) enum Property {
     OnlyAfter(StateId),
     AlwaysReachable,
 }

@@ -20,13 +20,13 @@ mod wording;
 pub use crate::syntax::{GenericKind, GenericParam, Generics, StateKind};
 pub use crate::user_code::escaped;
 pub use arm::*;
-pub use build::build;
+pub(crate) use build::build;
 #[cfg(feature = "alloc")]
 pub use build::crowd::*;
-pub use entry::*;
+pub(crate) use entry::*;
 pub use ids::*;
 pub use machine::*;
 pub use names::*;
 pub use saves::*;
-pub use waivers::*;
+pub(crate) use waivers::*;
 pub use wording::*;

@@ -59,11 +59,6 @@ impl Machine {
         format_ident!("{}Region", self[region].struct_name)
     }
 
-    /// The private enum of the states that an interrupt can pause.
-    pub fn paused_enum(&self, interrupt: StateId) -> Ident {
-        format_ident!("{}PausedStates", self[interrupt].struct_name)
-    }
-
     /// The private enum of the events that can wait.
     pub fn deferred_enum(&self) -> Ident {
         format_ident!("{}DeferredEvent", self.name)

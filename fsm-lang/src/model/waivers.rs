@@ -1,7 +1,7 @@
 //! The checks that `#[fsm(allow(..))]` turns off.
 
 #[derive(Clone, Copy, Default)]
-pub struct Waivers {
+pub(crate) struct Waivers {
     pub unreachable: bool,
     pub dead_end: bool,
     pub shadowed: bool,

@@ -13,7 +13,7 @@ impl Machine {
     }
 
     /// How the arm begins, without its `in` and `if`: `on Hit(damage)`, `after 2s`, `when ready`.
-    pub fn trigger_text(&self, arm: &Arm) -> String {
+    pub(crate) fn trigger_text(&self, arm: &Arm) -> String {
         match &arm.trigger {
             Trigger::On(patterns) => {
                 let keyword = if arm.defers() { "defer" } else { "on" };
@@ -45,7 +45,7 @@ impl Machine {
         format!("{name}({})", values.collect::<Vec<_>>().join(", "))
     }
 
-    pub fn time_text(&self, time: &Time) -> String {
+    pub(crate) fn time_text(&self, time: &Time) -> String {
         match time {
             Time::Literal { text, .. } => text.clone(),
             Time::Field(field, _) => plain(&self[*field].name),

@@ -17,7 +17,7 @@ pub enum Unparsed {
 impl Cursor<'_> {
     /// Reads what `parser` takes, or nothing.
     ///
-    /// The tree is only to be looked at, as it lacks whatever [`outline`] leaves out.
+    /// The tree is only to be looked at, as it lacks the expressions and fragments.
     pub fn parse<T>(&mut self, parser: fn(ParseStream) -> syn::Result<T>) -> Result<T, Unparsed> {
         let mut ahead = *self;
         let outline = outline(&mut ahead, 0)?;

@@ -63,10 +63,6 @@ impl Builder<'_> {
                     builder.machine[state].struct_name.clone()
                 });
             }
-            if self.machine[state].is_interrupt {
-                let what = format!("the enum of what `{name}` pauses");
-                self.claim(items, state, what, |builder| builder.machine.paused_enum(state));
-            }
             if self.machine.is_region(state) {
                 let what = format!("the enum of the region `{name}`");
                 self.claim(items, state, what, |builder| builder.machine.region_enum(state));
