@@ -29,10 +29,18 @@ pub struct State {
     pub initial: Vec<Place>,
     /// A field that cannot be cloned, and whose drop is tracked.
     pub has_token: bool,
-    /// A field that is one of the state's timers.
-    pub has_countdown: bool,
+    pub timer_field: Option<TimerField>,
     pub hooks: Vec<(Hook, Vec<Event>)>,
     pub arms: Vec<Arm>,
+}
+
+/// A field that some of the state's timer arms name as their length.
+#[derive(Clone, Copy)]
+pub struct TimerField {
+    /// An `Option<Duration>`, not a `Duration`.
+    pub is_optional: bool,
+    /// Named by `every`, not by `after`.
+    pub repeats: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -66,10 +74,10 @@ pub struct Arm {
     pub trigger: Trigger,
     /// The state after `in`.
     pub only_in: Option<StateId>,
-    /// How often the guard holds, in percent.
+    /// How often the guard holds, in percent. A `when` without one is `when true`.
     pub guard: Option<u8>,
     pub has_block: bool,
-    /// The state whose countdown the block assigns.
+    /// The state whose timer field the block assigns.
     pub rearms: Option<StateId>,
     pub raises: Vec<Event>,
     /// More than one makes a `match`.
@@ -95,7 +103,7 @@ pub enum Trigger {
 pub enum Time {
     Millis(u64),
     Computed,
-    Countdown,
+    Field,
 }
 
 pub enum Target {
@@ -260,11 +268,43 @@ impl Chart {
         }
     }
 
-    /// Whether its dispatcher has an `update` method.
+    /// Whether the arm's block may give a time of zero. Elsewhere the rules leave it open whether
+    /// the timer is due at once, or is one of zero length.
+    pub fn may_assign_zero(&self, arm: &Arm, state: StateId) -> bool {
+        let is_own_arm = arm.source == state && arm.trigger.time() == Some(Time::Field);
+        self[state]
+            .timer_field
+            .is_some_and(|field| field.repeats || field.is_optional && is_own_arm)
+    }
+
+    pub fn defers(&self) -> bool {
+        self.arms().any(|arm| matches!(arm.trigger, Trigger::Defer(_)))
+    }
+
+    /// Whether its dispatcher is sure to have an `update` method.
     pub fn has_update(&self) -> bool {
-        let polls = |arm: &Arm| arm.trigger.is_condition() && arm.guard.is_some();
+        let decides_deferral = |arm: &Arm| {
+            let mut arms = self.outwards(arm.source).flat_map(|state| &self[state].arms);
+            arms.any(|other| {
+                matches!(other.trigger, Trigger::Defer(kind) if arm.trigger.named().contains(&kind))
+            })
+        };
+        let polls = |arm: &Arm| {
+            arm.trigger == Trigger::When
+                || arm.guard.is_some() && (arm.trigger == Trigger::Done || decides_deferral(arm))
+        };
         self.arms().any(|arm| polls(arm) || arm.trigger.time().is_some())
             || self.states.iter().any(|state| state.hook(Hook::Update).is_some())
+    }
+
+    /// Whether timers can fail, and a further `update(Duration::ZERO)` does nothing but retry them.
+    pub fn can_retry_unseen(&self) -> bool {
+        let acts_in_each_update =
+            |arm: &Arm| arm.trigger.is_condition() || arm.trigger.time() == Some(Time::Millis(0));
+        self.is_fallible
+            && self.arms().any(|arm| arm.trigger.time().is_some())
+            && !self.defers()
+            && !self.arms().any(acts_in_each_update)
     }
 
     pub fn arms(&self) -> impl Iterator<Item = &Arm> {

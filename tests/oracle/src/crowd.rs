@@ -76,6 +76,13 @@ impl<C: Crowd> Subject for Member<C> {
         if has_failed { Answer::Failed } else { Answer::Ok }
     }
 
+    fn withdraw(&mut self) -> Vec<String> {
+        let mut machine = self.crowd.take(self.id);
+        let events = machine.withdraw();
+        self.id = self.crowd.add(machine, World::new(0));
+        events
+    }
+
     fn reload(mut self, how: Reload) -> Self {
         let machine = self.crowd.take(self.id).reload(how);
         self.id = self.crowd.add(machine, World::new(0));

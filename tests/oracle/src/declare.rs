@@ -18,7 +18,7 @@ pub fn declare(chart: &Chart, is_async: bool) -> String {
     lines.extend(Writer { chart, is_async }.body(ROOT));
 
     let mut options = String::from("allow(unreachable, dead_end, shadowed, unused_event)");
-    if chart.arms().any(|arm| matches!(arm.trigger, Trigger::Defer(_))) {
+    if chart.defers() {
         options += &format!(", defer = {}", chart.defer_capacity);
     }
     if chart.has_crowd && !is_async {
@@ -54,8 +54,9 @@ impl Writer<'_> {
         if state.has_token {
             lines.push(format!("d{id}: Token = w.token(\"default d{id}\"),"));
         }
-        if state.has_countdown {
-            lines.push(format!("t{id}: Duration = w.time(\"default t{id}\"),"));
+        if let Some(field) = state.timer_field {
+            let ty = if field.is_optional { "Option<Duration>" } else { "Duration" };
+            lines.push(format!("t{id}: {ty} = {},", self.length(id, "default", true)));
         }
         if !state.initial.is_empty() {
             lines.push(format!("initial {},", self.places(&state.initial)));
@@ -80,9 +81,18 @@ impl Writer<'_> {
         if self.is_async { "w.later().await" } else { "w" }
     }
 
-    /// The world, where `?` is allowed too.
-    fn fallible_world(&self) -> String {
-        format!("{}{}", self.world(), if self.chart.is_fallible { ".or_fail()?" } else { "" })
+    /// A call of the world, where `?` is allowed too. The label is its first argument.
+    fn fallible(&self, method: &str, label: &str, arguments: &str) -> String {
+        let or_fail = format!(".or_fail({label:?})?");
+        let or_fail = if self.chart.is_fallible { &or_fail } else { "" };
+        format!("{}{or_fail}.{method}({label:?}{arguments})", self.world())
+    }
+
+    /// A value for the state's timer field.
+    fn length(&self, state: StateId, verb: &str, may_be_zero: bool) -> String {
+        let is_optional = self.chart[state].timer_field.is_some_and(|field| field.is_optional);
+        let method = if is_optional { "optional_length" } else { "length" };
+        format!("w.{method}(\"{verb} t{state}\", {may_be_zero})")
     }
 
     /// A slice of every field in scope, and of `extra`.
@@ -90,7 +100,7 @@ impl Writer<'_> {
         let mut reads = Vec::new();
         for id in self.chart.outwards(state) {
             reads.extend(self.chart[id].has_token.then(|| format!("d{id}.serial")));
-            reads.extend(self.chart[id].has_countdown.then(|| format!("millis(*t{id})")));
+            reads.extend(self.chart[id].timer_field.map(|_| format!("millis(*t{id})")));
         }
         reads.extend(extra.map(String::from));
         format!("&[{}]", reads.join(", "))
@@ -105,7 +115,8 @@ impl Writer<'_> {
             }
             Hook::Update => {
                 let reads = self.reads(state, Some("millis(dt)"));
-                format!("update(dt) {{ {}.act({label}, {reads}) }}", self.fallible_world())
+                let call = self.fallible("act", &format!("Update S{state}"), &format!(", {reads}"));
+                format!("update(dt) {{ {call} }}")
             }
             _ => {
                 let keyword = format!("{hook:?}").to_lowercase();
@@ -120,7 +131,7 @@ impl Writer<'_> {
         let time = |time| match time {
             Time::Millis(millis) => format!("{millis}ms"),
             Time::Computed => format!("w.time(\"time {label}\")"),
-            Time::Countdown => format!("t{source}"),
+            Time::Field => format!("t{source}"),
         };
         let mut text = match &arm.trigger {
             Trigger::On(kinds) => {
@@ -130,24 +141,29 @@ impl Writer<'_> {
             Trigger::Literal(kind, payload) => format!("on E{kind}({payload})"),
             Trigger::Any => "on _".into(),
             Trigger::Defer(kind) => format!("defer E{kind}"),
+            Trigger::When if arm.guard.is_none() => "when true".into(),
             Trigger::When => "when".into(),
             Trigger::Done => "done".into(),
             Trigger::After(length) => format!("after {}", time(*length)),
             Trigger::Every(length) => format!("every {}", time(*length)),
         };
-        let world = self.fallible_world();
         let reads = self.reads(*source, matches!(arm.trigger, Trigger::Bind(_)).then_some("n"));
         if let Some(state) = arm.only_in {
             text += &format!(" in S{state}");
         }
         if let Some(odds) = arm.guard {
             let keyword = if arm.trigger == Trigger::When { "" } else { " if" };
-            text += &format!("{keyword} {world}.guard(\"if {label}\", {odds}, {reads})");
+            let call =
+                self.fallible("guard", &format!("if {label}"), &format!(", {odds}, {reads}"));
+            text += &format!("{keyword} {call}");
         }
         if arm.has_block {
-            let rearm = arm.rearms.map(|state| format!(" *t{state} = w.positive_time();"));
-            let rearm = rearm.unwrap_or_default();
-            text += &format!(" do {{ {world}.act(\"do {label}\", {reads});{rearm} }}");
+            let assign = |state| {
+                let value = self.length(state, "set", self.chart.may_assign_zero(arm, state));
+                format!(" *t{state} = {value};")
+            };
+            let call = self.fallible("act", &format!("do {label}"), &format!(", {reads}"));
+            text += &format!(" do {{ {call};{} }}", arm.rearms.map(assign).unwrap_or_default());
         }
         text + &raises(&arm.raises) + &self.branches(arm)
     }
@@ -158,11 +174,10 @@ impl Writer<'_> {
             [target] => format!(" => {}", self.target(target)),
             [first @ .., last] => {
                 let branch = |(index, target)| format!("{index} => {}, ", self.target(target));
+                let count = format!(", {}", arm.branches.len());
                 format!(
-                    " => match {}.pick(\"match {}\", {}) {{ {}_ => {} }}",
-                    self.fallible_world(),
-                    arm.label,
-                    arm.branches.len(),
+                    " => match {} {{ {}_ => {} }}",
+                    self.fallible("pick", &format!("match {}", arm.label), &count),
                     join(first.iter().enumerate().map(branch), ""),
                     self.target(last),
                 )
@@ -196,7 +211,7 @@ impl Writer<'_> {
         }
         let field = |&(owner, given): &(StateId, Given)| match given {
             Given::Fresh => {
-                format!("d{owner}: {}.token(\"given d{owner}\")", self.fallible_world())
+                format!("d{owner}: {}", self.fallible("token", &format!("given d{owner}"), ""))
             }
             Given::MovedFrom(old) if old == owner => format!("d{owner}"),
             Given::MovedFrom(old) => format!("d{owner}: d{old}"),

@@ -10,7 +10,8 @@ pub fn module(seed: u64, draw: u64) -> String {
     let timing =
         format!("{} {}", if_any(chart.has_update(), "update"), if_any(has_timers, "next_deadline"));
     let methods = format!(
-        "{timing} {} [{}] [{}]",
+        "{timing} {} {} [{}] [{}]",
+        if_any(chart.defers(), "take_deferred"),
         if_any(chart.is_saved, "load reload"),
         events(&chart),
         builders(&chart),
@@ -31,6 +32,10 @@ pub fn module(seed: u64, draw: u64) -> String {
     if chart.has_crowd {
         items.push(format!("crowd!({timing});"));
         players.push(r#"player::<Member<MCrowd>>("member of a crowd")"#);
+    }
+    if chart.can_retry_unseen() {
+        let call = format!("compare_with_retries::<M>({seed}, {draw});");
+        items.push(format!("#[test]\nfn retries_fire_the_same_timers() {{\n    {call}\n}}"));
     }
     let (items, players) = (items.join("\n\n"), players.join(", "));
     format!(

@@ -9,7 +9,7 @@ pub enum Reload {
     Postcard,
     /// As if saved before the declaration had `history`.
     WithoutHistory,
-    /// As if saved before the declaration had `push`.
+    /// As if saved before the declaration had `push` or `history`.
     WithoutPauses,
 }
 
@@ -24,7 +24,7 @@ pub fn reload<M: Serialize + DeserializeOwned>(machine: M, how: Reload) -> M {
     drop(machine);
     match how {
         Reload::WithoutHistory => load(&without(&text, "history")),
-        Reload::WithoutPauses => load(&without(&text, "paused_by")),
+        Reload::WithoutPauses => load(&without(&without(&text, "history"), "paused_by")),
         _ => load(&text),
     }
 }

@@ -41,6 +41,9 @@ pub fn play<S: Subject>(
             subject = subject.reload(how);
             note(w, Answer::Ok, subject.view());
         }
+        if chart.defers() && rng.u8(..20) == 0 {
+            w.trace.push(format!("> take_deferred {:?}", subject.withdraw()));
+        }
         let answer = if chart.has_update() && rng.u8(..5) < 2 {
             let dt = draw_dt(&mut rng);
             w.trace.push(format!("> update {dt:?}"));

@@ -18,6 +18,8 @@ pub trait Begin {
 pub trait Subject {
     fn send(&mut self, event: Event, w: &mut World) -> Answer;
     fn pass(&mut self, dt: Duration, w: &mut World) -> Answer;
+    /// Takes the deferred events.
+    fn withdraw(&mut self) -> Vec<String>;
     fn reload(self, how: Reload) -> Self;
     fn view(&self) -> View;
     fn ask(&mut self, events: &[Event]) -> Queries;
@@ -146,7 +148,8 @@ pub fn block_on<T>(future: impl Future<Output = T> + Send) -> T {
 macro_rules! subject {
     (
         $machine:ident, $event:ident, $state:ident, $finish:ident,
-        [$($update:ident)?] [$($next_deadline:ident)?] [$($load:ident $reload:ident)?]
+        [$($update:ident)?] [$($next_deadline:ident)?] [$($take_deferred:ident)?]
+        [$($load:ident $reload:ident)?]
         [$($kind:literal => $variant:ident $(($unwrap:ident))?),*]
         [$($leaf:literal => $builder:ident),*]
     ) => {
@@ -186,6 +189,11 @@ macro_rules! subject {
 
             fn pass(&mut self, _dt: Duration, _w: &mut World) -> Answer {
                 Reply::<$state>::answer({ $($finish(self.$update(_dt, _w)))? }).0
+            }
+
+            fn withdraw(&mut self) -> Vec<String> {
+                let events = std::iter::empty::<$event>()$(.chain(self.$take_deferred()))?;
+                events.map(|event| format!("{event:?}")).collect()
             }
 
             fn reload(self, _how: Reload) -> Self {

@@ -38,6 +38,10 @@ impl<M: Subject + Typestate> Subject for Typed<M> {
         self.0.as_mut().unwrap().pass(dt, w)
     }
 
+    fn withdraw(&mut self) -> Vec<String> {
+        self.0.as_mut().unwrap().withdraw()
+    }
+
     fn reload(self, how: Reload) -> Self {
         Self(self.0.map(|machine| machine.reload(how)))
     }

@@ -13,8 +13,13 @@ pub struct World {
     pub seed: u64,
     pub trace: Vec<String>,
     pub fault_percent: u8,
+    /// The labels of the code that can fail, if not all can.
+    pub fails_only_in: Option<Vec<String>>,
     pub can_panic: bool,
+    pub has_zero_times: bool,
     rng: Rng,
+    /// Apart from `rng`, so that a fault does not change the answers that follow.
+    fault_rng: Rng,
     serials: u64,
 }
 
@@ -57,15 +62,29 @@ impl Drop for Token {
     }
 }
 
-pub fn millis(time: Duration) -> u64 {
+/// How a trace shows `None`.
+const NO_TIME: u64 = 9_999;
+
+pub fn millis(time: impl Into<Option<Duration>>) -> u64 {
+    let Some(time) = time.into() else { return NO_TIME };
     assert_eq!(time.subsec_nanos() % 1_000_000, 0, "every time is whole milliseconds");
     time.as_millis().try_into().unwrap()
 }
 
 impl World {
     pub fn new(seed: u64) -> Self {
-        let rng = Rng::with_seed(seed);
-        Self { seed, trace: Vec::new(), fault_percent: 0, can_panic: false, rng, serials: 100 }
+        let mut rng = Rng::with_seed(seed);
+        Self {
+            seed,
+            trace: Vec::new(),
+            fault_percent: 0,
+            fails_only_in: None,
+            can_panic: false,
+            has_zero_times: true,
+            fault_rng: rng.fork(),
+            rng,
+            serials: 100,
+        }
     }
 
     pub fn note_live_tokens(&mut self) {
@@ -95,17 +114,23 @@ impl World {
     }
 
     pub fn time(&mut self, label: &str) -> Duration {
-        self.time_among(label, &[0, 10, 20, 20, 30, 45, 60])
+        self.length(label, true)
     }
 
-    pub fn positive_time(&mut self) -> Duration {
-        self.time_among("re-arm", &[10, 20, 35])
-    }
-
-    fn time_among(&mut self, label: &str, choices: &[u64]) -> Duration {
+    pub fn length(&mut self, label: &str, may_be_zero: bool) -> Duration {
+        let choices =
+            &[0, 10, 20, 20, 30, 45, 60][usize::from(!may_be_zero || !self.has_zero_times)..];
         let millis = choices[self.rng.usize(..choices.len())];
         self.trace.push(format!("{label} -> {millis}ms"));
         Duration::from_millis(millis)
+    }
+
+    pub fn optional_length(&mut self, label: &str, may_be_zero: bool) -> Option<Duration> {
+        if self.rng.u8(..3) == 0 {
+            self.trace.push(format!("{label} -> none"));
+            return None;
+        }
+        Some(self.length(label, may_be_zero))
     }
 
     pub fn token(&mut self, label: &str) -> Token {
@@ -127,8 +152,9 @@ impl World {
         self.trace.push(format!("{label}: {from} to {to} by {cause}"));
     }
 
-    pub fn or_fail(&mut self) -> Result<&mut Self, Fault> {
-        if self.fault_percent > 0 && self.rng.u8(..100) < self.fault_percent {
+    pub fn or_fail(&mut self, label: &str) -> Result<&mut Self, Fault> {
+        let can_fail = self.fails_only_in.as_ref().is_none_or(|all| all.iter().any(|l| l == label));
+        if can_fail && self.fault_percent > 0 && self.fault_rng.u8(..100) < self.fault_percent {
             self.trace.push("fault".into());
             return Err(Fault);
         }

@@ -21,8 +21,10 @@ impl Generator {
                 triggers.push(self.timer_trigger());
             }
         }
-        if self.chart[state].has_countdown {
-            triggers.push(Trigger::After(Time::Countdown));
+        if let Some(field) = self.chart[state].timer_field {
+            let trigger = if field.repeats { Trigger::Every } else { Trigger::After };
+            let count = if self.chance(30) { self.rng.usize(2..=3) } else { 1 };
+            triggers.extend((0..count).map(|_| trigger(Time::Field)));
         }
         if self.chart[state].parent.is_some() && can_complete(&self.chart, state) {
             triggers.push(Trigger::Done);
@@ -37,9 +39,21 @@ impl Generator {
             let branches = self.branches(state, is_alone);
             self.add_arm(state, trigger, branches);
         }
+        if self.chance(if is_leaf { self.odds.choice } else { self.odds.choice / 3 }) {
+            self.add_when_true(state);
+        }
         if self.chart[state].is_interrupt {
             self.add_push(state);
         }
+    }
+
+    /// It comes last, so that the other `when` arms have their chance.
+    fn add_when_true(&mut self, state: StateId) {
+        let branches = self.branches(state, true);
+        let position = self.add_arm(state, Trigger::When, branches);
+        let arms = &mut self.chart.states[state].arms;
+        arms[position].guard = None;
+        arms[position..].rotate_left(1);
     }
 
     /// Only a `push` makes a state an interrupt, so each needs one.
@@ -64,7 +78,8 @@ impl Generator {
         }
     }
 
-    fn add_arm(&mut self, source: StateId, trigger: Trigger, mut branches: Vec<Target>) {
+    /// Returns its position.
+    fn add_arm(&mut self, source: StateId, trigger: Trigger, mut branches: Vec<Target>) -> usize {
         let label = format!("S{source}.{}", self.chart[source].arms.len());
         // An event leads only to raising later kinds, which rules out cycles.
         let lowest_raise = match trigger {
@@ -96,7 +111,9 @@ impl Generator {
             self.add_effects(&mut arm, lowest_raise);
         }
         let arms = &mut self.chart.states[source].arms;
-        arms.insert(self.rng.usize(..=arms.len()), arm);
+        let position = self.rng.usize(..=arms.len());
+        arms.insert(position, arm);
+        position
     }
 
     fn add_conditions(&mut self, arm: &mut Arm) {
@@ -122,7 +139,7 @@ impl Generator {
         arm.has_block = is_idle || binds || self.chance(self.odds.block);
         if arm.has_block && self.chance(40) {
             arm.rearms = self.pick_state(|chart, state| {
-                chart[state].has_countdown && chart.contains(state, source)
+                chart[state].timer_field.is_some() && chart.contains(state, source)
             });
         }
         arm.raises = self.raises(lowest_raise);
@@ -163,9 +180,12 @@ impl Generator {
     }
 
     fn timer_trigger(&mut self) -> Trigger {
-        let time = match self.chance(30) {
-            true => Time::Computed,
-            false => Time::Millis(self.rng.choice([0, 10, 10, 20, 20, 30, 50, 70]).unwrap()),
+        let time = if self.chance(30) {
+            Time::Computed
+        } else if self.chance(self.odds.zero_length) {
+            Time::Millis(0)
+        } else {
+            Time::Millis(self.rng.choice([10, 10, 20, 20, 30, 50, 70]).unwrap())
         };
         if self.chance(35) { Trigger::Every(time) } else { Trigger::After(time) }
     }

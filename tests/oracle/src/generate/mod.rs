@@ -4,7 +4,7 @@ mod arms;
 mod odds;
 mod targets;
 
-use crate::chart::{Chart, Event, History, Hook, Kind, Place, ROOT, State, StateId};
+use crate::chart::{Chart, Event, History, Hook, Kind, Place, ROOT, State, StateId, TimerField};
 use fastrand::Rng;
 use odds::Odds;
 
@@ -117,7 +117,10 @@ impl Generator {
         }
         self.chart.states[state].hooks = hooks;
         self.chart.states[state].has_token = self.chance(self.odds.token);
-        self.chart.states[state].has_countdown = can_run && self.chance(self.odds.timer / 2);
+        if can_run && self.chance(self.odds.timer / 2) {
+            let field = TimerField { is_optional: self.rng.bool(), repeats: self.chance(35) };
+            self.chart.states[state].timer_field = Some(field);
+        }
         if self.chart.is_group(state) && self.chance(30) {
             self.chart.states[state].initial = self.initial(state);
         }

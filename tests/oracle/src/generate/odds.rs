@@ -20,7 +20,9 @@ pub struct Odds {
     pub branch: u8,
     pub consume: u8,
     pub when: u8,
+    pub choice: u8,
     pub timer: u8,
+    pub zero_length: u8,
     pub raise: u8,
     pub defer: u8,
     pub fallible: u8,
@@ -38,13 +40,28 @@ impl Odds {
             // Cycles.
             1 => Self { may_cycle: true, raise: 25, max_size: 8, ..mixed },
             // Errors among timers.
-            2 => Self { timer: 80, block: 70, fallible: 100, when: 0, finals: 0, ..mixed },
+            2 => Self {
+                when: 0,
+                choice: 0,
+                finals: 0,
+                defer: 0,
+                zero_length: 0,
+                ..Self::failing(mixed)
+            },
+            // The same, with all that can come between an error and its retry.
+            5 => Self { interrupt: 40, update: 50, ..Self::failing(mixed) },
+            // Choices.
+            6 => Self { choice: 35, when: 50, max_size: 10, ..mixed },
             // Interrupts that pause each other.
             3 => Self { interrupt: 70, max_size: 10, ..mixed },
             // Waiting events.
             4 => Self { defer: 50, guard: 45, max_size: 8, ..mixed },
             _ => mixed,
         }
+    }
+
+    fn failing(self) -> Self {
+        Self { timer: 80, block: 70, fallible: 100, max_size: 10, ..self }
     }
 
     fn mixed(rng: &mut Rng) -> Self {
@@ -65,7 +82,9 @@ impl Odds {
             branch: maybe(15),
             consume: maybe(12),
             when: maybe(25),
+            choice: maybe(12),
             timer: maybe(40),
+            zero_length: 12,
             raise: maybe(18),
             defer: maybe(20),
             fallible: 40,

@@ -12,11 +12,16 @@ pub enum Selection<'c> {
 }
 
 impl<'c> Interpreter<'c> {
-    /// Takes or defers the event; false if it is refused.
-    pub(super) fn offer(&mut self, event: Event, w: &mut World) -> Result<bool, Fault> {
+    /// Takes the event, or defers it if fewer than `limit` wait. False if it is refused.
+    pub(super) fn offer(
+        &mut self,
+        event: Event,
+        limit: usize,
+        w: &mut World,
+    ) -> Result<bool, Fault> {
         match self.select(event, w)? {
             Selection::Taken(arms) => self.take(&arms, event, w)?,
-            Selection::Deferred if self.deferred.len() < self.chart.defer_capacity => {
+            Selection::Deferred if self.deferred.len() < limit => {
                 self.deferred.push(event);
             }
             Selection::Deferred | Selection::Refused => return Ok(false),
@@ -136,7 +141,8 @@ impl<'c> Interpreter<'c> {
             return Ok(false);
         }
         let Some(odds) = arm.guard else { return Ok(true) };
-        Ok(w.or_fail()?.guard(&format!("if {}", arm.label), odds, &self.arm_reads(arm, payload)))
+        let label = format!("if {}", arm.label);
+        Ok(w.or_fail(&label)?.guard(&label, odds, &self.arm_reads(arm, payload)))
     }
 
     pub(super) fn arm_reads(&self, arm: &Arm, payload: Option<u64>) -> Vec<u64> {

@@ -5,15 +5,16 @@ mod events;
 mod saves;
 mod settling;
 mod time;
+mod timers;
 mod transition;
 
 use crate::chart::{Chart, Event, Hook, Kind, Place, ROOT, StateId};
 use crate::saving::Reload;
 use crate::subject::{Answer, Queries, Start, Subject, View};
-use crate::world::{Token, World, millis};
+use crate::world::{Fault, Token, World, millis};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
-use time::Timer;
+use timers::Timer;
 
 pub struct Interpreter<'c> {
     chart: &'c Chart,
@@ -26,16 +27,25 @@ pub struct Interpreter<'c> {
     memories: BTreeMap<StateId, Vec<StateId>>,
     raised: VecDeque<Event>,
     deferred: Vec<Event>,
+    /// An event from the caller, while those of its kind that wait go first.
+    arrival: Option<Event>,
+    /// How much of the current `update` lies after the current moment.
+    rest: Duration,
+    /// The state whose `after` field has come due, until it is given another value.
+    firing_field: Option<StateId>,
 }
 
 #[derive(Default)]
 struct Stay {
     token: Option<Token>,
-    countdown: Duration,
+    /// What the timer field was last given, or `None` once it has run out.
+    field: Option<Duration>,
     /// By the position of their arms.
     timers: BTreeMap<usize, Timer>,
     /// Whether the `update` hook has run in this call.
     is_updated: bool,
+    /// The time, up to the end of the latest `update`, that the hook has not had.
+    hook_owed: Duration,
 }
 
 impl<'c> Interpreter<'c> {
@@ -67,6 +77,9 @@ impl<'c> Interpreter<'c> {
             memories: BTreeMap::new(),
             raised: VecDeque::new(),
             deferred: Vec::new(),
+            arrival: None,
+            rest: Duration::ZERO,
+            firing_field: None,
         };
         interpreter.occupy(places, w);
         interpreter
@@ -120,10 +133,18 @@ impl<'c> Interpreter<'c> {
         for state in self.chart.outwards(state) {
             let stay = &self.stays[&state];
             reads.extend(stay.token.as_ref().map(|token| token.serial));
-            reads.extend(self.chart[state].has_countdown.then(|| millis(stay.countdown)));
+            reads.extend(self.chart[state].timer_field.map(|_| millis(self.read_field(state))));
         }
         reads.extend(extra);
         reads
+    }
+
+    /// Clears up after the last call, which an error or a panic may have cut short.
+    fn begin_call(&mut self) {
+        self.raised.clear();
+        self.deferred.extend(self.arrival.take());
+        self.rest = Duration::ZERO;
+        self.firing_field = None;
     }
 
     fn run_hook(&mut self, state: StateId, hook: Hook, w: &mut World) {
@@ -136,17 +157,22 @@ impl<'c> Interpreter<'c> {
 
 impl Subject for Interpreter<'_> {
     fn send(&mut self, event: Event, w: &mut World) -> Answer {
-        self.raised.clear();
-        let result = self.offer(event, w).and_then(|is_accepted| match is_accepted {
-            true => self.settle(w).map(|()| Answer::Ok),
-            false => Ok(Answer::Refused(event.to_string())),
-        });
-        result.unwrap_or(Answer::Failed)
+        self.begin_call();
+        match self.handle(event, w) {
+            Ok(true) => Answer::Ok,
+            Ok(false) => Answer::Refused(event.to_string()),
+            Err(Fault) => Answer::Failed,
+        }
     }
 
     fn pass(&mut self, dt: Duration, w: &mut World) -> Answer {
-        self.raised.clear();
+        self.begin_call();
         self.update(dt, w).map_or(Answer::Failed, |()| Answer::Ok)
+    }
+
+    fn withdraw(&mut self) -> Vec<String> {
+        self.begin_call();
+        self.deferred.drain(..).map(|event| event.to_string()).collect()
     }
 
     fn reload(mut self, how: Reload) -> Self {

@@ -17,8 +17,8 @@ impl Interpreter<'_> {
         for state in self.chart.outwards(leaf).filter(|&state| self.chart.contains(region, state)) {
             let stay = &self.stays[&state];
             data.extend(stay.token.as_ref().map(|token| (format!("d{state}"), json!(token))));
-            if self.chart[state].has_countdown {
-                data.insert(format!("t{state}"), json!(stay.countdown));
+            if self.chart[state].timer_field.is_some() {
+                data.insert(format!("t{state}"), json!(stay.field));
             }
         }
         let mut sections = Map::new();
@@ -38,6 +38,7 @@ impl Interpreter<'_> {
             Reload::Json | Reload::Postcard => {}
             Reload::WithoutHistory => self.memories.clear(),
             Reload::WithoutPauses => {
+                self.memories.clear();
                 self.paused_by.clear();
                 self.stays.retain(|state, _| self.active.contains(state));
             }

@@ -1,17 +1,43 @@
 //! `when` and `done` arms, raised events and deferred events.
 
 use super::{Interpreter, events::Selection};
-use crate::chart::{Arm, Manner, Place, StateId, Target, Trigger};
+use crate::chart::{Arm, Event, Manner, Place, StateId, Target, Trigger};
 use crate::world::{Fault, World};
 
-/// Far more than a call of these small charts handles, unless it never ends.
-const MAX_EVENTS: usize = 5_000;
+/// The transitions that choices and unguarded `done` arms may make in one settling.
+const BUDGET: usize = 1_000;
+/// Far more than a call of these small charts takes, unless it never ends.
+const MAX_STEPS: usize = 5_000;
 
-impl Interpreter<'_> {
+/// What has fired in one settling.
+#[derive(Default)]
+struct Fired<'c> {
+    /// The states whose turn a transition has ended.
+    moved: Vec<StateId>,
+    /// The labels of the arms that stayed.
+    stayed: Vec<&'c str>,
+    spent: usize,
+}
+
+impl<'c> Interpreter<'c> {
+    /// What `handle` does. False if the event is refused.
+    pub(super) fn handle(&mut self, event: Event, w: &mut World) -> Result<bool, Fault> {
+        self.arrival = Some(event);
+        while self.replay(Some(event.kind), w)? {
+            self.settle(w)?;
+        }
+        self.arrival = None;
+        let is_accepted = self.offer(event, self.chart.defer_capacity, w)?;
+        if is_accepted {
+            self.settle(w)?;
+        }
+        Ok(is_accepted)
+    }
+
     pub(super) fn settle(&mut self, w: &mut World) -> Result<(), Fault> {
-        for _ in 0..MAX_EVENTS {
+        for _ in 0..MAX_STEPS {
             self.settle_once(w)?;
-            if !self.replay(w)? {
+            if !self.replay(None, w)? {
                 return Ok(());
             }
         }
@@ -19,23 +45,25 @@ impl Interpreter<'_> {
     }
 
     fn settle_once(&mut self, w: &mut World) -> Result<(), Fault> {
-        let mut have_fired = Vec::new();
-        'search: for _ in 0..MAX_EVENTS {
+        let mut fired = Fired::default();
+        'search: for _ in 0..MAX_STEPS {
             for state in self.running() {
-                if !have_fired.contains(&state) && self.fire_condition(state, w)? {
-                    have_fired.push(state);
+                if self.fire_condition(state, &mut fired, w)? {
                     continue 'search;
                 }
             }
             let Some(event) = self.raised.pop_front() else { return Ok(()) };
-            self.offer(event, w)?;
+            self.offer(event, usize::MAX, w)?;
         }
         panic!("a settling never ends");
     }
 
-    /// Handles the oldest deferred event that is taken now, if there is one.
-    fn replay(&mut self, w: &mut World) -> Result<bool, Fault> {
+    /// Handles the oldest deferred event, of this kind or of any, that is taken now.
+    fn replay(&mut self, kind: Option<usize>, w: &mut World) -> Result<bool, Fault> {
         for position in 0..self.deferred.len() {
+            if kind.is_some_and(|kind| kind != self.deferred[position].kind) {
+                continue;
+            }
             let event = self.deferred.remove(position);
             if let Selection::Taken(arms) = self.select(event, w)? {
                 self.take(&arms, event, w)?;
@@ -46,12 +74,22 @@ impl Interpreter<'_> {
         Ok(false)
     }
 
-    fn fire_condition(&mut self, state: StateId, w: &mut World) -> Result<bool, Fault> {
+    fn fire_condition(
+        &mut self,
+        state: StateId,
+        fired: &mut Fired<'c>,
+        w: &mut World,
+    ) -> Result<bool, Fault> {
         // Set once an arm has found the group where it wants it.
         let mut is_held = false;
         for arm in self.chart[state].arms.iter().filter(|arm| arm.trigger.is_condition()) {
             let is_done_arm = arm.trigger == Trigger::Done;
-            if is_done_arm && !self.is_done(state)
+            let repeats = self.is_tried_on_every_visit(arm);
+            let has_turn =
+                if repeats { fired.spent < BUDGET } else { !fired.moved.contains(&state) };
+            if !has_turn
+                || fired.stayed.contains(&arm.label.as_str())
+                || is_done_arm && !self.is_done(state)
                 || is_held && arm.branches.iter().any(|target| self.leads_inside(arm, target))
             {
                 continue;
@@ -64,19 +102,35 @@ impl Interpreter<'_> {
                 continue;
             }
             let target = self.run_arm(arm, None, w)?;
-            if self.is_reached(arm, target) {
-                // A `match` that has raised counts as fired, or it could raise for ever.
-                if !arm.raises.is_empty() {
-                    return Ok(true);
-                }
+            let is_reached = self.is_reached(arm, target);
+            if is_reached && arm.raises.is_empty() {
                 is_held = true;
                 continue;
             }
-            let steps = Vec::from_iter(self.prepare(arm, target, w)?);
-            self.perform(steps, if is_done_arm { "done" } else { "when" }, w)?;
+            let step = if is_reached { None } else { self.prepare(arm, target, w)? };
+            if is_reached || step.is_some() {
+                fired.moved.push(state);
+                fired.spent += usize::from(repeats);
+            } else {
+                fired.stayed.push(&arm.label);
+            }
+            self.perform(Vec::from_iter(step), if is_done_arm { "done" } else { "when" }, w)?;
             return Ok(true);
         }
         Ok(false)
+    }
+
+    /// Whether the arm is one of a choice, or a `done` beside one that always makes a transition.
+    fn is_tried_on_every_visit(&self, arm: &Arm) -> bool {
+        let state = &self.chart[arm.source];
+        let always_moves = |other: &Arm| {
+            other.trigger == arm.trigger
+                && other.guard.is_none()
+                && other.only_in.is_none()
+                && !other.branches.iter().any(|target| matches!(target, Target::Stay))
+        };
+        (arm.trigger == Trigger::Done || state.children.is_empty())
+            && state.arms.iter().any(always_moves)
     }
 
     fn leads_inside(&self, arm: &Arm, target: &Target) -> bool {

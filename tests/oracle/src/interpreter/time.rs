@@ -1,154 +1,130 @@
-//! Timers and `update`.
+//! `update`: the order of timers, and the hooks' shares of time.
+//!
+//! A call begins by owing its `dt` to all that is running, and then pays. Whatever it has not paid
+//! at an error is still owed.
 
 use super::Interpreter;
+use super::timers::{Phase, Timer};
 use crate::chart::{Arm, Hook, ROOT, StateId, Time, Trigger};
 use crate::world::{Fault, World, millis};
+use std::cmp::Reverse;
 use std::time::Duration;
 
-#[derive(Clone, Copy)]
-pub struct Timer {
-    length: Duration,
-    left: Duration,
-    phase: Phase,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Phase {
-    Running,
-    /// Of zero length, and waiting for the next `update`.
-    Waiting,
-    Spent,
-}
-
-impl Timer {
-    fn new(length: Duration) -> Self {
-        let phase = if length.is_zero() { Phase::Waiting } else { Phase::Running };
-        Self { length, left: length, phase }
-    }
-}
-
-/// A running timer.
+/// A timer that comes due within the call.
 #[derive(Clone, Copy)]
 struct Due<'c> {
     arm: &'c Arm,
     position: usize,
-    left: Duration,
+    /// How much of the call is left at its deadline.
+    rest: Duration,
 }
 
 impl<'c> Interpreter<'c> {
-    pub(super) fn arm_timers(&mut self, state: StateId, w: &mut World) {
-        for (position, arm) in self.chart[state].arms.iter().enumerate() {
-            let length = match arm.trigger.time() {
-                Some(Time::Millis(millis)) => Duration::from_millis(millis),
-                Some(Time::Computed) => w.time(&format!("time {}", arm.label)),
-                Some(Time::Countdown) => self.stays[&state].countdown,
-                None => continue,
-            };
-            self.stay_mut(state).timers.insert(position, Timer::new(length));
-        }
-    }
-
-    pub(super) fn assign_countdown(&mut self, state: StateId, length: Duration) {
-        let mut arms = self.chart[state].arms.iter();
-        let position = arms.position(|arm| arm.trigger.time() == Some(Time::Countdown)).unwrap();
-        let stay = self.stay_mut(state);
-        stay.countdown = length;
-        stay.timers.insert(position, Timer::new(length));
-    }
-
-    pub(super) fn next_deadline(&self) -> Option<Duration> {
-        let timers =
-            self.running().into_iter().flat_map(|state| self.stays[&state].timers.values());
-        timers.filter(|timer| timer.phase != Phase::Spent).map(|timer| timer.left).min()
-    }
-
     pub(super) fn update(&mut self, dt: Duration, w: &mut World) -> Result<(), Fault> {
+        self.rest = dt;
         for state in self.running() {
-            let stay = self.stay_mut(state);
-            stay.is_updated = false;
-            let waiting = stay.timers.values_mut().filter(|timer| timer.phase == Phase::Waiting);
+            let timers = self.stay_mut(state).timers.values_mut();
+            let waiting = timers.filter(|timer| timer.phase == Phase::Waiting);
             waiting.for_each(|timer| timer.phase = Phase::Running);
+            self.thaw(state);
         }
         self.settle(w)?;
-        self.run_update_hooks(dt, w)?;
+        self.run_update_hooks(w)?;
 
-        let mut rest = dt;
-        while let Some(&due) = self.schedule().first().filter(|due| due.left <= rest) {
-            self.advance(due.left);
-            rest -= due.left;
+        while let Some(&due) = self.schedule().first() {
+            self.advance_to(due.rest);
             self.fire(due, w)?;
             self.settle(w)?;
-            if !rest.is_zero() {
-                self.run_update_hooks(rest, w)?;
+            if !self.rest.is_zero() {
+                self.run_update_hooks(w)?;
             }
         }
-        self.advance(rest);
+        self.advance_to(Duration::ZERO);
+        for state in self.running() {
+            let stay = self.stay_mut(state);
+            if stay.is_updated {
+                stay.hook_owed = Duration::ZERO;
+            }
+        }
         Ok(())
     }
 
-    fn advance(&mut self, time: Duration) {
+    fn advance_to(&mut self, rest: Duration) {
+        self.rest = rest;
         for state in self.running() {
-            let stay = self.stay_mut(state);
-            stay.countdown = stay.countdown.saturating_sub(time);
-            stay.timers.values_mut().for_each(|timer| timer.left = timer.left.saturating_sub(time));
+            for timer in self.stay_mut(state).running_timers() {
+                timer.left -= timer.owed.saturating_sub(rest);
+                timer.owed = timer.owed.min(rest);
+            }
         }
     }
 
-    /// The running timers, in the order in which they would fire.
+    /// In the order in which they would fire.
     fn schedule(&self) -> Vec<Due<'c>> {
         let mut schedule = if self.is_finished() { Vec::new() } else { self.inner_first(ROOT) };
-        schedule.sort_by_key(|due| due.left);
+        schedule.sort_by_key(|due| Reverse(due.rest));
         schedule
     }
 
     fn inner_first(&self, state: StateId) -> Vec<Due<'c>> {
         let inner =
             self.active_children(state).into_iter().flat_map(|child| self.inner_first(child));
-        let own =
+        let running =
             self.stays[&state].timers.iter().filter(|(_, timer)| timer.phase == Phase::Running);
-        let arms = &self.chart[state].arms;
-        inner
-            .chain(own.map(|(&position, timer)| Due {
-                arm: &arms[position],
-                position,
-                left: timer.left,
-            }))
-            .collect()
+        let own = running.filter_map(|(&position, timer)| {
+            let rest = timer.owed.checked_sub(timer.left)?;
+            Some(Due { arm: &self.chart[state].arms[position], position, rest })
+        });
+        inner.chain(own).collect()
     }
 
     fn fire(&mut self, Due { arm, position, .. }: Due, w: &mut World) -> Result<(), Fault> {
         // The timer is touched only at the switch, so that it stays due after an error or a panic.
+        let (state, rest) = (arm.source, self.rest);
+        if arm.trigger == Trigger::After(Time::Field) {
+            self.firing_field = Some(state);
+            self.stay_mut(state).field = Some(Duration::ZERO);
+        }
         let mut steps = Vec::new();
         if self.holds(arm, None, w)? {
             let target = self.run_arm(arm, None, w)?;
             steps.extend(self.prepare(arm, target, w)?);
         }
         self.depart(&mut steps, w);
-        let repeats = matches!(arm.trigger, Trigger::Every(_));
-        let timer = self.stay_mut(arm.source).timers.get_mut(&position).unwrap();
-        if repeats {
-            *timer = Timer::new(timer.length);
-        } else if timer.left.is_zero() {
-            timer.phase = Phase::Spent;
+
+        let is_field_unchanged = self.firing_field.take().is_some();
+        let stay = self.stay_mut(state);
+        let timer = stay.timers.get_mut(&position).unwrap();
+        match arm.trigger {
+            Trigger::Every(Time::Field) => *timer = Timer::new(stay.field, rest),
+            Trigger::Every(_) => *timer = Timer::new(Some(timer.length), rest),
+            Trigger::After(Time::Field) if is_field_unchanged => {
+                (stay.field, timer.phase) = (None, Phase::Off);
+            }
+            Trigger::After(Time::Field) => {}
+            _ => timer.phase = Phase::Off,
         }
+        let repeats = matches!(arm.trigger, Trigger::Every(_));
         self.arrive(steps, if repeats { "every" } else { "after" }, w)
     }
 
-    fn run_update_hooks(&mut self, rest: Duration, w: &mut World) -> Result<(), Fault> {
+    fn run_update_hooks(&mut self, w: &mut World) -> Result<(), Fault> {
         for state in self.running() {
             if self.chart[state].hook(Hook::Update).is_none() || self.stays[&state].is_updated {
                 continue;
             }
-            let share = self.time_until_left(state).map_or(rest, |time| time.min(rest));
-            self.stay_mut(state).is_updated = true;
-            let reads = self.reads(state, Some(millis(share)));
-            w.or_fail()?.act(&format!("Update S{state}"), &reads);
+            let share = self.stays[&state].hook_owed.saturating_sub(self.rest_when_left(state));
+            let label = format!("Update S{state}");
+            w.or_fail(&label)?.act(&label, &self.reads(state, Some(millis(share))));
+            let stay = self.stay_mut(state);
+            stay.hook_owed -= share;
+            stay.is_updated = true;
         }
         Ok(())
     }
 
-    /// When a timer is sure to leave the state.
-    fn time_until_left(&self, state: StateId) -> Option<Duration> {
+    /// How much of the call is left when a timer is sure to leave the state.
+    fn rest_when_left(&self, state: StateId) -> Duration {
         let (chart, schedule) = (self.chart, self.schedule());
         let forestalls = |sooner: &Arm, source| {
             (chart.contains(sooner.source, source) || chart.contains(source, sooner.source))
@@ -158,7 +134,7 @@ impl<'c> Interpreter<'c> {
             self.surely_leaves(due.arm, state)
                 && !schedule[..*rank].iter().any(|sooner| forestalls(sooner.arm, due.arm.source))
         };
-        schedule.iter().enumerate().find(cuts).map(|(_, due)| due.left)
+        schedule.iter().enumerate().find(cuts).map_or(Duration::ZERO, |(_, due)| due.rest)
     }
 
     fn surely_leaves(&self, arm: &Arm, state: StateId) -> bool {

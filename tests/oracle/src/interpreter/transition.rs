@@ -38,15 +38,20 @@ impl Interpreter<'_> {
         w: &mut World,
     ) -> Result<&'a Target, Fault> {
         if arm.has_block {
-            w.or_fail()?.act(&format!("do {}", arm.label), &self.arm_reads(arm, payload));
+            let label = format!("do {}", arm.label);
+            w.or_fail(&label)?.act(&label, &self.arm_reads(arm, payload));
         }
         if let Some(state) = arm.rearms {
-            self.assign_countdown(state, w.positive_time());
+            let value = self.draw_length(state, "set", self.chart.may_assign_zero(arm, state), w);
+            self.assign_field(state, value);
         }
         self.raised.extend(&arm.raises);
         Ok(match &arm.branches[..] {
             [target] => target,
-            all => &all[w.or_fail()?.pick(&format!("match {}", arm.label), all.len())],
+            all => {
+                let label = format!("match {}", arm.label);
+                &all[w.or_fail(&label)?.pick(&label, all.len())]
+            }
         })
     }
 
@@ -96,24 +101,28 @@ impl Interpreter<'_> {
         }
         step.sequel = (*manner == Manner::Move).then(|| places[0].clone());
         let places = &places[usize::from(step.sequel.is_some())..];
-        step.entered = self.evaluate(domain, places, w)?;
+        step.entered = self.evaluate(self.states_entered(domain, places), places, w)?;
         step.handed_over = handed_over(places);
         Ok(Some(step))
+    }
+
+    fn states_entered(&self, domain: StateId, places: &[Place]) -> Vec<StateId> {
+        self.entry_set(self.chart.path(domain, places[0].state)[0], places)
     }
 
     /// The data of the states to enter, but for the tokens that are handed over.
     fn evaluate(
         &self,
-        domain: StateId,
+        states: Vec<StateId>,
         places: &[Place],
         w: &mut World,
     ) -> Result<BTreeMap<StateId, Stay>, Fault> {
-        let states = self.entry_set(self.chart.path(domain, places[0].state)[0], places);
         let mut stays: BTreeMap<_, _> =
             states.into_iter().map(|state| (state, Stay::default())).collect();
         for &(owner, given) in places.iter().flat_map(|place| &place.given) {
             if let Given::Fresh = given {
-                let token = w.or_fail()?.token(&format!("given d{owner}"));
+                let label = format!("given d{owner}");
+                let token = w.or_fail(&label)?.token(&label);
                 stays.get_mut(&owner).unwrap().token = Some(token);
             }
         }
@@ -132,8 +141,8 @@ impl Interpreter<'_> {
             if self.chart[state].has_token && !is_given {
                 stay.token = Some(w.token(&format!("default d{state}")));
             }
-            if self.chart[state].has_countdown {
-                stay.countdown = w.time(&format!("default t{state}"));
+            if self.chart[state].timer_field.is_some() {
+                stay.field = self.draw_length(state, "default", true, w);
             }
         }
     }
@@ -197,18 +206,21 @@ impl Interpreter<'_> {
         cause: &str,
         w: &mut World,
     ) -> Result<(), Fault> {
+        let states = self.states_entered(step.domain, places);
         let take = |(owner, old)| (owner, self.stay_mut(old).token.take());
         let tokens: Vec<_> = handed_over(places).into_iter().map(take).collect();
         let resting = self.switch(step);
         resting.iter().for_each(|&state| self.arm_timers(state, w));
-        step.entered = self.evaluate(step.domain, places, w).inspect_err(|Fault| {
+        step.entered = self.evaluate(states, places, w).inspect_err(|Fault| {
             resting.iter().for_each(|&state| self.run_hook(state, Hook::Enter, w));
             self.announce(step.region, Some(step.from), cause, w);
         })?;
         for (owner, token) in tokens {
             step.entered.get_mut(&owner).unwrap().token = token;
         }
-        (step.exited, step.handed_over) = (resting, Vec::new());
+        // The fallback goes without being left, so that history does not see it.
+        self.stays.retain(|state, _| !resting.contains(state));
+        (step.exited, step.handed_over) = (Vec::new(), Vec::new());
         Ok(())
     }
 
@@ -229,7 +241,8 @@ impl Interpreter<'_> {
         }
         self.active.retain(|&state| !self.chart.encloses(step.domain, state));
         self.active.extend(entered.iter().chain(&step.resumed));
-        step.resumed.iter().for_each(|&state| self.stay_mut(state).is_updated = false);
+        step.resumed.iter().for_each(|&state| self.thaw(state));
+        step.paused.iter().for_each(|&state| self.freeze(state));
         entered
     }
 

@@ -1,0 +1,138 @@
+//! A state's timers, and the field that gives some of them their length.
+
+use super::{Interpreter, Stay};
+use crate::chart::{StateId, Time, Trigger};
+use crate::world::World;
+use std::time::Duration;
+
+#[derive(Clone, Copy)]
+pub struct Timer {
+    pub length: Duration,
+    /// Until it fires, by its own clock.
+    pub left: Duration,
+    /// How far its own clock is behind the end of the latest `update`.
+    pub owed: Duration,
+    pub phase: Phase,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Phase {
+    Running,
+    /// Of zero length, and waiting for the next `update`.
+    Waiting,
+    Off,
+}
+
+impl Timer {
+    /// Armed with `rest` of the call still to pass. Without a length it is stopped.
+    pub fn new(length: Option<Duration>, rest: Duration) -> Self {
+        let (length, owed, phase) = match length {
+            None => (Duration::ZERO, Duration::ZERO, Phase::Off),
+            Some(Duration::ZERO) => (Duration::ZERO, Duration::ZERO, Phase::Waiting),
+            Some(length) => (length, rest, Phase::Running),
+        };
+        Self { length, left: length, owed, phase }
+    }
+
+    /// What is left at the moment when `rest` of the call is still to pass.
+    pub fn left_at(&self, rest: Duration) -> Option<Duration> {
+        let passed = self.owed.saturating_sub(rest);
+        (self.phase != Phase::Off).then_some(self.left.saturating_sub(passed))
+    }
+}
+
+impl Stay {
+    pub(super) fn running_timers(&mut self) -> impl Iterator<Item = &mut Timer> {
+        self.timers.values_mut().filter(|timer| timer.phase == Phase::Running)
+    }
+}
+
+impl Interpreter<'_> {
+    pub(super) fn arm_timers(&mut self, state: StateId, w: &mut World) {
+        let rest = self.rest;
+        for (position, arm) in self.chart[state].arms.iter().enumerate() {
+            let length = match arm.trigger.time() {
+                Some(Time::Millis(millis)) => Some(Duration::from_millis(millis)),
+                Some(Time::Computed) => Some(w.time(&format!("time {}", arm.label))),
+                Some(Time::Field) => self.stays[&state].field,
+                None => continue,
+            };
+            self.stay_mut(state).timers.insert(position, Timer::new(length, rest));
+        }
+        self.stay_mut(state).hook_owed = rest;
+    }
+
+    /// A value for the state's field.
+    pub(super) fn draw_length(
+        &self,
+        state: StateId,
+        verb: &str,
+        may_be_zero: bool,
+        w: &mut World,
+    ) -> Option<Duration> {
+        let label = format!("{verb} t{state}");
+        match self.chart[state].timer_field?.is_optional {
+            true => w.optional_length(&label, may_be_zero),
+            false => Some(w.length(&label, may_be_zero)),
+        }
+    }
+
+    /// The positions of the arms whose length is the state's field.
+    fn arms_on_field(&self, state: StateId) -> Vec<usize> {
+        let arms = &self.chart[state].arms;
+        (0..arms.len()).filter(|&arm| arms[arm].trigger.time() == Some(Time::Field)).collect()
+    }
+
+    /// What code sees in the state's field.
+    pub(super) fn read_field(&self, state: StateId) -> Option<Duration> {
+        let (stay, field) = (&self.stays[&state], self.chart[state].timer_field?);
+        if field.repeats {
+            return stay.field;
+        }
+        if field.is_optional && (stay.field.is_none() || self.firing_field == Some(state)) {
+            return None;
+        }
+        let timers = self.arms_on_field(state).into_iter().map(|arm| stay.timers[&arm]);
+        Some(timers.filter_map(|timer| timer.left_at(self.rest)).max().unwrap_or_default())
+    }
+
+    pub(super) fn assign_field(&mut self, state: StateId, value: Option<Duration>) {
+        if value == self.read_field(state) {
+            return;
+        }
+        self.firing_field.take_if(|&mut firing| firing == state);
+        let was_running = self.stays[&state].field.is_some();
+        self.stay_mut(state).field = value;
+        let timer = Timer::new(value, self.rest);
+        for position in self.arms_on_field(state) {
+            let repeats = matches!(self.chart[state].arms[position].trigger, Trigger::Every(_));
+            // A running `every` reads its field only after it has fired.
+            if !(repeats && was_running && value.is_some()) {
+                self.stay_mut(state).timers.insert(position, timer);
+            }
+        }
+    }
+
+    pub(super) fn next_deadline(&self) -> Option<Duration> {
+        let timers =
+            self.running().into_iter().flat_map(|state| self.stays[&state].timers.values());
+        timers.filter_map(|timer| timer.left_at(Duration::ZERO)).min()
+    }
+
+    /// A state that is paused has no part in the rest of the call, but keeps what it is owed.
+    pub(super) fn freeze(&mut self, state: StateId) {
+        let rest = self.rest;
+        let stay = self.stay_mut(state);
+        stay.running_timers().for_each(|timer| timer.owed = timer.owed.saturating_sub(rest));
+        stay.hook_owed = stay.hook_owed.saturating_sub(rest);
+    }
+
+    /// Gives a state the rest of the call, as the call begins or the state is resumed.
+    pub(super) fn thaw(&mut self, state: StateId) {
+        let rest = self.rest;
+        let stay = self.stay_mut(state);
+        stay.running_timers().for_each(|timer| timer.owed += rest);
+        stay.hook_owed += rest;
+        stay.is_updated = false;
+    }
+}
