@@ -195,7 +195,7 @@ fn a_move_needs_no_expression_and_its_states_can_start_in_history() {
 }
 
 #[test]
-fn a_failed_update_stops_the_clock_at_the_failure() {
+fn a_failed_update_owes_the_rest_of_its_time() {
     state_machine! {
         machine M(fail: FailAt) {
             type Error = &'static str;
@@ -207,5 +207,5 @@ fn a_failed_update_stops_the_clock_at_the_failure() {
     let mut m = M::new(NEVER);
     m.update(ms(50), FailAt("timer")).unwrap_err();
     m.update(ms(0), NEVER).unwrap();
-    assert_eq!(m.next_deadline(), Some(ms(90)));
+    assert_eq!(m.next_deadline(), Some(ms(50)));
 }

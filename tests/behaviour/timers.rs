@@ -124,7 +124,7 @@ fn a_length_is_evaluated_on_entry() {
             state A {
                 period: Duration = ms(10),
                 after length * 2 do { log.note("after") }
-                every period do { *period = ms(1); log.note("every") }
+                every *period do { *period = ms(1); log.note("every") }
             }
         }
     }

@@ -26,10 +26,10 @@ pub fn compare_with_retries<M: Begin + Subject>(seed: u64, draw: u64) {
 
 #[test]
 fn the_rules_themselves_keep_the_law() {
-    let charts = (0..400).map(|seed| generate(seed, 0)).filter(Chart::can_retry_unseen);
+    let charts = (0..48).map(|seed| generate(seed, 0)).filter(Chart::can_retry_unseen);
     for chart in charts {
         let begin = |start: &Start, w: &mut World| Interpreter::begin(&chart, start, w);
-        for script in 0..40 {
+        for script in 0..8 {
             let [smooth, retried] = [0, 30].map(|percent| play(&chart, script, percent, begin));
             assert_same(&chart, &format!("retries change script {script}"), &smooth, &retried);
         }

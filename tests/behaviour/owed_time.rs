@@ -1,0 +1,184 @@
+//! The time that an error, a panic or a dropped future keeps from passing is owed.
+
+use crate::support::{Log, block_on, ms, poll_times, yield_now};
+use fsm_core::state_machine;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::time::Duration;
+
+fn check(works: bool) -> Result<(), ()> {
+    if works { Ok(()) } else { Err(()) }
+}
+
+state_machine! {
+    machine Loan(works: bool, log: &mut Log) {
+        type Error = ();
+        events { Renew, Hold, Extend(time: Duration) }
+        state Out {
+            left: Duration = 100ms,
+            after 10ms do { check(works)?; log.note("reminder") }
+            after 40ms do { log.note("warning") }
+            after left do { log.note("overdue") } => Fined,
+            on Extend(time) do { *left = time }
+            on Renew => Out,
+            on Hold => push Held,
+        }
+        state Held { on Hold => pop }
+        state Fined { every 30ms do { log.note("fine") } }
+    }
+}
+
+/// A loan whose reminder has failed in an update of so many milliseconds.
+fn failed_in(millis: u64) -> Loan {
+    let log = &mut Log::default();
+    let mut loan = Loan::from(Loan::in_out(true, log));
+    loan.update(ms(millis), false, log).unwrap_err();
+    assert_eq!(log.take(), "", "no code runs after an error");
+    loan
+}
+
+fn trace_of_update(loan: &mut Loan, millis: u64) -> String {
+    let log = &mut Log::default();
+    loan.update(ms(millis), true, log).unwrap();
+    log.take()
+}
+
+#[test]
+fn the_next_update_passes_it_and_new_timers_get_what_is_left_over() {
+    let mut loan = failed_in(170);
+    assert_eq!(trace_of_update(&mut loan, 0), "reminder, warning, overdue, fine, fine");
+    assert_eq!(loan.next_deadline(), Some(ms(20)));
+}
+
+#[test]
+fn it_comes_ahead_of_that_updates_own_time_and_counts_once() {
+    let mut loan = failed_in(25);
+    assert_eq!(trace_of_update(&mut loan, 25), "reminder, warning");
+    assert_eq!(loan.next_deadline(), Some(ms(50)));
+}
+
+#[test]
+fn it_adds_up_over_several_errors() {
+    let mut loan = failed_in(30);
+    (0..3).for_each(|_| loan.update(ms(20), false, &mut Log::default()).unwrap_err());
+    assert_eq!(trace_of_update(&mut loan, 0), "reminder, warning");
+    assert_eq!(loan.next_deadline(), Some(ms(10)));
+}
+
+#[test]
+fn a_field_already_shows_it_as_passed() {
+    assert!(matches!(failed_in(70), Loan::Out(out) if out.left == ms(30)));
+    assert!(matches!(failed_in(500), Loan::Out(out) if out.left == ms(0)));
+}
+
+#[test]
+fn a_timer_armed_since_is_owed_nothing() {
+    let mut loan = failed_in(500);
+    loan.handle(LoanEvent::Renew, true, &mut Log::default()).unwrap();
+    assert_eq!(loan.next_deadline(), Some(ms(10)));
+    assert_eq!(trace_of_update(&mut loan, 9), "");
+    assert_eq!(trace_of_update(&mut loan, 1), "reminder");
+}
+
+#[test]
+fn nor_is_a_field_that_was_given_another_value() {
+    let mut loan = failed_in(500);
+    loan.handle(LoanEvent::Extend(ms(60)), true, &mut Log::default()).unwrap();
+    assert_eq!(trace_of_update(&mut loan, 5), "reminder, warning");
+    assert_eq!(loan.next_deadline(), Some(ms(55)));
+}
+
+#[test]
+fn a_paused_state_keeps_what_it_is_owed() {
+    let (mut loan, log) = (failed_in(50), &mut Log::default());
+    loan.handle(LoanEvent::Hold, true, log).unwrap();
+    assert_eq!(trace_of_update(&mut loan, 1_000), "");
+    loan.handle(LoanEvent::Hold, true, log).unwrap();
+    assert_eq!(trace_of_update(&mut loan, 0), "reminder, warning");
+    assert_eq!(loan.next_deadline(), Some(ms(50)));
+}
+
+#[test]
+fn a_state_that_an_owed_timer_pauses_freezes_at_that_moment() {
+    state_machine! {
+        machine M(works: bool) {
+            type Error = ();
+            state Work { after 10ms do { check(works)? } => push Break, after 30ms => End }
+            state Break { after 100ms => pop }
+            final state End
+        }
+    }
+    let mut m = M::from(M::in_work(true));
+    m.update(ms(50), false).unwrap_err();
+    m.update(ms(65), true).unwrap();
+    assert_eq!((m.state(), m.next_deadline()), (MState::Work, Some(ms(15))));
+}
+
+#[test]
+fn an_error_in_the_opening_settling_owes_all_of_dt_but_not_to_what_that_settling_arms() {
+    state_machine! {
+        machine M(works: bool, leave: bool) {
+            type Error = ();
+            after 100ms => End,
+            state A { when check(works).map(|()| leave)? => B }
+            state B { after 20ms => End }
+            final state End
+        }
+    }
+    let mut m = M::from(M::in_a(true, false));
+    m.update(ms(70), false, false).unwrap_err();
+    assert_eq!(m.next_deadline(), Some(ms(30)));
+    m.update(ms(5), true, true).unwrap();
+    assert_eq!((m.state(), m.next_deadline()), (MState::B, Some(ms(15))));
+}
+
+#[test]
+fn a_hook_gets_all_of_its_time_and_none_twice() {
+    state_machine! {
+        machine M(fails: &str, log: &mut Log) {
+            type Error = ();
+            update(dt) { log.note(format!("outer {dt:?}")) }
+            state A {
+                update(dt) { check(fails != "hook")?; log.note(format!("inner {dt:?}")) }
+                every 50ms do { check(fails != "timer")? }
+            }
+        }
+    }
+    let log = &mut Log::default();
+    let mut m = M::from(M::in_a("", log));
+    m.update(ms(20), "hook", log).unwrap_err();
+    assert_eq!(log.take(), "outer 20ms");
+    m.update(ms(40), "timer", log).unwrap_err();
+    assert_eq!(log.take(), "outer 40ms, inner 60ms");
+    m.update(ms(5), "", log).unwrap();
+    assert_eq!((log.take().as_str(), m.next_deadline()), ("outer 5ms, inner 5ms", Some(ms(35))));
+}
+
+#[test]
+fn a_panic_owes_time_as_an_error_does() {
+    state_machine! {
+        machine M(works: bool) {
+            state A { after 10ms do { if !works { resume_unwind(Box::new(())) } } => B }
+            state B { after 100ms => A }
+        }
+    }
+    let mut m = M::new(true);
+    catch_unwind(AssertUnwindSafe(|| m.update(ms(50), false))).unwrap_err();
+    m.update(ms(0), true);
+    assert_eq!((m.state(), m.next_deadline()), (MState::B, Some(ms(60))));
+}
+
+#[test]
+fn so_does_an_update_whose_future_is_dropped() {
+    state_machine! {
+        async machine M(count: &mut u32) {
+            state A { every 10ms do { yield_now().await; *count += 1 } }
+        }
+    }
+    for polls in 1..=4 {
+        let count = &mut 0;
+        let mut m = M::from(M::in_a(count));
+        assert!(poll_times(polls, m.update(ms(45), count)).is_none());
+        block_on(m.update(ms(0), count));
+        assert_eq!((*count, m.next_deadline()), (4, Some(ms(5))), "after {polls} polls");
+    }
+}
