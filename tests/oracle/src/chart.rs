@@ -34,9 +34,13 @@ pub struct State {
     pub arms: Vec<Arm>,
 }
 
-/// A field that some of the state's timer arms name as their length.
+/// A field that timer arms name as their length.
 #[derive(Clone, Copy)]
 pub struct TimerField {
+    /// The state with those arms: the field's own, or one inside it.
+    pub user: StateId,
+    /// The hook of the field's state that assigns it.
+    pub set_by: Option<Hook>,
     /// An `Option<Duration>`, not a `Duration`.
     pub is_optional: bool,
     /// Named by `every`, not by `after`.
@@ -176,6 +180,10 @@ impl Trigger {
 }
 
 impl State {
+    pub fn is_field_set_by(&self, hook: Hook) -> bool {
+        self.timer_field.is_some_and(|field| field.set_by == Some(hook))
+    }
+
     /// What the hook raises, if the state has it.
     pub fn hook(&self, hook: Hook) -> Option<&[Event]> {
         self.hooks.iter().find(|(own, _)| *own == hook).map(|(_, raises)| raises.as_slice())
@@ -268,13 +276,18 @@ impl Chart {
         }
     }
 
+    /// The state whose field this state's timers use.
+    pub fn field_used_by(&self, user: StateId) -> Option<StateId> {
+        self.outwards(user)
+            .find(|&owner| self[owner].timer_field.is_some_and(|field| field.user == user))
+    }
+
     /// Whether the arm's block may give a time of zero. Elsewhere the rules leave it open whether
     /// the timer is due at once, or is one of zero length.
     pub fn may_assign_zero(&self, arm: &Arm, state: StateId) -> bool {
-        let is_own_arm = arm.source == state && arm.trigger.time() == Some(Time::Field);
-        self[state]
-            .timer_field
-            .is_some_and(|field| field.repeats || field.is_optional && is_own_arm)
+        let field = self[state].timer_field.unwrap();
+        let is_own_arm = arm.source == field.user && arm.trigger.time() == Some(Time::Field);
+        field.repeats || field.is_optional && is_own_arm
     }
 
     pub fn defers(&self) -> bool {
@@ -304,6 +317,7 @@ impl Chart {
         self.is_fallible
             && self.arms().any(|arm| arm.trigger.time().is_some())
             && !self.defers()
+            && !self.states.iter().any(|state| state.is_field_set_by(Hook::Update))
             && !self.arms().any(acts_in_each_update)
     }
 

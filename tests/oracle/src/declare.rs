@@ -76,16 +76,16 @@ impl Writer<'_> {
         lines
     }
 
-    /// The world, where `.await` is allowed.
-    fn world(&self) -> &'static str {
-        if self.is_async { "w.later().await" } else { "w" }
+    /// What follows the world where `.await` is allowed.
+    fn wait(&self) -> &'static str {
+        if self.is_async { ".later().await" } else { "" }
     }
 
     /// A call of the world, where `?` is allowed too. The label is its first argument.
     fn fallible(&self, method: &str, label: &str, arguments: &str) -> String {
         let or_fail = format!(".or_fail({label:?})?");
         let or_fail = if self.chart.is_fallible { &or_fail } else { "" };
-        format!("{}{or_fail}.{method}({label:?}{arguments})", self.world())
+        format!("w{or_fail}{}.{method}({label:?}{arguments})", self.wait())
     }
 
     /// A value for the state's timer field.
@@ -93,6 +93,10 @@ impl Writer<'_> {
         let is_optional = self.chart[state].timer_field.is_some_and(|field| field.is_optional);
         let method = if is_optional { "optional_length" } else { "length" };
         format!("w.{method}(\"{verb} t{state}\", {may_be_zero})")
+    }
+
+    fn assignment(&self, state: StateId, may_be_zero: bool) -> String {
+        format!(" *t{state} = {};", self.length(state, "set", may_be_zero))
     }
 
     /// A slice of every field in scope, and of `extra`.
@@ -108,7 +112,11 @@ impl Writer<'_> {
 
     fn hook(&self, state: StateId, hook: Hook, raised: &[Event]) -> String {
         let label = format!("\"{hook:?} S{state}\"");
-        let world = self.world();
+        let world = format!("w{}", self.wait());
+        let assign = match self.chart[state].is_field_set_by(hook) {
+            true => self.assignment(state, false),
+            false => String::new(),
+        };
         match hook {
             Hook::Changed => {
                 format!("changed(c) {{ {world}.changed({label}, c.from, c.to, c.cause) }}")
@@ -116,12 +124,12 @@ impl Writer<'_> {
             Hook::Update => {
                 let reads = self.reads(state, Some("millis(dt)"));
                 let call = self.fallible("act", &format!("Update S{state}"), &format!(", {reads}"));
-                format!("update(dt) {{ {call} }}")
+                format!("update(dt) {{ {call};{assign} }}")
             }
             _ => {
                 let keyword = format!("{hook:?}").to_lowercase();
                 let reads = self.reads(state, None);
-                format!("{keyword} {{ {world}.act({label}, {reads}) }}{},", raises(raised))
+                format!("{keyword} {{ {world}.act({label}, {reads});{assign} }}{},", raises(raised))
             }
         }
     }
@@ -131,7 +139,7 @@ impl Writer<'_> {
         let time = |time| match time {
             Time::Millis(millis) => format!("{millis}ms"),
             Time::Computed => format!("w.time(\"time {label}\")"),
-            Time::Field => format!("t{source}"),
+            Time::Field => format!("t{}", self.chart.field_used_by(*source).unwrap()),
         };
         let mut text = match &arm.trigger {
             Trigger::On(kinds) => {
@@ -158,10 +166,7 @@ impl Writer<'_> {
             text += &format!("{keyword} {call}");
         }
         if arm.has_block {
-            let assign = |state| {
-                let value = self.length(state, "set", self.chart.may_assign_zero(arm, state));
-                format!(" *t{state} = {value};")
-            };
+            let assign = |state| self.assignment(state, self.chart.may_assign_zero(arm, state));
             let call = self.fallible("act", &format!("do {label}"), &format!(", {reads}"));
             text += &format!(" do {{ {call};{} }}", arm.rearms.map(assign).unwrap_or_default());
         }

@@ -29,6 +29,7 @@ pub fn play<S: Subject>(
     note(w, Answer::Ok, subject.view());
     w.fault_percent = if chart.is_fallible { rng.choice([0, 3, 3, 15]).unwrap() } else { 0 };
     w.can_panic = has_panics(script);
+    w.can_hang = rng.bool();
     // These queries wake a member of a crowd, so some scripts seldom make them.
     let query_percent = rng.choice([10, 100]).unwrap();
     for _ in 0..STEPS {

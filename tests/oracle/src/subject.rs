@@ -2,11 +2,13 @@
 
 use crate::chart::{Event, Place, StateId};
 use crate::saving::Reload;
-use crate::world::{Fault, World};
+use crate::world::{Fault, Mishap, World};
 use fsm_core::{Failed, Refused, crowd::Undelivered};
 use std::fmt::{self, Debug};
-use std::pin::pin;
-use std::task::{Context, Poll, Waker};
+use std::panic::resume_unwind;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::task::{Context, Poll, Wake, Waker};
 use std::time::Duration;
 
 pub trait Begin {
@@ -134,14 +136,26 @@ impl<M, T: Into<M>> Started<M, Fault> for Result<T, Fault> {
     }
 }
 
-/// `Send`, because an async machine's calls must be.
+struct Woken(AtomicBool);
+
+impl Wake for Woken {
+    fn wake(self: Arc<Self>) {
+        self.0.store(true, Relaxed);
+    }
+}
+
+/// `Send`, because an async machine's calls must be. A future that hangs is dropped, which the rules
+/// treat as a panic.
 pub fn block_on<T>(future: impl Future<Output = T> + Send) -> T {
-    let mut future = pin!(future);
-    loop {
-        if let Poll::Ready(output) = future.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+    let woken = Arc::new(Woken(AtomicBool::new(true)));
+    let (waker, mut future) = (Waker::from(woken.clone()), Box::pin(future));
+    while woken.0.swap(false, Relaxed) {
+        if let Poll::Ready(output) = future.as_mut().poll(&mut Context::from_waker(&waker)) {
             return output;
         }
     }
+    drop(future);
+    resume_unwind(Box::new(Mishap))
 }
 
 /// Implements `Subject` for a dispatcher. `$finish` turns a call's return value into its result.

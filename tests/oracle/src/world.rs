@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::fmt::Display;
-use std::future::poll_fn;
+use std::future::{pending, poll_fn};
 use std::task::Poll;
 use std::time::Duration;
 
@@ -16,11 +16,15 @@ pub struct World {
     /// The labels of the code that can fail, if not all can.
     pub fails_only_in: Option<Vec<String>>,
     pub can_panic: bool,
+    /// Whether an await that a panic would follow never ends instead, so that its future is dropped.
+    pub can_hang: bool,
     pub has_zero_times: bool,
     rng: Rng,
     /// Apart from `rng`, so that a fault does not change the answers that follow.
     fault_rng: Rng,
     serials: u64,
+    /// How often it might have panicked.
+    calls: u64,
 }
 
 #[derive(Debug)]
@@ -80,10 +84,12 @@ impl World {
             fault_percent: 0,
             fails_only_in: None,
             can_panic: false,
+            can_hang: false,
             has_zero_times: true,
             fault_rng: rng.fork(),
             rng,
             serials: 100,
+            calls: 0,
         }
     }
 
@@ -95,19 +101,19 @@ impl World {
     }
 
     pub fn act(&mut self, label: &str, reads: &[u64]) {
-        self.may_panic(label);
+        self.may_panic();
         self.trace.push(format!("{label} {reads:?}"));
     }
 
     pub fn guard(&mut self, label: &str, percent: u8, reads: &[u64]) -> bool {
-        self.may_panic(label);
+        self.may_panic();
         let holds = self.rng.u8(..100) < percent;
         self.trace.push(format!("{label} {reads:?} -> {holds}"));
         holds
     }
 
     pub fn pick(&mut self, label: &str, count: usize) -> usize {
-        self.may_panic(label);
+        self.may_panic();
         let branch = self.rng.usize(..count);
         self.trace.push(format!("{label} -> {branch}"));
         branch
@@ -134,7 +140,7 @@ impl World {
     }
 
     pub fn token(&mut self, label: &str) -> Token {
-        self.may_panic(label);
+        self.may_panic();
         self.serials += 1;
         self.trace.push(format!("{label} -> {}", self.serials));
         TokenId { world: self.seed, serial: self.serials }.into()
@@ -147,7 +153,7 @@ impl World {
         to: S,
         cause: impl Display,
     ) {
-        self.may_panic(label);
+        self.may_panic();
         let from = from.map_or("nowhere".into(), |state| state.to_string());
         self.trace.push(format!("{label}: {from} to {to} by {cause}"));
     }
@@ -161,16 +167,30 @@ impl World {
         Ok(self)
     }
 
-    fn may_panic(&mut self, label: &str) {
-        if self.can_panic && self.rng.u8(..20) == 0 {
-            self.trace.push(format!("panic in {label}"));
+    fn may_panic(&mut self) {
+        if self.is_panic_next() {
+            self.note_mishap();
             // Unlike `panic!`, this prints nothing.
             std::panic::resume_unwind(Box::new(Mishap));
         }
+        self.calls += 1;
+    }
+
+    fn is_panic_next(&self) -> bool {
+        self.can_panic && Rng::with_seed(self.seed ^ (self.calls << 16)).u8(..20) == 0
+    }
+
+    fn note_mishap(&mut self) {
+        self.calls += 1;
+        self.trace.push("mishap".into());
     }
 
     /// Is pending once.
     pub async fn later(&mut self) -> &mut Self {
+        if self.can_hang && self.is_panic_next() {
+            self.note_mishap();
+            return pending().await;
+        }
         let mut was_polled = false;
         poll_fn(|context| {
             context.waker().wake_by_ref();

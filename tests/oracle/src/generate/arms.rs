@@ -21,7 +21,9 @@ impl Generator {
                 triggers.push(self.timer_trigger());
             }
         }
-        if let Some(field) = self.chart[state].timer_field {
+        if let Some(field) =
+            self.chart.field_used_by(state).and_then(|owner| self.chart[owner].timer_field)
+        {
             let trigger = if field.repeats { Trigger::Every } else { Trigger::After };
             let count = if self.chance(30) { self.rng.usize(2..=3) } else { 1 };
             triggers.extend((0..count).map(|_| trigger(Time::Field)));

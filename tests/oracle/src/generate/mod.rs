@@ -117,13 +117,26 @@ impl Generator {
         }
         self.chart.states[state].hooks = hooks;
         self.chart.states[state].has_token = self.chance(self.odds.token);
-        if can_run && self.chance(self.odds.timer / 2) {
-            let field = TimerField { is_optional: self.rng.bool(), repeats: self.chance(35) };
-            self.chart.states[state].timer_field = Some(field);
+        if can_run && self.chart.field_used_by(state).is_none() && self.chance(self.odds.timer / 2)
+        {
+            self.chart.states[state].timer_field = Some(self.timer_field(state));
         }
         if self.chart.is_group(state) && self.chance(30) {
             self.chart.states[state].initial = self.initial(state);
         }
+    }
+
+    fn timer_field(&mut self, state: StateId) -> TimerField {
+        let inside = self.pick_state(|chart, inner| {
+            chart.contains(state, inner)
+                && chart[inner].kind != Kind::Final
+                && chart.field_used_by(inner).is_none()
+        });
+        let user = inside.filter(|_| self.chance(50)).unwrap_or(state);
+        let hook =
+            self.rng.choice([Hook::Enter, Hook::Resume, Hook::Update]).filter(|_| self.chance(30));
+        let set_by = hook.filter(|&hook| self.chart[state].hook(hook).is_some());
+        TimerField { user, set_by, is_optional: self.rng.bool(), repeats: self.chance(35) }
     }
 
     fn initial(&mut self, group: StateId) -> Vec<Place> {

@@ -150,6 +150,9 @@ impl<'c> Interpreter<'c> {
     fn run_hook(&mut self, state: StateId, hook: Hook, w: &mut World) {
         if let Some(raises) = self.chart[state].hook(hook) {
             w.act(&format!("{hook:?} S{state}"), &self.reads(state, None));
+            if self.chart[state].is_field_set_by(hook) {
+                self.assign_field(state, false, w);
+            }
             self.raised.extend(raises);
         }
     }

@@ -81,9 +81,10 @@ impl<'c> Interpreter<'c> {
     fn fire(&mut self, Due { arm, position, .. }: Due, w: &mut World) -> Result<(), Fault> {
         // The timer is touched only at the switch, so that it stays due after an error or a panic.
         let (state, rest) = (arm.source, self.rest);
+        let owner = self.chart.field_used_by(state).unwrap_or(state);
         if arm.trigger == Trigger::After(Time::Field) {
-            self.firing_field = Some(state);
-            self.stay_mut(state).field = Some(Duration::ZERO);
+            self.firing_field = Some(owner);
+            self.stay_mut(owner).field = Some(Duration::ZERO);
         }
         let mut steps = Vec::new();
         if self.holds(arm, None, w)? {
@@ -92,16 +93,16 @@ impl<'c> Interpreter<'c> {
         }
         self.depart(&mut steps, w);
 
-        let is_field_unchanged = self.firing_field.take().is_some();
-        let stay = self.stay_mut(state);
-        let timer = stay.timers.get_mut(&position).unwrap();
+        let is_field_spent = self.firing_field.take().is_some();
+        if is_field_spent {
+            self.stay_mut(owner).field = None;
+        }
+        let field = self.stays[&owner].field;
+        let timer = self.stay_mut(state).timers.get_mut(&position).unwrap();
         match arm.trigger {
-            Trigger::Every(Time::Field) => *timer = Timer::new(stay.field, rest),
+            Trigger::Every(Time::Field) => *timer = Timer::new(field, rest),
             Trigger::Every(_) => *timer = Timer::new(Some(timer.length), rest),
-            Trigger::After(Time::Field) if is_field_unchanged => {
-                (stay.field, timer.phase) = (None, Phase::Off);
-            }
-            Trigger::After(Time::Field) => {}
+            Trigger::After(Time::Field) if !is_field_spent => {}
             _ => timer.phase = Phase::Off,
         }
         let repeats = matches!(arm.trigger, Trigger::Every(_));
@@ -119,6 +120,9 @@ impl<'c> Interpreter<'c> {
             let stay = self.stay_mut(state);
             stay.hook_owed -= share;
             stay.is_updated = true;
+            if self.chart[state].is_field_set_by(Hook::Update) {
+                self.assign_field(state, false, w);
+            }
         }
         Ok(())
     }

@@ -1,9 +1,9 @@
 //! A state's timers, and the field that gives some of them their length.
 
 use super::{Interpreter, Stay};
-use crate::chart::{StateId, Time, Trigger};
+use crate::chart::{StateId, Time, TimerField};
 use crate::world::World;
-use std::time::Duration;
+use std::{mem, time::Duration};
 
 #[derive(Clone, Copy)]
 pub struct Timer {
@@ -54,7 +54,7 @@ impl Interpreter<'_> {
             let length = match arm.trigger.time() {
                 Some(Time::Millis(millis)) => Some(Duration::from_millis(millis)),
                 Some(Time::Computed) => Some(w.time(&format!("time {}", arm.label))),
-                Some(Time::Field) => self.stays[&state].field,
+                Some(Time::Field) => self.field_at_rest(self.chart.field_used_by(state).unwrap()),
                 None => continue,
             };
             self.stay_mut(state).timers.insert(position, Timer::new(length, rest));
@@ -77,39 +77,60 @@ impl Interpreter<'_> {
         }
     }
 
-    /// The positions of the arms whose length is the state's field.
-    fn arms_on_field(&self, state: StateId) -> Vec<usize> {
-        let arms = &self.chart[state].arms;
+    /// What the field holds while no timer counts it down.
+    fn field_at_rest(&self, owner: StateId) -> Option<Duration> {
+        let is_optional = self.chart[owner].timer_field?.is_optional;
+        self.stays[&owner].field.or((!is_optional).then_some(Duration::ZERO))
+    }
+
+    /// The positions of the state's arms whose length is a field.
+    fn arms_on_field(&self, user: StateId) -> Vec<usize> {
+        let arms = &self.chart[user].arms;
         (0..arms.len()).filter(|&arm| arms[arm].trigger.time() == Some(Time::Field)).collect()
     }
 
-    /// What code sees in the state's field.
-    pub(super) fn read_field(&self, state: StateId) -> Option<Duration> {
-        let (stay, field) = (&self.stays[&state], self.chart[state].timer_field?);
-        if field.repeats {
-            return stay.field;
-        }
-        if field.is_optional && (stay.field.is_none() || self.firing_field == Some(state)) {
-            return None;
-        }
-        let timers = self.arms_on_field(state).into_iter().map(|arm| stay.timers[&arm]);
-        Some(timers.filter_map(|timer| timer.left_at(self.rest)).max().unwrap_or_default())
+    /// How much of the call is still to pass for the state.
+    fn rest_for(&self, state: StateId) -> Duration {
+        if self.is_active(state) { self.rest } else { Duration::ZERO }
     }
 
-    pub(super) fn assign_field(&mut self, state: StateId, value: Option<Duration>) {
-        if value == self.read_field(state) {
+    /// What code sees in the state's field.
+    pub(super) fn read_field(&self, owner: StateId) -> Option<Duration> {
+        let field = self.chart[owner].timer_field?;
+        let Some(user) = self.stays.get(&field.user).filter(|_| !field.repeats) else {
+            return self.field_at_rest(owner);
+        };
+        let has_run_out = self.stays[&owner].field.is_none() || self.firing_field == Some(owner);
+        if field.is_optional && has_run_out {
+            return None;
+        }
+        let timers = self.arms_on_field(field.user).into_iter().map(|arm| user.timers[&arm]);
+        let rest = self.rest_for(field.user);
+        Some(timers.filter_map(|timer| timer.left_at(rest)).max().unwrap_or_default())
+    }
+
+    /// Gives the state's field a random value.
+    pub(super) fn assign_field(&mut self, owner: StateId, may_be_zero: bool, w: &mut World) {
+        let value = self.draw_length(owner, "set", may_be_zero, w);
+        if value == self.read_field(owner) {
             return;
         }
-        self.firing_field.take_if(|&mut firing| firing == state);
-        let was_running = self.stays[&state].field.is_some();
-        self.stay_mut(state).field = value;
-        let timer = Timer::new(value, self.rest);
-        for position in self.arms_on_field(state) {
-            let repeats = matches!(self.chart[state].arms[position].trigger, Trigger::Every(_));
-            // A running `every` reads its field only after it has fired.
-            if !(repeats && was_running && value.is_some()) {
-                self.stay_mut(state).timers.insert(position, timer);
-            }
+        self.firing_field.take_if(|&mut firing| firing == owner);
+        let TimerField { user, repeats, .. } = self.chart[owner].timer_field.unwrap();
+        let old = mem::replace(&mut self.stay_mut(owner).field, value);
+        // A running `every` reads its field only after it has fired.
+        let runs_on = repeats && old.is_some() && value.is_some();
+        if self.stays.contains_key(&user) && !runs_on {
+            let timer = Timer::new(value, self.rest_for(user));
+            let timers = self.arms_on_field(user).into_iter().map(|position| (position, timer));
+            self.stay_mut(user).timers.extend(timers);
+        }
+    }
+
+    /// Leaves in a field the time that its timer had left, as the timer's state goes.
+    pub(super) fn stop_field(&mut self, user: StateId) {
+        if let Some(owner) = self.chart.field_used_by(user) {
+            self.stay_mut(owner).field = self.read_field(owner);
         }
     }
 

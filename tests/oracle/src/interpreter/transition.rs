@@ -42,8 +42,7 @@ impl Interpreter<'_> {
             w.or_fail(&label)?.act(&label, &self.arm_reads(arm, payload));
         }
         if let Some(state) = arm.rearms {
-            let value = self.draw_length(state, "set", self.chart.may_assign_zero(arm, state), w);
-            self.assign_field(state, value);
+            self.assign_field(state, self.chart.may_assign_zero(arm, state), w);
         }
         self.raised.extend(&arm.raises);
         Ok(match &arm.branches[..] {
@@ -228,6 +227,7 @@ impl Interpreter<'_> {
     fn switch(&mut self, step: &mut Step) -> Vec<StateId> {
         for &state in &step.exited {
             self.memories.insert(state, self.memory_of(state));
+            self.stop_field(state);
         }
         for &(owner, old) in &step.handed_over {
             step.entered.get_mut(&owner).unwrap().token = self.stay_mut(old).token.take();
