@@ -4,9 +4,9 @@ use crate::chart::Chart;
 use crate::declare::declare;
 use crate::generate::generate;
 use crate::interpreter::Interpreter;
-use crate::script::{has_panics, play};
+use crate::script::{mishaps_in, play};
 use crate::subject::{Begin, Subject};
-use crate::world::World;
+use crate::world::{Mishaps, World};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 const SCRIPTS: u64 = 40;
@@ -16,13 +16,12 @@ const CONTEXT: usize = 30;
 /// One way to drive the generated machine.
 pub struct Player {
     name: &'static str,
-    survives_panics: bool,
+    meets: &'static [Mishaps],
     play: fn(&Chart, u64, &mut World),
 }
 
 pub fn player<S: Begin + Subject>(name: &'static str) -> Player {
-    let survives_panics = S::SURVIVES_PANICS;
-    Player { name, survives_panics, play: |chart, script, w| play(chart, script, w, S::begin) }
+    Player { name, meets: S::MEETS, play: |chart, script, w| play(chart, script, w, S::begin) }
 }
 
 pub fn compare(seed: u64, draw: u64, players: &[Player]) {
@@ -34,8 +33,7 @@ pub fn compare(seed: u64, draw: u64, players: &[Player]) {
         // A call that the rules never end would hang the generated machine.
         let ended = expected.last().is_some_and(|line| line == "the end");
         assert!(ended, "the interpreter gave up in script {script} of\n{}", declare(&chart, false));
-        for player in players.iter().filter(|player| player.survives_panics || !has_panics(script))
-        {
+        for player in players.iter().filter(|player| player.meets.contains(&mishaps_in(script))) {
             let actual = trace(script, |w| (player.play)(&chart, script, w));
             let what = format!("the {} differs in script {script}", player.name);
             assert_same(&chart, &what, &expected, &actual);

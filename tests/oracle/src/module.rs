@@ -20,13 +20,15 @@ pub fn module(seed: u64, draw: u64) -> String {
         vec![r#"player::<M>("dispatcher")"#, r#"player::<Typed<M>>("typestate API")"#];
     let mut items = vec![
         format!("fsm_core::state_machine! {{\n{}\n}}", declare(&chart, false)),
-        format!("subject!(M, MEvent, MState, identity, {methods});"),
+        format!("subject!(M, MEvent, MState, identity, [Never, Panics], {methods});"),
         typestate(&chart),
     ];
     // A twin doubles the time to compile.
     if seed % 5 < 2 {
         items.push(format!("fsm_core::state_machine! {{\n{}\n}}", declare(&chart, true)));
-        items.push(format!("subject!(Twin, TwinEvent, TwinState, block_on, {methods});"));
+        items.push(format!(
+            "subject!(Twin, TwinEvent, TwinState, block_on, [Never, Panics, Hangs], {methods});"
+        ));
         players.push(r#"player::<Twin>("async twin")"#);
     }
     if chart.has_crowd {

@@ -4,15 +4,19 @@ use crate::chart::{Chart, Event, Kind, Place, ROOT, StateId, Time};
 use crate::interpreter::Interpreter;
 use crate::saving::Reload;
 use crate::subject::{Answer, Queries, Start, Subject, View};
-use crate::world::{Mishap, World};
+use crate::world::{Mishap, Mishaps, World};
 use fastrand::Rng;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::Duration;
 
 const STEPS: usize = 40;
 
-pub fn has_panics(script: u64) -> bool {
-    script % 4 == 3
+pub fn mishaps_in(script: u64) -> Mishaps {
+    match script % 8 {
+        3 => Mishaps::Panics,
+        7 => Mishaps::Hangs,
+        _ => Mishaps::Never,
+    }
 }
 
 pub fn play<S: Subject>(
@@ -28,8 +32,7 @@ pub fn play<S: Subject>(
     let mut subject = begin(&start, w);
     note(w, Answer::Ok, subject.view());
     w.fault_percent = if chart.is_fallible { rng.choice([0, 3, 3, 15]).unwrap() } else { 0 };
-    w.can_panic = has_panics(script);
-    w.can_hang = rng.bool();
+    w.mishaps = mishaps_in(script);
     // These queries wake a member of a crowd, so some scripts seldom make them.
     let query_percent = rng.choice([10, 100]).unwrap();
     for _ in 0..STEPS {
@@ -45,16 +48,22 @@ pub fn play<S: Subject>(
         if chart.defers() && rng.u8(..20) == 0 {
             w.trace.push(format!("> take_deferred {:?}", subject.withdraw()));
         }
-        let answer = if chart.has_update() && rng.u8(..5) < 2 {
+        if chart.has_update() && rng.u8(..5) < 2 {
             let dt = draw_dt(&mut rng);
             w.trace.push(format!("> update {dt:?}"));
-            catch(|| subject.pass(dt, w))
+            let answer = catch(|| subject.pass(dt, w));
+            if matches!(answer, Answer::Panicked) && w.mishaps == Mishaps::Panics {
+                // The rules leave it open how much time has passed.
+                note(w, answer, View { next_deadline: None, ..subject.view() });
+                break;
+            }
+            note(w, answer, subject.view());
         } else {
             let event = draw_event(chart, &mut rng);
             w.trace.push(format!("> {event}"));
-            catch(|| subject.send(event, w))
-        };
-        note(w, answer, subject.view());
+            let answer = catch(|| subject.send(event, w));
+            note(w, answer, subject.view());
+        }
     }
     drop(subject);
     w.note_live_tokens();

@@ -2,7 +2,7 @@
 
 use crate::chart::{Event, Place, StateId};
 use crate::saving::Reload;
-use crate::world::{Fault, Mishap, World};
+use crate::world::{Fault, Mishap, Mishaps, World};
 use fsm_core::{Failed, Refused, crowd::Undelivered};
 use std::fmt::{self, Debug};
 use std::panic::resume_unwind;
@@ -12,7 +12,8 @@ use std::task::{Context, Poll, Wake, Waker};
 use std::time::Duration;
 
 pub trait Begin {
-    const SURVIVES_PANICS: bool = true;
+    /// The scripts that it can play.
+    const MEETS: &[Mishaps] = &[Mishaps::Never, Mishaps::Panics];
 
     fn begin(start: &Start, w: &mut World) -> Self;
 }
@@ -144,8 +145,8 @@ impl Wake for Woken {
     }
 }
 
-/// `Send`, because an async machine's calls must be. A future that hangs is dropped, which the rules
-/// treat as a panic.
+/// `Send`, because an async machine's calls must be. A future that hangs is dropped, and then
+/// it panics, as the interpreter does.
 pub fn block_on<T>(future: impl Future<Output = T> + Send) -> T {
     let woken = Arc::new(Woken(AtomicBool::new(true)));
     let (waker, mut future) = (Waker::from(woken.clone()), Box::pin(future));
@@ -161,7 +162,7 @@ pub fn block_on<T>(future: impl Future<Output = T> + Send) -> T {
 /// Implements `Subject` for a dispatcher. `$finish` turns a call's return value into its result.
 macro_rules! subject {
     (
-        $machine:ident, $event:ident, $state:ident, $finish:ident,
+        $machine:ident, $event:ident, $state:ident, $finish:ident, [$($mishaps:ident),*],
         [$($update:ident)?] [$($next_deadline:ident)?] [$($take_deferred:ident)?]
         [$($load:ident $reload:ident)?]
         [$($kind:literal => $variant:ident $(($unwrap:ident))?),*]
@@ -177,6 +178,8 @@ macro_rules! subject {
         }
 
         impl Begin for $machine {
+            const MEETS: &[Mishaps] = &[$(Mishaps::$mishaps),*];
+
             fn begin(start: &Start, w: &mut World) -> Self {
                 match start {
                     Start::New => Started::started($finish(Self::new(w))),

@@ -5,7 +5,7 @@
 use crate::chart::Event;
 use crate::saving::Reload;
 use crate::subject::{Answer, Begin, Queries, Reply, Start, Subject, View};
-use crate::world::World;
+use crate::world::{Mishaps, World};
 use std::time::Duration;
 
 pub trait Typestate: Sized {
@@ -20,7 +20,7 @@ pub struct Typed<M>(Option<M>);
 
 impl<M: Begin + Typestate> Begin for Typed<M> {
     // A method that takes `self` drops the machine if it panics.
-    const SURVIVES_PANICS: bool = false;
+    const MEETS: &[Mishaps] = &[Mishaps::Never];
 
     fn begin(start: &Start, w: &mut World) -> Self {
         Self(Some(if let Start::New = start { M::start_typed(w) } else { M::begin(start, w) }))

@@ -15,9 +15,7 @@ pub struct World {
     pub fault_percent: u8,
     /// The labels of the code that can fail, if not all can.
     pub fails_only_in: Option<Vec<String>>,
-    pub can_panic: bool,
-    /// Whether an await that a panic would follow never ends instead, so that its future is dropped.
-    pub can_hang: bool,
+    pub mishaps: Mishaps,
     pub has_zero_times: bool,
     rng: Rng,
     /// Apart from `rng`, so that a fault does not change the answers that follow.
@@ -25,6 +23,15 @@ pub struct World {
     serials: u64,
     /// How often it might have panicked.
     calls: u64,
+}
+
+/// What cuts calls short, besides errors.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mishaps {
+    Never,
+    Panics,
+    /// Awaits that never end, so that their futures are dropped. The interpreter panics there.
+    Hangs,
 }
 
 #[derive(Debug)]
@@ -83,8 +90,7 @@ impl World {
             trace: Vec::new(),
             fault_percent: 0,
             fails_only_in: None,
-            can_panic: false,
-            can_hang: false,
+            mishaps: Mishaps::Never,
             has_zero_times: true,
             fault_rng: rng.fork(),
             rng,
@@ -140,7 +146,10 @@ impl World {
     }
 
     pub fn token(&mut self, label: &str) -> Token {
-        self.may_panic();
+        // A default cannot await.
+        if self.mishaps != Mishaps::Hangs || !label.starts_with("default") {
+            self.may_panic();
+        }
         self.serials += 1;
         self.trace.push(format!("{label} -> {}", self.serials));
         TokenId { world: self.seed, serial: self.serials }.into()
@@ -177,7 +186,8 @@ impl World {
     }
 
     fn is_panic_next(&self) -> bool {
-        self.can_panic && Rng::with_seed(self.seed ^ (self.calls << 16)).u8(..20) == 0
+        self.mishaps != Mishaps::Never
+            && Rng::with_seed(self.seed ^ (self.calls << 16)).u8(..20) == 0
     }
 
     fn note_mishap(&mut self) {
@@ -187,7 +197,7 @@ impl World {
 
     /// Is pending once.
     pub async fn later(&mut self) -> &mut Self {
-        if self.can_hang && self.is_panic_next() {
+        if self.mishaps == Mishaps::Hangs && self.is_panic_next() {
             self.note_mishap();
             return pending().await;
         }

@@ -13,8 +13,9 @@ use crate::saving::Reload;
 use crate::subject::{Answer, Queries, Start, Subject, View};
 use crate::world::{Fault, Token, World, millis};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::Duration;
-use timers::Timer;
+use timers::{FiringField, Timer};
 
 pub struct Interpreter<'c> {
     chart: &'c Chart,
@@ -31,8 +32,7 @@ pub struct Interpreter<'c> {
     arrival: Option<Event>,
     /// How much of the current `update` lies after the current moment.
     rest: Duration,
-    /// The state whose `after` field has come due, until it is given another value.
-    firing_field: Option<StateId>,
+    firing_field: Option<FiringField>,
 }
 
 #[derive(Default)]
@@ -139,12 +139,14 @@ impl<'c> Interpreter<'c> {
         reads
     }
 
-    /// Clears up after the last call, which an error or a panic may have cut short.
-    fn begin_call(&mut self) {
+    /// Makes a call, and clears up after it even if an error or a panic has cut it short.
+    fn call<T>(&mut self, call: impl FnOnce(&mut Self) -> T) -> T {
+        let result = catch_unwind(AssertUnwindSafe(|| call(self)));
         self.raised.clear();
         self.deferred.extend(self.arrival.take());
+        self.make_field_due_again();
         self.rest = Duration::ZERO;
-        self.firing_field = None;
+        result.unwrap_or_else(|panic| resume_unwind(panic))
     }
 
     fn run_hook(&mut self, state: StateId, hook: Hook, w: &mut World) {
@@ -160,8 +162,7 @@ impl<'c> Interpreter<'c> {
 
 impl Subject for Interpreter<'_> {
     fn send(&mut self, event: Event, w: &mut World) -> Answer {
-        self.begin_call();
-        match self.handle(event, w) {
+        match self.call(|machine| machine.handle(event, w)) {
             Ok(true) => Answer::Ok,
             Ok(false) => Answer::Refused(event.to_string()),
             Err(Fault) => Answer::Failed,
@@ -169,12 +170,10 @@ impl Subject for Interpreter<'_> {
     }
 
     fn pass(&mut self, dt: Duration, w: &mut World) -> Answer {
-        self.begin_call();
-        self.update(dt, w).map_or(Answer::Failed, |()| Answer::Ok)
+        self.call(|machine| machine.update(dt, w)).map_or(Answer::Failed, |()| Answer::Ok)
     }
 
     fn withdraw(&mut self) -> Vec<String> {
-        self.begin_call();
         self.deferred.drain(..).map(|event| event.to_string()).collect()
     }
 

@@ -4,7 +4,7 @@
 //! at an error is still owed.
 
 use super::Interpreter;
-use super::timers::{Phase, Timer};
+use super::timers::{FiringField, Phase, Timer};
 use crate::chart::{Arm, Hook, ROOT, StateId, Time, Trigger};
 use crate::world::{Fault, World, millis};
 use std::cmp::Reverse;
@@ -29,6 +29,11 @@ impl<'c> Interpreter<'c> {
             self.thaw(state);
         }
         self.settle(w)?;
+        // Back to where the owed time begins.
+        for state in self.running() {
+            let most = self.stay_mut(state).running_timers().map(|timer| timer.owed).max();
+            self.rest = self.rest.max(most.unwrap_or_default());
+        }
         self.run_update_hooks(w)?;
 
         while let Some(&due) = self.schedule().first() {
@@ -83,7 +88,9 @@ impl<'c> Interpreter<'c> {
         let (state, rest) = (arm.source, self.rest);
         let owner = self.chart.field_used_by(state).unwrap_or(state);
         if arm.trigger == Trigger::After(Time::Field) {
-            self.firing_field = Some(owner);
+            let timers = self.stays[&state].timers.clone();
+            self.firing_field =
+                Some(FiringField { owner, user: state, timers, is_assigned: false });
             self.stay_mut(owner).field = Some(Duration::ZERO);
         }
         let mut steps = Vec::new();
@@ -93,7 +100,7 @@ impl<'c> Interpreter<'c> {
         }
         self.depart(&mut steps, w);
 
-        let is_field_spent = self.firing_field.take().is_some();
+        let is_field_spent = self.firing_field.take().is_some_and(|firing| !firing.is_assigned);
         if is_field_spent {
             self.stay_mut(owner).field = None;
         }

@@ -3,7 +3,7 @@
 use super::{Interpreter, Stay};
 use crate::chart::{StateId, Time, TimerField};
 use crate::world::World;
-use std::{mem, time::Duration};
+use std::{collections::BTreeMap, mem, time::Duration};
 
 #[derive(Clone, Copy)]
 pub struct Timer {
@@ -21,6 +21,15 @@ pub enum Phase {
     /// Of zero length, and waiting for the next `update`.
     Waiting,
     Off,
+}
+
+/// An `after` field whose arm is running.
+pub struct FiringField {
+    pub owner: StateId,
+    pub user: StateId,
+    /// The user's timers before the arm.
+    pub timers: BTreeMap<usize, Timer>,
+    pub is_assigned: bool,
 }
 
 impl Timer {
@@ -100,8 +109,9 @@ impl Interpreter<'_> {
         let Some(user) = self.stays.get(&field.user).filter(|_| !field.repeats) else {
             return self.field_at_rest(owner);
         };
-        let has_run_out = self.stays[&owner].field.is_none() || self.firing_field == Some(owner);
-        if field.is_optional && has_run_out {
+        let is_firing =
+            self.firing_field.as_ref().is_some_and(|it| it.owner == owner && !it.is_assigned);
+        if field.is_optional && (is_firing || self.stays[&owner].field.is_none()) {
             return None;
         }
         let timers = self.arms_on_field(field.user).into_iter().map(|arm| user.timers[&arm]);
@@ -115,7 +125,9 @@ impl Interpreter<'_> {
         if value == self.read_field(owner) {
             return;
         }
-        self.firing_field.take_if(|&mut firing| firing == owner);
+        if let Some(firing) = &mut self.firing_field {
+            firing.is_assigned |= firing.owner == owner;
+        }
         let TimerField { user, repeats, .. } = self.chart[owner].timer_field.unwrap();
         let old = mem::replace(&mut self.stay_mut(owner).field, value);
         // A running `every` reads its field only after it has fired.
@@ -124,6 +136,14 @@ impl Interpreter<'_> {
             let timer = Timer::new(value, self.rest_for(user));
             let timers = self.arms_on_field(user).into_iter().map(|position| (position, timer));
             self.stay_mut(user).timers.extend(timers);
+        }
+    }
+
+    /// Undoes what an arm that did not end has done to its field.
+    pub(super) fn make_field_due_again(&mut self) {
+        if let Some(FiringField { owner, user, timers, .. }) = self.firing_field.take() {
+            self.stay_mut(owner).field = Some(Duration::ZERO);
+            self.stay_mut(user).timers = timers;
         }
     }
 
