@@ -312,8 +312,14 @@ impl Chart {
 
     /// Whether timers can fail, and a further `update(Duration::ZERO)` does nothing but retry them.
     pub fn can_retry_unseen(&self) -> bool {
-        let acts_in_each_update =
-            |arm: &Arm| arm.trigger.is_condition() || arm.trigger.time() == Some(Time::Millis(0));
+        let acts_in_each_update = |arm: &Arm| {
+            // A field that has run out gives a timer of zero length to a child that is entered anew.
+            let borrows_field =
+                self.field_used_by(arm.source).is_some_and(|owner| owner != arm.source);
+            arm.trigger.is_condition()
+                || arm.trigger.time() == Some(Time::Millis(0))
+                || arm.trigger == Trigger::After(Time::Field) && borrows_field
+        };
         self.is_fallible
             && self.arms().any(|arm| arm.trigger.time().is_some())
             && !self.defers()

@@ -132,7 +132,7 @@ impl Generator {
                 && chart[inner].kind != Kind::Final
                 && chart.field_used_by(inner).is_none()
         });
-        let user = inside.filter(|_| self.chance(50)).unwrap_or(state);
+        let user = inside.filter(|_| self.chance(self.odds.inner_user)).unwrap_or(state);
         let hook =
             self.rng.choice([Hook::Enter, Hook::Resume, Hook::Update]).filter(|_| self.chance(30));
         let set_by = hook.filter(|&hook| self.chart[state].hook(hook).is_some());

@@ -23,6 +23,8 @@ pub struct Odds {
     pub choice: u8,
     pub timer: u8,
     pub zero_length: u8,
+    /// Of a timer field being used by a state inside its own.
+    pub inner_user: u8,
     pub raise: u8,
     pub defer: u8,
     pub fallible: u8,
@@ -46,6 +48,7 @@ impl Odds {
                 finals: 0,
                 defer: 0,
                 zero_length: 0,
+                inner_user: 0,
                 ..Self::failing(mixed)
             },
             // The same, with all that can come between an error and its retry.
@@ -85,6 +88,7 @@ impl Odds {
             choice: maybe(12),
             timer: maybe(40),
             zero_length: 12,
+            inner_user: 50,
             raise: maybe(18),
             defer: maybe(20),
             fallible: 40,
