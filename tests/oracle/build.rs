@@ -1,6 +1,6 @@
 //! Writes one module per seed: a random machine, its async twin and the test that drives them.
 
-#[path = "src/chart.rs"]
+#[path = "src/chart/mod.rs"]
 mod chart;
 #[path = "src/declare.rs"]
 mod declare;
