@@ -9,7 +9,7 @@ mod generate;
 #[path = "src/module.rs"]
 mod module;
 
-use fsm_lang::{check, errors::Errors, model, syntax};
+use fsm_lang::Compiled;
 use std::{env, error::Error, fs, ops::Range, path::Path};
 
 const DEFAULT_SEEDS: &str = "0..24";
@@ -55,11 +55,8 @@ fn first_draw_that_ends(seed: u64) -> Result<u64, String> {
 /// What the macro would say against a declaration.
 fn errors_in(declaration: &str) -> String {
     let input = format!("::fsm_core; {declaration}").parse().expect("brackets are balanced");
-    let mut errors = Errors::default();
-    if let syntax::Parsed::Declarations(declarations) = syntax::parse(input, &mut errors) {
-        for machine in model::build(&declarations, &mut errors) {
-            check::check(&machine, &mut errors);
-        }
+    match fsm_lang::compile(input) {
+        Compiled::Machines(_, errors) => errors.into_tokens().to_string(),
+        Compiled::Instead(error) => error.to_string(),
     }
-    errors.into_tokens().to_string()
 }
