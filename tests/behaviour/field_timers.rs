@@ -161,6 +161,26 @@ fn the_arms_on_one_field_fire_together_unless_one_gives_it_a_new_time() {
 }
 
 #[test]
+fn if_one_of_the_arms_on_a_field_fails_those_before_it_do_not_fire_again() {
+    state_machine! {
+        machine M(works: bool, log: &mut Log) {
+            type Error = ();
+            state A {
+                left: Option<Duration> = Some(ms(10)),
+                after left do { log.note("first") }
+                after left do { if !works { *left = Some(ms(5)); Err(())? } log.note("second") }
+                after left do { log.note("third") }
+            }
+        }
+    }
+    let log = &mut Log::default();
+    let mut m = M::from(M::in_a(true, log));
+    m.update(ms(10), false, log).unwrap_err();
+    m.update(ms(0), true, log).unwrap();
+    assert_eq!((log.take().as_str(), m.next_deadline()), ("first, second, third", None));
+}
+
+#[test]
 fn a_timer_that_a_hook_zeroes_fires_once_at_one_moment() {
     state_machine! {
         machine M(shots: &mut u32) {

@@ -150,3 +150,23 @@ fn pop_stays_in_a_built_interrupt() {
     let game = Game::in_talking(log, ledger).back(log, ledger);
     assert_eq!((game.state(), log.take().as_str()), (GameState::Talking, ""));
 }
+
+#[test]
+fn an_event_that_could_only_push_an_active_interrupt_is_not_accepted_in_regions_either() {
+    state_machine! {
+        machine M {
+            events { Open, Zoom }
+            on Open => push Menu,
+            state Game,
+            parallel state Menu {
+                state List { state Short { on Zoom => Long } state Long { on Open => Short } }
+                state Map { on Zoom => push Close, state Far, state Close }
+            }
+        }
+    }
+    let mut m = M::new();
+    m.handle(MEvent::Open).unwrap();
+    assert_eq!((m.accepts(&MEvent::Open), m.accepts(&MEvent::Zoom)), (false, true));
+    m.handle(MEvent::Zoom).unwrap();
+    assert_eq!((m.accepts(&MEvent::Open), m.accepts(&MEvent::Zoom)), (true, false));
+}

@@ -46,13 +46,14 @@ macro_rules! leaving_everywhere {
                 events { Note(text: &'static str) }
                 on Note(text) do { log.note(text) }
                 state A {
-                    update(_) { $wait; leave_if!(leave); Err(())? }
-                    after 1ms do { $wait; leave_if!(leave); Err(())? } raise Note("timer") => B,
+                    update(_) { $wait; if leave { return; } Err(())? }
+                    after 1ms do { $wait; if leave { return; } Err(())? } raise Note("timer") => B,
                     exit { $wait; leave_if!(leave); log.note("rest") } raise Note("exit"),
                 }
+                #[allow(clippy::unused_unit)]
                 state B {
                     enter { $wait; leave_if!(leave); log.note("rest") } raise Note("enter"),
-                    when leave do { $wait; leave_if!(leave); Err(())? } raise Note("when") => C,
+                    when leave do { $wait; if leave { return (); } Err(())? } raise Note("when") => C,
                 }
                 state C
             }
@@ -64,7 +65,7 @@ leaving_everywhere!(Plain, [], {});
 leaving_everywhere!(Waiting, [async], { yield_now().await });
 
 #[test]
-fn a_macro_can_end_any_block_of_a_fallible_machine() {
+fn return_can_end_any_block_of_a_fallible_machine() {
     let log = &mut Log::default();
     Plain::from(Plain::in_a(true, log)).update(ms(1), true, log).unwrap();
     assert_eq!(log.take(), "timer, exit, enter, when");

@@ -101,6 +101,23 @@ fn a_guard_below_the_state_that_defers_gives_update_too() {
 }
 
 #[test]
+fn update_asks_each_guard_once_while_events_wait() {
+    state_machine! {
+        machine M(log: &mut Log) {
+            events { Job }
+            state Busy { defer Job, when log.pass("asked", false) => Idle }
+            state Idle { on Job }
+        }
+    }
+    let log = &mut Log::default();
+    let mut m = M::new(log);
+    m.handle(MEvent::Job, log).unwrap();
+    log.take();
+    m.update(ms(1), log);
+    assert_eq!(log.take(), "asked");
+}
+
+#[test]
 fn take_deferred_empties_the_queue_oldest_first() {
     let log = &mut Log::default();
     let mut depot = holding([Parcel(1), Letter(2), Parcel(3)]);

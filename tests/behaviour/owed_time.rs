@@ -1,8 +1,7 @@
-//! The time that an error, a panic or a dropped future keeps from passing is owed.
+//! The time that an error or a dropped future keeps from passing is owed.
 
 use crate::support::{Log, block_on, ms, poll_times, yield_now};
 use fsm_core::state_machine;
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::Duration;
 
 fn check(works: bool) -> Result<(), ()> {
@@ -154,21 +153,91 @@ fn a_hook_gets_all_of_its_time_and_none_twice() {
 }
 
 #[test]
-fn a_panic_owes_time_as_an_error_does() {
+fn a_state_that_a_timer_resumes_gets_what_it_is_owed_in_that_update() {
     state_machine! {
-        machine M(works: bool) {
-            state A { after 10ms do { if !works { resume_unwind(Box::new(())) } } => B }
-            state B { after 100ms => A }
+        machine M(works: bool, log: &mut Log) {
+            type Error = ();
+            events { Hold }
+            state A {
+                update(dt) { check(works)?; log.note(format!("{dt:?}")) }
+                after 30ms => B,
+                on Hold => push Held,
+            }
+            state Held { after 10ms => pop }
+            state B { after 200ms => A }
         }
     }
-    let mut m = M::new(true);
-    catch_unwind(AssertUnwindSafe(|| m.update(ms(50), false))).unwrap_err();
-    m.update(ms(0), true);
-    assert_eq!((m.state(), m.next_deadline()), (MState::B, Some(ms(60))));
+    let log = &mut Log::default();
+    let mut m = M::from(M::in_a(true, log));
+    m.update(ms(100), false, log).unwrap_err();
+    m.handle(MEvent::Hold, true, log).unwrap();
+    m.update(ms(50), true, log).unwrap();
+    assert_eq!(
+        (log.take().as_str(), m.state(), m.next_deadline()),
+        ("30ms", MState::B, Some(ms(90)))
+    );
 }
 
 #[test]
-fn so_does_an_update_whose_future_is_dropped() {
+fn a_timer_armed_since_keeps_its_length_if_an_owed_timer_pauses_it() {
+    state_machine! {
+        machine M(works: bool) {
+            type Error = ();
+            events { Next }
+            after 10ms do { check(works)? } => push Held,
+            state A { on Next => B }
+            state B { left: Duration = 70ms, after left => A, after 50ms => A }
+            state Held { on Next => pop }
+        }
+    }
+    let mut m = M::from(M::in_a(true));
+    m.update(ms(1_000), false).unwrap_err();
+    m.handle(MEvent::Next, true).unwrap();
+    m.update(ms(0), true).unwrap();
+    m.handle(MEvent::Next, true).unwrap();
+    assert_eq!(m.next_deadline(), Some(ms(50)));
+    m.update(ms(20), true).unwrap();
+    assert!(matches!(m, M::B(b) if b.left == ms(50)));
+}
+
+#[test]
+fn a_timer_of_zero_length_is_owed_nothing() {
+    state_machine! {
+        machine M(works: bool, log: &mut Log) {
+            type Error = ();
+            after 20ms do { check(works)?; log.note("owed") }
+            state A { after 10ms => B }
+            state B {
+                left: Duration = Duration::ZERO,
+                after left do { log.note("field") }
+                after 0s do { log.note("literal") }
+            }
+        }
+    }
+    let log = &mut Log::default();
+    let mut m = M::from(M::in_a(true, log));
+    m.update(ms(50), false, log).unwrap_err();
+    m.update(ms(0), true, log).unwrap();
+    assert_eq!(log.take(), "owed, field, literal");
+}
+
+#[test]
+fn the_settling_that_opens_the_next_update_asks_each_guard_once() {
+    state_machine! {
+        machine M(works: bool, log: &mut Log) {
+            type Error = ();
+            state A { when log.pass("asked", false) => A, update(_) { check(works)? } after 1s => A }
+        }
+    }
+    let log = &mut Log::default();
+    let mut m = M::from(M::in_a(true, log));
+    m.update(ms(10), false, log).unwrap_err();
+    m.update(ms(10), true, log).unwrap();
+    assert_eq!(log.take(), "asked, asked");
+}
+
+#[test]
+fn an_update_whose_future_is_dropped_owes_time_too() {
     state_machine! {
         async machine M(count: &mut u32) {
             state A { every 10ms do { yield_now().await; *count += 1 } }

@@ -81,6 +81,11 @@ impl FieldTimer {
     }
 
     #[inline]
+    pub fn is_fresh(&self) -> bool {
+        *self == Self::Fresh
+    }
+
+    #[inline]
     pub fn wait(&mut self, field: &impl TimeField) -> Wait {
         *self = match (*self, field.time()) {
             (_, Some(left)) if !left.is_zero() => Self::Armed,
@@ -130,9 +135,10 @@ impl FieldTimer {
 
     /// It has had its turn, though the field is about to be due again for a later timer.
     #[inline]
-    pub fn precede(&mut self, later: Self) {
-        if later == Self::Ringing && *self == Self::Fresh {
+    pub fn precede(&mut self, later: Self, field: &mut impl TimeField) {
+        if later == Self::Ringing {
             *self = Self::Fired;
+            field.set_time(Some(Duration::ZERO));
         }
     }
 

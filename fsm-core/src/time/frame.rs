@@ -9,6 +9,7 @@ pub struct Frame<Id> {
     pub(super) left: Wait,
     /// Whether it stops at the first timer and fires none, since something else has its turn.
     is_held: bool,
+    is_in_run: bool,
     has_advanced: bool,
     /// Whether the latest advance passed any time.
     has_moved: bool,
@@ -22,7 +23,7 @@ pub struct Frame<Id> {
 impl<Id> Frame<Id> {
     #[inline]
     pub fn new(dt: Duration) -> Self {
-        Self::for_run(dt, false)
+        Self { is_in_run: false, ..Self::for_run(dt, false) }
     }
 
     #[inline]
@@ -31,6 +32,7 @@ impl<Id> Frame<Id> {
         Self {
             left,
             is_held,
+            is_in_run: true,
             has_advanced: false,
             has_moved: false,
             due: None,
@@ -48,6 +50,11 @@ impl<Id> Frame<Id> {
     #[inline]
     pub fn is_opening(&self) -> bool {
         !self.has_advanced
+    }
+
+    #[inline]
+    pub fn can_rewind(&self) -> bool {
+        self.is_opening() || !self.is_in_run
     }
 
     /// Whether `update` hooks run now: always at the opening, and later if time is left.
@@ -111,6 +118,11 @@ impl<Id> Frame<Id> {
     }
 
     #[inline]
+    pub fn unmeasure(&mut self) {
+        self.behind = Wait::ZERO;
+    }
+
+    #[inline]
     pub fn behind(&self) -> Wait {
         self.behind
     }
@@ -124,6 +136,7 @@ impl<Id> Frame<Id> {
     #[inline]
     pub fn rewind(&mut self) {
         self.left = self.left.plus(self.behind);
+        self.unmeasure();
         self.due_before = self.left.just_over();
     }
 }

@@ -6,6 +6,7 @@
 
 use super::{Countdown, Frame, TimeField, Timer, Wait};
 use core::cmp::Ordering;
+use core::fmt;
 use core::hash::{Hash, Hasher};
 use core::time::Duration;
 
@@ -63,16 +64,19 @@ impl<Machine, Id> Drop for Owing<'_, Machine, Id> {
 }
 
 /// A [`Timer`] that can be owed time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct OwedTimer {
     pub(crate) timer: Timer,
-    pub(crate) owed: Wait,
+    /// Above [`EVEN`] by what it is owed. While a frame holds it back, below by what is left of that.
+    balance: Wait,
 }
+
+const EVEN: Wait = Wait::HALFWAY;
 
 impl OwedTimer {
     #[inline]
     pub const fn new(timer: Timer) -> Self {
-        Self { timer, owed: Wait::ZERO }
+        Self { timer, balance: EVEN }
     }
 
     #[inline]
@@ -85,7 +89,7 @@ impl OwedTimer {
     pub fn set(&mut self, timer: Timer) {
         self.timer = timer;
         if !timer.wait().is_counting() {
-            self.owed = Wait::ZERO;
+            self.balance = EVEN;
         }
     }
 
@@ -102,12 +106,15 @@ impl OwedTimer {
     #[inline]
     pub fn deadline(&self) -> Wait {
         let deadline = self.timer.deadline();
-        if deadline.is_counting() { deadline.beyond(self.owed) } else { deadline }
+        if deadline.is_counting() { deadline.beyond(self.owed()) } else { deadline }
     }
 
     #[inline]
     pub fn elapse(&mut self, passed: Wait) {
         self.timer.elapse(passed);
+        if self.balance < EVEN {
+            self.balance = self.balance.plus(passed).min(EVEN);
+        }
     }
 
     #[inline]
@@ -118,7 +125,8 @@ impl OwedTimer {
     #[inline]
     pub fn owe(&mut self, lapse: Lapse) {
         if self.wait().is_counting() {
-            self.owed = self.owed.plus(lapse.time);
+            self.timer.elapse(self.delay().sooner(lapse.time));
+            self.balance = self.balance.plus(lapse.time);
         }
     }
 
@@ -126,18 +134,37 @@ impl OwedTimer {
     #[inline]
     pub fn owe_beats(&mut self, lapse: Lapse) {
         self.owe(lapse);
-        self.owed = self.owed.minus(self.owed.beyond(self.wait()).sooner(lapse.awaited));
+        self.balance = self.balance.minus(self.owed().beyond(self.wait()).sooner(lapse.awaited));
     }
 
     #[inline]
     pub fn owed(&self) -> Wait {
-        self.owed
+        self.balance.beyond(EVEN)
+    }
+
+    #[inline]
+    fn delay(&self) -> Wait {
+        EVEN.beyond(self.balance)
     }
 
     #[inline]
     pub fn rewind(&mut self, by: Wait) {
-        self.postpone(by.beyond(self.owed));
-        self.owed = Wait::ZERO;
+        if self.wait().is_counting() {
+            self.postpone(by.beyond(self.owed()));
+            self.balance = self.balance.beyond(by);
+        }
+    }
+
+    /// It leaves the frame, which holds it back no longer.
+    #[inline]
+    pub fn pause(&mut self) {
+        self.elapse(self.delay());
+    }
+}
+
+impl fmt::Debug for OwedTimer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("OwedTimer").field("timer", &self.timer).field("owed", &self.owed()).finish()
     }
 }
 
@@ -211,9 +238,10 @@ impl OwedField {
         field.set_time(self.shown());
     }
 
+    /// A timer that `is_fresh` waits for the next update, and so is owed nothing.
     #[inline]
-    pub fn owe(&mut self, field: &mut impl TimeField, lapse: Lapse) {
-        if self.look(field) && self.before.is_some() {
+    pub fn owe(&mut self, is_fresh: bool, field: &mut impl TimeField, lapse: Lapse) {
+        if self.look(field) && self.before.is_some() && !is_fresh {
             self.owed = self.owed.plus(lapse.time.beyond(self.delay));
             field.set_time(self.shown());
         }
@@ -233,6 +261,11 @@ impl OwedField {
         }
         self.owed = Wait::ZERO;
         field.set_time(self.before);
+    }
+
+    #[inline]
+    pub fn pause(&mut self) {
+        self.delay = Wait::ZERO;
     }
 
     /// With nothing owed, `before` is only what the field held when it was last looked at.
@@ -306,7 +339,7 @@ impl OwedShare {
 
     #[inline]
     pub fn rewind(&mut self, by: Wait) {
-        self.ahead = by.beyond(self.owed);
+        self.ahead = self.ahead.plus(by.beyond(self.owed));
         self.owed = self.owed.beyond(by);
     }
 

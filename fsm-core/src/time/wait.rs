@@ -22,6 +22,7 @@ impl Wait {
     pub(super) const UNARMED: Self = Self(u64::MAX - 3);
     pub(crate) const ZERO: Self = Self(0);
     const LONGEST: Self = Self(MOST_SECONDS << NANOS_BITS | (NANOS_PER_SECOND - 1));
+    pub(super) const HALFWAY: Self = Self((MOST_SECONDS / 2) << NANOS_BITS);
 
     #[inline]
     pub const fn new(time: Duration) -> Self {

@@ -3,7 +3,7 @@
 use super::effects::Effects;
 use super::specialise::{Specialiser, Subject};
 use crate::lists::sorted_set;
-use crate::model::{ArmId, EventId, StateId};
+use crate::model::{ArmId, EventId, StateId, Target};
 use crate::program::{Op, Program};
 use std::collections::BTreeMap;
 
@@ -143,10 +143,22 @@ pub fn acceptance(program: &Program, pairs: &Pairs) -> Vec<(Vec<EventId>, Vec<St
     let machine = &program.machine;
     let mut accepting = vec![Vec::new(); machine.events.len()];
     for &(leaf, event) in pairs.keys() {
-        let handles =
-            |state: &StateId| machine[*state].arms.iter().any(|&it| machine[it].handles(event));
-        match machine.is_parallel(leaf) && !machine.outwards(leaf).any(|it| handles(&it)) {
-            true => accepting[event.0].extend(machine.subtree(leaf).filter(handles)),
+        // Where a state's arms for the event apply: a `push` does not inside its interrupt.
+        let scopes = |state: StateId| {
+            let arms = machine[state].arms.iter().map(move |&arm| &machine[arm]);
+            arms.filter(move |arm| arm.handles(event)).flat_map(move |arm| match &arm.target {
+                Target::Push(route) if machine.contains(route.entry.state, state) => Vec::new(),
+                Target::Push(route) if machine.contains(state, route.entry.state) => {
+                    let children = machine[state].children.iter().copied();
+                    children.filter(|&child| child != route.entry.state).collect()
+                }
+                _ => vec![state],
+            })
+        };
+        let mut outer = machine.outwards(leaf).flat_map(scopes);
+        match machine.is_parallel(leaf) && !outer.any(|it| machine.contains(it, leaf)) {
+            true => accepting[event.0]
+                .extend(sorted_set(machine.subtree(leaf).flat_map(scopes).collect())),
             false => accepting[event.0].push(leaf),
         }
     }

@@ -34,6 +34,8 @@ pub enum Condition {
 pub enum FrameTest {
     /// No time has passed in it yet.
     IsOpening,
+    /// It is opening, or is not one of `run`, where awaits would keep it from ending.
+    CanRewind,
     /// A timer that it has measured is owed time.
     IsBehind,
     /// It is opening, or has time left.

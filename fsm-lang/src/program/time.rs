@@ -65,6 +65,8 @@ pub enum TimerOp {
     Measure,
     /// The frame has gone back by the most that any timer is owed.
     Rewind,
+    /// Its state is paused, so a frame that has gone back holds it back no longer.
+    Pause,
     /// Grows longer, while a crowd lets its machine sleep.
     Postpone,
 }
@@ -85,6 +87,8 @@ pub enum FrameOp {
     Advance,
     /// Clears each [`super::Mark::Rang`], if that passed any time.
     Unring,
+    /// Forgets what timers are owed, since settling may leave their states.
+    Unmeasure,
     /// Goes back by the most that any timer is owed.
     Rewind,
 }

@@ -59,7 +59,9 @@ impl Lowering<'_> {
             Stage::Pause => {
                 let share =
                     (updates && self.layout.owes).then_some(Op::Share(state, ShareOp::Pause));
-                cancel.into_iter().chain(hook(HookKind::Pause)).chain(share).collect()
+                let timers = self.layout.owes.then(|| self.timer_ops(state, TimerOp::Pause));
+                let accounts = share.into_iter().chain(timers.into_iter().flatten());
+                cancel.into_iter().chain(hook(HookKind::Pause)).chain(accounts).collect()
             }
             Stage::Record => self.remember(state).chain(renew).collect(),
             Stage::RecordResumed => renew.into_iter().collect(),

@@ -34,12 +34,19 @@ impl Lowering<'_> {
             opening.extend(Op::only_if(Condition::HasWaiting, vec![FIRE]));
         }
         if !measure.is_empty() {
-            opening.extend([measure.clone(), Op::only_if(is_behind.clone(), vec![FIRE])].concat());
+            let leave = vec![Op::Frame(FrameOp::Unmeasure), FIRE];
+            opening.extend([measure.clone(), Op::only_if(is_behind.clone(), leave)].concat());
         }
         opening.extend([conditions, &spend].concat());
 
+        // A state that a timer resumes brings what it is owed into the middle of the frame.
+        let when = if self.layout.pausable.is_empty() {
+            FrameTest::IsOpening
+        } else {
+            FrameTest::CanRewind
+        };
         let catch_up = [measure, Op::only_if(is_behind, rewind)].concat();
-        let catch_up = Op::only_if(Condition::Frame(FrameTest::IsOpening), catch_up);
+        let catch_up = Op::only_if(Condition::Frame(when), catch_up);
         let round = [&fire_due[..], settle, &catch_up, &spend].concat();
         let rounds = if fire_due.is_empty() { round } else { vec![Op::Repeat(round)] };
 

@@ -37,6 +37,7 @@ impl Body<'_> {
             },
             Condition::Marked(mark) => self.mark(*mark, quote!(has), quote!()),
             Condition::MayChoose => quote!(call.may_choose()),
+            Condition::Frame(FrameTest::CanRewind) => quote!(frame.can_rewind()),
             Condition::Frame(FrameTest::IsOpening) => quote!(frame.is_opening()),
             Condition::Frame(FrameTest::IsBehind) => quote!(frame.is_behind()),
             Condition::Frame(FrameTest::RunsHooks) => quote!(frame.runs_hooks()),

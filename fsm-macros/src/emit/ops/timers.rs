@@ -145,6 +145,7 @@ impl Body<'_> {
             (TimerOp::Owe, _) if timer.repeats => quote!(#countdown.owe_beats(lapse);),
             (TimerOp::Owe, _) => quote!(#countdown.owe(lapse);),
             (TimerOp::Measure, _) => quote!(frame.measure(#countdown.owed());),
+            (TimerOp::Pause, _) => quote!(#countdown.pause();),
             (TimerOp::Rewind, _) => quote!(#countdown.rewind(frame.behind());),
             _ => unreachable(),
         }
@@ -159,12 +160,11 @@ impl Body<'_> {
                 return quote!(#slot.wake(););
             }
             TimerOp::Precede(later) => {
-                let slots = self.reach(
-                    &[layout.timer_slot(id), layout.timer_slot(later)],
-                    layout.timers[&id].state,
-                );
-                let (slot, later) = (slots[0].receiver(), slots[1].place());
-                return quote!(#slot.precede(#later););
+                let later = self.slot(layout.timer_slot(later)).place();
+                self.say(quote!(let later = #later;));
+                let Parts { slot, field, .. } = self.parts(id);
+                let (_, unique) = field.unwrap_or_default();
+                return quote!(#slot.precede(later, #unique););
             }
             _ => {}
         }
@@ -182,8 +182,9 @@ impl Body<'_> {
             (TimerOp::Recover, _) => quote!(#slot.recover(#unique);),
             (TimerOp::Arm, _) => quote!(#owed.note(#field);),
             (TimerOp::Elapse, _) => quote!(#owed.elapse(#unique, passed);),
-            (TimerOp::Owe, _) => quote!(#owed.owe(#unique, lapse);),
+            (TimerOp::Owe, _) => quote!(#owed.owe(#slot.is_fresh(), #unique, lapse);),
             (TimerOp::Measure, _) => quote!(frame.measure(#owed.owed(#field));),
+            (TimerOp::Pause, _) => quote!(#owed.pause();),
             (TimerOp::Rewind, _) => quote!(#owed.rewind(#unique, frame.behind());),
             _ => unreachable(),
         }
@@ -204,6 +205,7 @@ impl Body<'_> {
             FrameOp::Advance if rest.is_empty() => quote!(_ = frame.advance();),
             FrameOp::Advance => quote!(let passed = frame.advance();),
             FrameOp::Unring => quote!(frame.unring(&mut call.rang);),
+            FrameOp::Unmeasure => quote!(frame.unmeasure();),
             FrameOp::Rewind => quote!(frame.rewind();),
         }
     }
