@@ -10,6 +10,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::Duration;
 
 const STEPS: usize = 40;
+/// Ends a script early if its calls are long, as when choices spend their budget.
+const MAX_LINES: usize = 3_000;
 
 pub fn mishaps_in(script: u64) -> Mishaps {
     match script % 8 {
@@ -36,6 +38,9 @@ pub fn play<S: Subject>(
     // These queries wake a member of a crowd, so some scripts seldom make them.
     let query_percent = rng.choice([10, 100]).unwrap();
     for _ in 0..STEPS {
+        if w.trace.len() > MAX_LINES {
+            break;
+        }
         if rng.u8(..100) < query_percent {
             note_queries(w, subject.ask(&events));
         }

@@ -109,10 +109,7 @@ impl<'c> Interpreter<'c> {
 
     fn conflict(&self, one: &Arm, other: &Arm) -> bool {
         let exit_set = |arm: &Arm| {
-            let is_active = |pushed| self.is_active(pushed);
-            let possible =
-                arm.branches.iter().filter(|to| !self.chart.pushed(to).is_some_and(is_active));
-            let domains = possible.filter_map(|to| self.chart.domain(arm.source, to));
+            let domains = arm.branches.iter().filter_map(|to| self.chart.domain(arm.source, to));
             domains.min().map_or(Vec::new(), |widest| self.active_inside(widest))
         };
         let others = exit_set(other);

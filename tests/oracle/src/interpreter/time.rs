@@ -24,22 +24,20 @@ impl<'c> Interpreter<'c> {
         self.rest = dt;
         for state in self.running() {
             let timers = self.stay_mut(state).timers.values_mut();
-            let waiting = timers.filter(|timer| timer.phase == Phase::Waiting);
-            waiting.for_each(|timer| timer.phase = Phase::Running);
+            for timer in timers.filter(|timer| timer.phase == Phase::Waiting) {
+                (timer.phase, timer.owed) = (Phase::Running, Duration::ZERO);
+            }
             self.thaw(state);
         }
         self.settle(w)?;
-        // Back to where the owed time begins.
-        for state in self.running() {
-            let most = self.stay_mut(state).running_timers().map(|timer| timer.owed).max();
-            self.rest = self.rest.max(most.unwrap_or_default());
-        }
+        self.go_back();
         self.run_update_hooks(w)?;
 
         while let Some(&due) = self.schedule().first() {
             self.advance_to(due.rest);
             self.fire(due, w)?;
             self.settle(w)?;
+            self.go_back();
             if !self.rest.is_zero() {
                 self.run_update_hooks(w)?;
             }
@@ -54,11 +52,30 @@ impl<'c> Interpreter<'c> {
         Ok(())
     }
 
+    /// Goes back to where the owed time begins.
+    fn go_back(&mut self) {
+        let running = self.running();
+        let timers = running.iter().flat_map(|state| self.stays[state].timers.values());
+        let counting = timers.filter(|timer| timer.phase == Phase::Running);
+        let rest = counting.map(|timer| timer.owed).fold(self.rest, Duration::max);
+        self.rest = rest;
+        // A stopped field counts from whichever moment starts it.
+        for state in running {
+            if self.chart.field_used_by(state).is_some_and(|owner| self.read_field(owner).is_none())
+            {
+                let timers = self.stay_mut(state).timers.values_mut();
+                timers
+                    .filter(|timer| timer.phase == Phase::Off)
+                    .for_each(|timer| timer.owed = rest);
+            }
+        }
+    }
+
     fn advance_to(&mut self, rest: Duration) {
         self.rest = rest;
         for state in self.running() {
-            for timer in self.stay_mut(state).running_timers() {
-                timer.left -= timer.owed.saturating_sub(rest);
+            for timer in self.stay_mut(state).timers.values_mut() {
+                timer.left = timer.left_at(rest).unwrap_or_default();
                 timer.owed = timer.owed.min(rest);
             }
         }

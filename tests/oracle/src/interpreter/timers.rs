@@ -1,6 +1,6 @@
 //! A state's timers, and the field that gives some of them their length.
 
-use super::{Interpreter, Stay};
+use super::Interpreter;
 use crate::chart::{StateId, Time, TimerField};
 use crate::world::World;
 use std::{collections::BTreeMap, mem, time::Duration};
@@ -35,24 +35,19 @@ pub struct FiringField {
 impl Timer {
     /// Armed with `rest` of the call still to pass. Without a length it is stopped.
     pub fn new(length: Option<Duration>, rest: Duration) -> Self {
-        let (length, owed, phase) = match length {
-            None => (Duration::ZERO, Duration::ZERO, Phase::Off),
-            Some(Duration::ZERO) => (Duration::ZERO, Duration::ZERO, Phase::Waiting),
-            Some(length) => (length, rest, Phase::Running),
+        let phase = match length {
+            None => Phase::Off,
+            Some(Duration::ZERO) => Phase::Waiting,
+            Some(_) => Phase::Running,
         };
-        Self { length, left: length, owed, phase }
+        let length = length.unwrap_or_default();
+        Self { length, left: length, owed: rest, phase }
     }
 
     /// What is left at the moment when `rest` of the call is still to pass.
     pub fn left_at(&self, rest: Duration) -> Option<Duration> {
         let passed = self.owed.saturating_sub(rest);
         (self.phase != Phase::Off).then_some(self.left.saturating_sub(passed))
-    }
-}
-
-impl Stay {
-    pub(super) fn running_timers(&mut self) -> impl Iterator<Item = &mut Timer> {
-        self.timers.values_mut().filter(|timer| timer.phase == Phase::Running)
     }
 }
 
@@ -133,9 +128,12 @@ impl Interpreter<'_> {
         // A running `every` reads its field only after it has fired.
         let runs_on = repeats && old.is_some() && value.is_some();
         if self.stays.contains_key(&user) && !runs_on {
-            let timer = Timer::new(value, self.rest_for(user));
-            let timers = self.arms_on_field(user).into_iter().map(|position| (position, timer));
-            self.stay_mut(user).timers.extend(timers);
+            let rest = self.rest_for(user);
+            for position in self.arms_on_field(user) {
+                let timer = self.stay_mut(user).timers.get_mut(&position).unwrap();
+                // A field that holds still until its moment comes goes on doing so.
+                *timer = Timer::new(value, if repeats { rest } else { rest.min(timer.owed) });
+            }
         }
     }
 
@@ -164,7 +162,7 @@ impl Interpreter<'_> {
     pub(super) fn freeze(&mut self, state: StateId) {
         let rest = self.rest;
         let stay = self.stay_mut(state);
-        stay.running_timers().for_each(|timer| timer.owed = timer.owed.saturating_sub(rest));
+        stay.timers.values_mut().for_each(|timer| timer.owed = timer.owed.saturating_sub(rest));
         stay.hook_owed = stay.hook_owed.saturating_sub(rest);
     }
 
@@ -172,7 +170,7 @@ impl Interpreter<'_> {
     pub(super) fn thaw(&mut self, state: StateId) {
         let rest = self.rest;
         let stay = self.stay_mut(state);
-        stay.running_timers().for_each(|timer| timer.owed += rest);
+        stay.timers.values_mut().for_each(|timer| timer.owed += rest);
         stay.hook_owed += rest;
         stay.is_updated = false;
     }
