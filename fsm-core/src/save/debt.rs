@@ -21,7 +21,7 @@ pub struct Debt {
 
 impl Debt {
     pub fn after(timer: &OwedTimer) -> Self {
-        Self { owed: timer.owed.duration(), ..Self::default() }
+        Self { owed: timer.owed().duration(), ..Self::default() }
     }
 
     pub fn every(next: &OwedTimer, period: &Timer) -> Self {
@@ -95,7 +95,7 @@ pub trait Debtor: Countdown {
 
 impl Debtor for OwedTimer {
     fn owed(timer: Timer, owed: Wait) -> Self {
-        Self { timer, owed }
+        Self::owing(timer, owed)
     }
 }
 

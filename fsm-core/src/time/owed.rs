@@ -79,6 +79,11 @@ impl OwedTimer {
         Self { timer, balance: EVEN }
     }
 
+    #[cfg(feature = "serde")]
+    pub(crate) fn owing(timer: Timer, owed: Wait) -> Self {
+        Self { timer, balance: EVEN.plus(owed) }
+    }
+
     #[inline]
     pub fn is_unarmed(&self) -> bool {
         self.timer.is_unarmed()
