@@ -188,7 +188,7 @@ impl Enemy {
     pub fn start(me: &mut Body, world: &mut impl World) -> Self {
         let call = &mut __fsm::Call::<1>::new();
         let mut started = Enemy::Rest({
-            let mut next = EnemyRest {
+            let next = EnemyRest {
                 rest_timer: __fsm::Timer::secs(2),
             };
             let change = __fsm::started(EnemyState::Rest);
@@ -234,7 +234,12 @@ impl Enemy {
     ) {
         let call = &mut __fsm::Call::<1>::new();
         let frame = &mut __fsm::Frame::new(dt);
-        if self.__open_update(frame, call, me, world) {
+        if let Enemy::Stunned(state) = self {
+            state.stunned_timer.wake();
+        }
+        if self.__try_conditions(call, me, world)
+            || self.__spend_time(frame, call, me, world)
+        {
             ::core::hint::cold_path();
             self.__finish_update(&mut frame.take(), &mut call.take(), me, world);
         }
@@ -380,22 +385,6 @@ impl Enemy {
     fn __gone_enter(me: &mut Body, world: &mut impl World) {
         world.despawn(me.id)
     }
-    #[inline(always)]
-    fn __open_update(
-        &mut self,
-        frame: &mut __fsm::Frame<__EnemyTimer>,
-        call: &mut __fsm::Call<1>,
-        me: &mut Body,
-        world: &mut impl World,
-    ) -> __fsm::bool {
-        if let Enemy::Stunned(state) = self {
-            state.stunned_timer.wake();
-        }
-        if self.__try_conditions(call, me, world) {
-            return true;
-        }
-        self.__spend_time(frame, call, me, world)
-    }
     #[inline(never)]
     fn __finish_update(
         &mut self,
@@ -419,12 +408,11 @@ impl Enemy {
                     state.attack_timer.set(__fsm::Timer::millis(1200));
                 }
                 __fsm::Some(__EnemyTimer::StunnedAfter) => {
+                    let Enemy::Stunned(state) = self else { __fsm::unreachable!() };
                     if call.rang.has(__EnemyMark::StunnedAfter as _) {
-                        let Enemy::Stunned(state) = self else { __fsm::unreachable!() };
                         state.stunned_timer.sit_out(&mut state.left);
                     } else {
                         call.rang.set(__EnemyMark::StunnedAfter as _);
-                        let Enemy::Stunned(state) = self else { __fsm::unreachable!() };
                         state.stunned_timer.ring(&mut state.left);
                         if state.paused.is_some() {
                             state.stunned_timer.spend(&state.left);
@@ -627,7 +615,7 @@ impl Enemy {
                         Enemy::Stunned(EnemyStunned {
                             left,
                             stunned_timer: __fsm::FieldTimer::Fresh,
-                            paused: old_paused,
+                            paused: __fsm::Some(old_paused),
                         }),
                         (),
                     )
@@ -650,41 +638,35 @@ impl Enemy {
         Enemy::__enemy_changed(change, me, world);
     }
     #[inline]
-    fn __pause_in_alive(self) -> __fsm::Option<__PausedInEnemyAlive> {
+    fn __pause_in_alive(self) -> __PausedInEnemyAlive {
         match self {
-            Enemy::Rest(old) => {
-                __fsm::Some(__PausedInEnemyAlive::Rest {
-                    rest_timer: old.rest_timer,
-                })
+            Enemy::Rest(EnemyRest { rest_timer, .. }) => {
+                __PausedInEnemyAlive::Rest {
+                    rest_timer,
+                }
             }
-            Enemy::Walk(old) => {
-                __fsm::Some(__PausedInEnemyAlive::Walk {
-                    goal: old.goal,
-                })
-            }
-            Enemy::Chase(_) => __fsm::Some(__PausedInEnemyAlive::Chase {}),
-            Enemy::Attack(old) => {
-                __fsm::Some(__PausedInEnemyAlive::Attack {
-                    attack_timer: old.attack_timer,
-                })
+            Enemy::Walk(EnemyWalk { goal, .. }) => __PausedInEnemyAlive::Walk { goal },
+            Enemy::Chase(_) => __PausedInEnemyAlive::Chase {},
+            Enemy::Attack(EnemyAttack { attack_timer, .. }) => {
+                __PausedInEnemyAlive::Attack {
+                    attack_timer,
+                }
             }
             _ => __fsm::unreachable!(),
         }
     }
     #[inline]
     fn __resume_in_alive(shelf: __fsm::Option<__PausedInEnemyAlive>) -> Self {
-        match shelf {
-            __fsm::Some(__PausedInEnemyAlive::Rest { rest_timer }) => {
+        let __fsm::Some(leaf) = shelf else { __fsm::unreachable!() };
+        match leaf {
+            __PausedInEnemyAlive::Rest { rest_timer } => {
                 Enemy::Rest(EnemyRest { rest_timer })
             }
-            __fsm::Some(__PausedInEnemyAlive::Walk { goal }) => {
-                Enemy::Walk(EnemyWalk { goal })
-            }
-            __fsm::Some(__PausedInEnemyAlive::Chase {}) => Enemy::Chase(EnemyChase(())),
-            __fsm::Some(__PausedInEnemyAlive::Attack { attack_timer }) => {
+            __PausedInEnemyAlive::Walk { goal } => Enemy::Walk(EnemyWalk { goal }),
+            __PausedInEnemyAlive::Chase {} => Enemy::Chase(EnemyChase(())),
+            __PausedInEnemyAlive::Attack { attack_timer } => {
                 Enemy::Attack(EnemyAttack { attack_timer })
             }
-            _ => __fsm::unreachable!(),
         }
     }
     #[inline]

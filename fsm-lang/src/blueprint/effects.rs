@@ -115,6 +115,9 @@ impl<'p> Reading<'p> {
 
     fn one(&mut self, op: &'p Op, leaf: Option<StateId>) -> Leaves {
         match op {
+            // Once the past decides, it is the dispatcher that is returned, whatever the hooks do.
+            Op::Run(_) if leaf.is_none() && self.effects.is_open => {}
+            Op::Recall(..) => self.effects.is_eventful = true,
             Op::Run(step) => return self.all(&self.program[*step].ops, vec![leaf]),
             Op::If(condition, then, otherwise) => {
                 let blocks = match self.program.decide(condition, leaf) {

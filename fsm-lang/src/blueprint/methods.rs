@@ -4,8 +4,12 @@ use super::effects::Effects;
 use super::specialise::{Specialiser, Subject};
 use crate::lists::sorted_set;
 use crate::model::{ArmId, EventId, StateId, Target};
-use crate::program::{Op, Program};
+use crate::program::{FunctionId, Op, Program};
+use crate::steps::is_tried_in_settling;
 use std::collections::BTreeMap;
+
+/// An enum of more outcomes than this is written once, for all the methods that have them.
+const MOST_OWN_OUTCOMES: usize = 8;
 
 pub struct Method {
     pub leaf: StateId,
@@ -13,6 +17,8 @@ pub struct Method {
     pub returns: Returns,
     /// The leaves that the event's own arms lead to, the method's own if one stays.
     pub outcomes: Vec<StateId>,
+    /// If they are many, the first method that has the same ones. Its enum is this one's too.
+    pub shares_outcomes: Option<(StateId, EventId)>,
     /// Whether a `pop` or history can lead to others.
     pub is_open: bool,
     /// The arms that it can try.
@@ -53,6 +59,8 @@ pub struct Settling {
     takes_deferred: Vec<bool>,
     exists: bool,
     can_fail: bool,
+    /// The first method with each long list of outcomes.
+    first_with: BTreeMap<Vec<StateId>, (StateId, EventId)>,
 }
 
 pub fn pairs(program: &Program) -> Pairs {
@@ -81,10 +89,14 @@ impl Settling {
             takes_deferred[leaf.0] = offers.any(|effects| !effects.arms.is_empty());
         }
         let handles_events = program.code.can_raise || !layout.deferred_events.is_empty();
-        let can_fail = program.effects(&entries.conditions, None).can_fail
+        let fails_in_settling = |arm| {
+            is_tried_in_settling(&machine[arm])
+                && program.code.functions.get(&FunctionId::Arm(arm)).is_some_and(|it| it.can_fail)
+        };
+        let can_fail = machine.arm_ids().any(fails_in_settling)
             || handles_events && pairs.values().any(|effects| effects.can_fail);
         let exists = handles_events || !entries.conditions.is_empty();
-        Self { tries_arms, takes_deferred, exists, can_fail }
+        Self { tries_arms, takes_deferred, exists, can_fail, first_with: BTreeMap::new() }
     }
 
     /// Nothing is deferred yet.
@@ -96,7 +108,7 @@ impl Settling {
     }
 
     pub fn method(
-        &self,
+        &mut self,
         program: &Program,
         (leaf, event): (StateId, EventId),
         effects: Effects,
@@ -120,13 +132,21 @@ impl Settling {
             _ => Returns::OneOfOutcomes,
         };
         let can_fail = effects.can_fail || (sets_off && self.can_fail);
-        let is_direct =
-            !matches!(returns, Returns::Dispatcher | Returns::Unknown) && !needs_dispatcher;
+        // `handle` may take waiting events first, and so end elsewhere.
+        let shares = returns == Returns::OneOfOutcomes
+            && effects.ends.len() > MOST_OWN_OUTCOMES
+            && !layout.deferred_events.contains(&event);
+        let shares_outcomes =
+            shares.then(|| *self.first_with.entry(effects.ends.clone()).or_insert((leaf, event)));
+        let is_direct = !shares
+            && !matches!(returns, Returns::Dispatcher | Returns::Unknown)
+            && !needs_dispatcher;
         let ops = [&entries.before_event[..], &entries.events[event.0]].concat();
         Method {
             leaf,
             event,
             returns,
+            shares_outcomes,
             outcomes: effects.ends,
             is_open: effects.is_open,
             arms: sorted_set(effects.arms),

@@ -14,7 +14,7 @@ pub use signature::{Answer, Signature};
 pub use table::Table;
 
 use crate::model::{EventId, StateId};
-use crate::program::{Condition, Mark, Op, Program, Queues, StepId, each_op};
+use crate::program::{Condition, Mark, Op, Outcome, Program, Queues, StepId, each_op};
 use methods::Settling;
 use specialise::{Specialiser, Subject};
 use std::collections::BTreeMap;
@@ -28,7 +28,7 @@ pub struct Blueprint {
     /// Events, each list with the states in which they have an arm.
     pub acceptance: Vec<(Vec<EventId>, Vec<StateId>)>,
     pub table: Option<Table>,
-    /// The steps that stay functions.
+    /// The steps that stay functions, in order.
     pub functions: Vec<StepId>,
     /// One mark for each state or arm that has any.
     pub marks: Vec<Mark>,
@@ -67,7 +67,7 @@ pub struct CrowdCalls {
 impl Blueprint {
     pub fn new(mut program: Program, queues: Queues) -> Self {
         let pairs = methods::pairs(&program);
-        let settling = Settling::new(&program, &pairs);
+        let mut settling = Settling::new(&program, &pairs);
         let start = settling.start(&program);
         let table = Table::new(&program, &pairs);
         let acceptance = methods::acceptance(&program, &pairs);
@@ -96,7 +96,7 @@ impl Blueprint {
         for step in &program.steps {
             signatures.push(Signature::of(&step.ops, &program, &signatures));
         }
-        Self {
+        let mut blueprint = Self {
             program,
             queues,
             calls,
@@ -107,6 +107,27 @@ impl Blueprint {
             functions,
             marks,
             signatures,
+        };
+        if let Some([Op::OnFire(opening, _)]) = blueprint.calls.update.as_deref() {
+            let ops = blueprint.program[*opening].ops.iter();
+            let mut tests = ops.skip_while(|&op| {
+                blueprint.signature(std::slice::from_ref(op)).answer == Answer::Nothing
+            });
+            if tests.all(|op| blueprint.is_test(op)) {
+                blueprint.functions.retain(|step| step != opening);
+            }
+        }
+        blueprint
+    }
+
+    /// Whether all that the op does, for its step, is to fire or not.
+    pub fn is_test(&self, op: &Op) -> bool {
+        match op {
+            Op::Run(step) => self.signatures[step.0].answer == Answer::Fired,
+            Op::If(_, then, otherwise) => {
+                then[..] == [Op::Finish(Outcome::Fired)] && otherwise.is_empty()
+            }
+            _ => false,
         }
     }
 

@@ -14,6 +14,8 @@ mod timers;
 mod transition;
 mod update;
 
+pub use code::is_tried_in_settling;
+
 use crate::model::{Machine, StateId};
 use crate::program::{Entries, Op, Program, StepRole, TimerOp};
 use lowering::Lowering;

@@ -52,7 +52,9 @@ impl Lowering<'_> {
 
         // A second copy of the first round is faster and larger, so it is for machines that must
         // be updated every frame, not for those that sleep until a deadline.
-        let can_fire = !fire_due.is_empty() || !settle.is_empty();
+        let can_fire = !fire_due.is_empty()
+            || !conditions.is_empty()
+            || !self.layout.deferred_events.is_empty();
         let is_split = is_polled && can_fire && !self.machine.is_async;
         let role = if is_split || self.machine.options.crowd.is_some() {
             StepRole::Cold

@@ -76,6 +76,8 @@ pub enum Helper {
     Shelf(StateId),
     /// The id of the region's leaf.
     Leaf(StateId),
+    /// A step, by value, that always ends in this leaf.
+    ByValue(StepId, StateId),
     /// `handle`, by value, for an event that is always taken.
     After,
     Queue,

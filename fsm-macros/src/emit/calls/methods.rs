@@ -37,7 +37,16 @@ impl Emitter<'_> {
         let Self { machine, vis, .. } = self;
         let methods =
             self.blueprint.methods.iter().filter(|it| it.returns == Returns::OneOfOutcomes);
-        let define = |&Method { leaf, event, ref outcomes, .. }: &Method| {
+        let define = |&Method { leaf, event, ref outcomes, shares_outcomes, .. }: &Method| {
+            if let Some((first, its_event)) =
+                shares_outcomes.filter(|&first| first != (leaf, event))
+            {
+                let (first, name) = (
+                    mention(&machine.outcome_enum(first, its_event)),
+                    mention(&machine.outcome_enum(leaf, event)),
+                );
+                return quote!(#vis use #first as #name;);
+            }
             let (state, method) =
                 (plain(&machine[leaf].struct_name), plain(&machine[event].method));
             let summary = doc(&format!("Where `{method}` leads from [`{state}`]."));
@@ -126,7 +135,10 @@ impl Typestate<'_> {
         let leaves = method.outcomes.iter().filter(|&&leaf| !method.is_open || leaf != method.leaf);
         let links =
             leaves.map(|&leaf| format!("[`{}`]", plain(&emitter.machine[leaf].struct_name)));
-        let outcomes = links.collect::<Vec<_>>().join(" or ");
+        let outcomes = match method.shares_outcomes {
+            Some(_) => format!("one of {} states", method.outcomes.len()),
+            None => links.collect::<Vec<_>>().join(" or "),
+        };
         let mut summary = match method.returns {
             Returns::Nothing => "Stays in this state.".to_owned(),
             Returns::Dispatcher if outcomes.is_empty() => "Returns to an earlier state.".to_owned(),
@@ -147,13 +159,19 @@ impl Typestate<'_> {
 
     fn outcome_conversion(&self) -> Option<TokenStream> {
         let Self { emitter, method } = self;
-        (method.returns == Returns::OneOfOutcomes).then(|| {
-            let ty = emitter.applied(&emitter.machine.outcome_enum(method.leaf, method.event));
+        let is_own =
+            method.shares_outcomes.is_none_or(|first| first == (method.leaf, method.event));
+        (method.returns == Returns::OneOfOutcomes && is_own).then(|| { let ty = emitter.applied(&emitter.machine.outcome_enum(method.leaf, method.event));
             let patterns = method.outcomes.iter().map(|&leaf| self.outcome(leaf, quote!(state)));
             let variants = method.outcomes.iter().map(|&leaf| emitter.variant(leaf));
             let from = quote!(fn from(outcome: #ty) -> Self { match outcome { #(#patterns => #variants(state),)* } });
             let whole = &emitter.dispatcher_type;
-            emitter.impl_block(&quote!(__fsm::From<#ty> for #whole), from)
+            let from = emitter.impl_block(&quote!(__fsm::From<#ty> for #whole), from);
+let narrow = method.shares_outcomes.map(|_| {
+let outcome = self.unwrap(&method.outcomes, &|leaf| self.outcome(leaf, quote!(state)));
+emitter.impl_block(&ty, quote!(#[inline] fn __of(machine: #whole) -> Self { #outcome }))
+});
+quote!(#from #narrow)
         })
     }
 
@@ -189,18 +207,24 @@ impl Typestate<'_> {
         (quote!(#begin #code), body.reassigns_payload)
     }
 
+    /// Takes the struct out of the local `machine`, which is in one of these leaves.
+    fn unwrap(&self, leaves: &[StateId], wrap: &dyn Fn(StateId) -> TokenStream) -> TokenStream {
+        let variants = leaves.iter().map(|&it| self.emitter.variant(it));
+        let values = leaves.iter().map(|&it| wrap(it));
+        quote!(match machine { #(#variants(state) => #values,)* _ => __fsm::unreachable!() })
+    }
+
     fn dispatched_body(&self) -> TokenStream {
         let Self { emitter, method } = self;
         let Emitter { machine, context_args, awaited, .. } = emitter;
         let unreachable = unreachable();
-        let unwrap = |leaves: &[StateId], wrap: &dyn Fn(StateId) -> TokenStream| {
-            let variants = leaves.iter().map(|&it| emitter.variant(it));
-            let values = leaves.iter().map(|&it| wrap(it));
-            quote!(match machine { #(#variants(state) => #values,)* _ => #unreachable })
-        };
         let value = match method.returns {
             Returns::Dispatcher => quote!(machine),
-            _ => unwrap(&method.outcomes, &|leaf| self.outcome(leaf, quote!(state))),
+            _ if method.shares_outcomes.is_some() => {
+                let outcomes = mention(&machine.outcome_enum(method.leaf, method.event));
+                quote!(#outcomes::__of(machine))
+            }
+            _ => self.unwrap(&method.outcomes, &|leaf| self.outcome(leaf, quote!(state))),
         };
         let (variant, event) = (emitter.variant(method.leaf), emitter.event_value(method.event));
         let wrap = quote!(let mut machine = #variant(self););
@@ -215,7 +239,7 @@ impl Typestate<'_> {
         let state = if method.fails_elsewhere {
             quote!(machine)
         } else {
-            unwrap(&[method.leaf], &|_| quote!(state))
+            self.unwrap(&[method.leaf], &|_| quote!(state))
         };
         let (failure, rest) = match machine.error.is_some() && !method.can_fail {
             true => (quote!(__fsm::Failed::Refused(failure)), Some(quote!(_ => #unreachable,))),

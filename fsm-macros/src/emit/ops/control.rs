@@ -1,11 +1,12 @@
 //! Lists of ops, and the ops that choose among them.
 
 use super::body::{Body, Ending, Reply, Spoilt, Subject};
+use crate::emit::emitter::Helper;
 use crate::emit::tokens::*;
 use fsm_lang::blueprint::Answer;
 use fsm_lang::model::StateId;
 use fsm_lang::program::{
-    Condition, Local, Op, Operand, Outcome, Slot, StepId, StepRole, Var, each_op,
+    Condition, Local, Mark, Op, Operand, Outcome, Slot, StepId, StepRole, Var, each_op,
 };
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
@@ -62,7 +63,7 @@ impl Body<'_> {
         let emitter = self.emitter;
         match op {
             Op::Run(step) => self.run(*step, is_tail),
-            Op::OnFire(step, ops) => if_else(self.call_step(*step), self.ops(ops, false), quote!()),
+            Op::OnFire(step, ops) => if_else(self.has_fired(*step), self.ops(ops, false), quote!()),
             Op::Repeat(ops) => self.repeat(ops),
             Op::If(condition, then, otherwise) => self.branch(condition, then, otherwise, is_tail),
             Op::ByLeaf(by_leaf) => self.by_leaf(by_leaf, is_tail),
@@ -111,7 +112,7 @@ impl Body<'_> {
             }
             Op::Consume { arm, branch, failed } => self.consume(*arm, *branch, failed),
             Op::Recall(state, cases) => self.recall(*state, cases),
-            Op::Switch(switch) => self.switch(switch, matches!(rest, [] | [Op::Finish(_)])),
+            Op::Switch(switch) => self.switch(switch, rest),
             Op::Abandon(interrupt, cases) => self.abandon(*interrupt, cases),
             Op::Remember(state, child) => {
                 let history = self.reach(&[Slot::HISTORY], *child).remove(0).receiver();
@@ -146,7 +147,7 @@ impl Body<'_> {
                 let id = emitter.state_id(*state);
                 quote!(__fsm::Link::cancel(link, #id as _).await;)
             }
-            Op::Through(step, leaf) => self.through(*step, *leaf),
+            Op::Through(step, leaf) => self.through(*step, *leaf, matches!(rest, [Op::Finish(_)])),
         }
     }
 
@@ -157,6 +158,10 @@ impl Body<'_> {
         otherwise: &[Op],
         is_tail: bool,
     ) -> TokenStream {
+        // One lease then serves both branches.
+        if let Condition::Marked(Mark::Rang(timer)) = condition {
+            self.countdown(*timer);
+        }
         let (test, then) = match (condition, then) {
             (Condition::Not(marked), [Op::Mark(mark), then @ ..])
                 if **marked == Condition::Marked(*mark) =>
@@ -190,29 +195,41 @@ impl Body<'_> {
         TokenStream::new()
     }
 
+    /// Whether the step fires. One that is not a function is a row of tests, after its statements.
+    fn has_fired(&mut self, step: StepId) -> TokenStream {
+        let blueprint = self.emitter.blueprint;
+        if blueprint.functions.binary_search(&step).is_ok() {
+            return self.call_step(step);
+        }
+        let (tests, statements): (Vec<_>, Vec<_>) =
+            blueprint.program[step].ops.iter().cloned().partition(|op| blueprint.is_test(op));
+        self.say_all(&statements, false);
+        let tests: Vec<_> = tests.iter().map(|op| self.firing(op)).collect();
+        quote!(#(#tests)||*)
+    }
+
+    /// Whether an op that is only a test fires.
+    fn firing(&mut self, op: &Op) -> TokenStream {
+        match op {
+            Op::Run(step) => self.call_step(*step),
+            Op::If(condition, ..) => self.test(condition),
+            _ => unreachable(),
+        }
+    }
+
     /// The ops, and then whether they have fired, which `conclude` makes their last statement.
     fn deciding(
         &mut self,
         ops: &[Op],
         conclude: impl FnOnce(TokenStream, bool) -> TokenStream,
     ) -> TokenStream {
-        let fires = |step| self.emitter.blueprint.step_signature(step).answer == Answer::Fired;
         let (last, before) = match ops {
-            [before @ .., last @ Op::Run(step)] if fires(*step) => (Some(last), before),
-            [before @ .., last @ Op::If(_, then, otherwise)]
-                if then[..] == [Op::Finish(Outcome::Fired)] && otherwise.is_empty() =>
-            {
-                (Some(last), before)
-            }
+            [before @ .., last] if self.emitter.blueprint.is_test(last) => (Some(last), before),
             _ => (None, ops),
         };
         self.scope(true, |this| {
             this.say_all(before, false);
-            let has_fired = match last {
-                Some(Op::Run(step)) => this.call_step(*step),
-                Some(Op::If(condition, ..)) => this.test(condition),
-                _ => TokenStream::new(),
-            };
+            let has_fired = last.map(|op| this.firing(op)).unwrap_or_default();
             this.say(conclude(has_fired, before.is_empty()));
         })
     }
@@ -266,6 +283,13 @@ impl Body<'_> {
         else {
             return unreachable();
         };
+        let args = self.arguments(step);
+        let name = emitter.step_name(step);
+        self.finished(quote!(#subject.#name(#args)), signature.is_async, signature.can_fail)
+    }
+
+    fn arguments(&self, step: StepId) -> TokenStream {
+        let (emitter, signature) = (self.emitter, self.emitter.blueprint.step_signature(step));
         // Lending these themselves would keep them in memory on the way that never needs that.
         let gets_copies =
             emitter.blueprint.program[step].role == StepRole::Cold && !emitter.layout.owes;
@@ -274,8 +298,7 @@ impl Body<'_> {
             Local::Call if gets_copies => quote!(&mut call.take(),),
             _ => self.values(local).iter().map(|value| quote!(#value,)).collect(),
         });
-        let name = emitter.step_name(step);
-        self.finished(quote!(#subject.#name(#(#args)*)), signature.is_async, signature.can_fail)
+        args.collect()
     }
 
     fn run(&mut self, step: StepId, is_tail: bool) -> TokenStream {
@@ -330,19 +353,18 @@ impl Body<'_> {
         quote!(match #scrutinee { #cases _ => {} })
     }
 
-    fn through(&mut self, step: StepId, leaf: StateId) -> TokenStream {
+    fn through(&mut self, step: StepId, leaf: StateId, is_last: bool) -> TokenStream {
         let emitter = self.emitter;
-        let machine = Subject::Dispatcher(quote!(machine));
-        let Subject::Struct(old, from) = std::mem::replace(&mut self.spot.subject, machine) else {
-            return unreachable();
-        };
-        let (call, unreachable) = (self.call_step(step), unreachable());
-        let (from, to) = (emitter.variant(from), emitter.variant(leaf));
-        self.spot.subject = Subject::Struct(quote!(next), leaf);
-        quote! {
-            let mut machine = #from(#old);
-            #call;
-            let #to(next) = machine else { #unreachable };
-        }
+        let Subject::Struct(old, from) = self.spot.subject.clone() else { return unreachable() };
+        let (from, by_value) = (emitter.variant(from), emitter.helper(Helper::ByValue(step, leaf)));
+        let args = self.arguments(step);
+        let next = self.finished(
+            quote!(#from(#old).#by_value(#args)),
+            emitter.blueprint.step_signature(step).is_async,
+            false,
+        );
+        self.spot.subject =
+            Subject::Struct(if is_last { next.clone() } else { quote!(next) }, leaf);
+        if is_last { TokenStream::new() } else { quote!(let next = #next;) }
     }
 }

@@ -1,11 +1,13 @@
 //! The private methods that only reach or move data. Each is defined only if a step has asked for it.
 
+use super::body::Body;
 use crate::emit::emitter::{Emitter, Helper, Private};
 use crate::emit::tokens::*;
 use fsm_lang::model::StateId;
-use fsm_lang::program::{Slot, SlotKind};
+use fsm_lang::program::{Slot, SlotKind, StepId};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
+use std::collections::HashMap;
 
 /// A group that holds no more than this names each of its leaves. A larger one asks the groups
 /// inside it, so that deep machines do not repeat their slots at every level.
@@ -21,6 +23,7 @@ impl Emitter<'_> {
             Helper::Resume(group) => format!("resume_in_{}", self.snake(group)),
             Helper::Shelf(group) => format!("paused_in_{}", self.snake(group)),
             Helper::Leaf(region) => format!("{}_leaf", self.snake(region)),
+            Helper::ByValue(step, _) => format!("{}_by_value", self.blueprint.program[step].name),
             Helper::After => "after".to_owned(),
             Helper::Queue => "queue".to_owned(),
             Helper::ToEvent => "to_event".to_owned(),
@@ -42,13 +45,18 @@ impl Emitter<'_> {
                     let (states, id) = (&self.state_enum, self.leaf_id(region));
                     (region, quote!((&self) -> #states { #id }))
                 }
+                Helper::ByValue(step, leaf) => (StateId::ROOT, self.by_value(step, leaf)),
                 Helper::After => (StateId::ROOT, self.after()),
                 Helper::Queue => (StateId::ROOT, self.queue()),
                 Helper::ToEvent => (StateId::ROOT, self.to_event()),
                 Helper::ToWaiting => (StateId::ROOT, self.to_waiting()),
             };
             let name = self.helper(helper);
-            let asyncness = (helper == Helper::After).then_some(&self.asyncness);
+            let is_async = match helper {
+                Helper::ByValue(step, _) => self.blueprint.step_signature(step).is_async,
+                _ => helper == Helper::After,
+            };
+            let asyncness = is_async.then_some(&self.asyncness);
             methods
                 .push((self.machine.region_of(state), quote!(#[inline] #asyncness fn #name #rest)));
         }
@@ -119,85 +127,105 @@ impl Emitter<'_> {
         quote!((#reference self) -> #output { #body })
     }
 
+    /// The user's data that a state holds below the group around it, inner states first.
+    fn data_below(&self, group: StateId, state: StateId) -> Vec<Slot> {
+        let own = self.held_by(state).split_off(self.held_by(group).len());
+        own.into_iter().rev().filter(|slot| slot.holds_user_data()).collect()
+    }
+
+    /// The different types of what can lie below a group, and which of them each of its parts has.
+    fn types_below(&self, group: StateId) -> (Vec<TokenStream>, HashMap<StateId, usize>) {
+        let (leaves, groups) = self.parts(group);
+        let (mut types, mut known) = (Vec::new(), HashMap::new());
+        let position = |state: StateId| {
+            let deeper = self
+                .layout
+                .has_data_below(self.machine, state)
+                .then(|| either_type(&self.types_below(state).0));
+            let ty =
+                tuple(deeper.into_iter().chain(self.slot_types(&self.data_below(group, state))));
+            let position = known.entry(ty.to_string()).or_insert_with(|| {
+                types.push(ty);
+                types.len() - 1
+            });
+            (state, *position)
+        };
+        let positions = leaves.into_iter().chain(groups).map(position).collect();
+        (types, positions)
+    }
+
     /// What lies below the group is returned as a value that drops the inner states' data first.
     fn take(&self, group: StateId) -> TokenStream {
         let Self { machine, layout, .. } = self;
-        let (slots, (leaves, groups)) = (self.held_by(group), self.parts(group));
-        let below = |state: StateId| {
-            let mut own = self.held_by(state).split_off(slots.len());
-            own.retain(|slot| slot.holds_user_data());
-            own
+        let (slots, (leaves, groups), (types, positions)) =
+            (self.held_by(group), self.parts(group), self.types_below(group));
+        let has_below = layout.has_data_below(machine, group);
+        let names =
+            |slots: &[Slot]| self.slot_names(slots).into_iter().map(Ident::into_token_stream);
+        let value = |state: StateId, deeper: Option<TokenStream>| {
+            let below = tuple(deeper.into_iter().chain(names(&self.data_below(group, state))));
+            tuple(
+                names(&slots)
+                    .chain(has_below.then(|| either(positions[&state], types.len(), below))),
+            )
         };
-        let left =
-            |state| self.slot_names(&below(state)).into_iter().rev().map(Ident::into_token_stream);
         let (bare, laden): (Vec<_>, Vec<_>) =
-            leaves.into_iter().partition(|&leaf| below(leaf).is_empty());
-        let mut cases = Vec::from_iter(
-            (!bare.is_empty()).then(|| (self.binding(&bare, &slots), quote!(), quote!(()))),
-        );
-        for leaf in laden {
-            cases.push((
-                self.binding(&[leaf], &[&slots[..], &below(leaf)].concat()),
-                quote!(),
-                tuple(left(leaf)),
-            ));
+            leaves.into_iter().partition(|&it| self.data_below(group, it).is_empty());
+        let mut arms = TokenStream::new();
+        for leaves in laden.chunks(1).chain((!bare.is_empty()).then_some(&bare[..])) {
+            let pattern =
+                self.binding(leaves, &[&slots[..], &self.data_below(group, leaves[0])].concat());
+            let value = value(leaves[0], None);
+            arms.extend(quote!(#pattern => #value,));
         }
         for inner in groups {
             let deeper = layout.has_data_below(machine, inner).then(|| quote!(below));
-            let names =
-                self.slot_names(&self.held_by(inner)).into_iter().map(Ident::into_token_stream);
-            let (names, take) =
-                (tuple(names.chain(deeper.clone())), self.helper(Helper::Take(inner)));
-            let pattern = self.leaves_pattern(&machine.leaves(inner));
-            cases.push((
-                pattern,
-                quote!(let #names = self.#take();),
-                tuple(deeper.into_iter().chain(left(inner))),
-            ));
+            let (taken, take) = (
+                tuple(names(&self.held_by(inner)).chain(deeper.clone())),
+                self.helper(Helper::Take(inner)),
+            );
+            let (pattern, value) =
+                (self.leaves_pattern(&machine.leaves(inner)), value(inner, deeper));
+            arms.extend(quote!(#pattern => { let #taken = self.#take(); #value }));
         }
-        let (has_below, count) = (layout.has_data_below(machine, group), cases.len());
-        let arms = cases.into_iter().enumerate().map(|(index, (pattern, open, left))| {
-            let names = self.slot_names(&slots).into_iter().map(Ident::into_token_stream);
-            let value = tuple(names.chain(has_below.then(|| either(index, count, left))));
-            quote!(#pattern => { #open #value })
-        });
-        let body = self.matching(group, machine.leaves(group).len(), arms.collect());
+        let body = self.matching(group, machine.leaves(group).len(), arms);
         let output = tuple(
-            self.slot_types(&slots)
-                .into_iter()
-                .chain(has_below.then(|| quote!(impl ::core::marker::Sized))),
+            self.slot_types(&slots).into_iter().chain(has_below.then(|| either_type(&types))),
         );
         quote!((self) -> #output { #body })
     }
 
+    /// Where the shelf holds one leaf at most, that leaf stands for it.
     fn pause(&self, group: StateId) -> TokenStream {
         let Self { machine, layout, .. } = self;
         let (kept, shelf) = (self.held_by(group), &layout.shelves[&group]);
-        let take = |slot: Slot| {
-            let name = layout.name(slot);
-            quote!(old.#name)
-        };
+        let name = |slot: Slot| local(layout.name(slot)).into_token_stream();
+        let is_stack = shelf.is_stack(group);
         let case = |(tier, leaf): (StateId, StateId)| {
-            let paused = some(self.paused_variant(group, leaf, take));
-            let (variant, field) = (self.variant(leaf), self.tier_field(group, tier));
-            let stack = if tier != group {
-                let (old, id) = (take(Slot::shelf(machine, tier)), self.state_id(tier));
-                quote!({ let mut shelf = #old; shelf.#field = #paused; shelf.order.push(#id); shelf })
-            } else if shelf.is_stack(group) {
+            let (paused, field) =
+                (self.paused_variant(group, leaf, name), self.tier_field(group, tier));
+            let value = if tier != group {
+                let (old, id) = (name(Slot::shelf(machine, tier)), self.state_id(tier));
+                quote!({ let mut shelf = #old; shelf.#field = __fsm::Some(#paused); shelf.order.push(#id); shelf })
+            } else if is_stack {
                 let name = self.shelf_struct(group);
-                quote!(#name { #field: #paused, ..empty })
+                quote!(#name { #field: __fsm::Some(#paused), ..empty })
             } else {
                 paused
             };
-            let value = tuple(kept.iter().map(|&slot| take(slot)).chain([stack]));
-            let is_empty = layout.is_empty(machine, leaf);
-            if is_empty { quote!(#variant(_) => #value,) } else { quote!(#variant(old) => #value,) }
+            let value = tuple(kept.iter().map(|&slot| name(slot)).chain([value]));
+            let pattern = self.binding(&[leaf], &self.held_by(leaf));
+            quote!(#pattern => #value,)
         };
         let leaves =
             shelf.tiers.iter().flat_map(|(&tier, leaves)| leaves.iter().map(move |&it| (tier, it)));
         let body = self.matching(group, leaves.clone().count(), leaves.map(case).collect());
-        let ty = self.shelf_type(group);
-        let empty = shelf.is_stack(group).then(|| self.empty_shelf(group)).into_iter();
+        let ty = if is_stack {
+            self.shelf_type(group)
+        } else {
+            self.applied(&self.tier_enum(group, group))
+        };
+        let empty = is_stack.then(|| self.empty_shelf(group)).into_iter();
         let output = tuple(self.slot_types(&kept).into_iter().chain([ty.clone()]));
         quote!((self) -> #output { #(let empty: #ty = #empty;)* #body })
     }
@@ -210,6 +238,9 @@ impl Emitter<'_> {
             _ => local(layout.name(slot)).into_token_stream(),
         };
         let tier = |tier: StateId, source: TokenStream| {
+            if shelf.tiers[&tier].is_empty() {
+                return unreachable();
+            }
             let cases = shelf.tiers[&tier].iter().map(|&leaf| {
                 let values =
                     self.held_by(leaf).into_iter().map(|it| field_value(layout.name(it), name(it)));
@@ -219,10 +250,10 @@ impl Emitter<'_> {
                     &values.collect::<Vec<_>>(),
                 );
                 let (pattern, variant) =
-                    (some(self.paused_variant(group, leaf, name)), self.variant(leaf));
+                    (self.paused_variant(group, leaf, name), self.variant(leaf));
                 quote!(#pattern => #variant(#value),)
             });
-            quote!(match #source { #(#cases)* _ => __fsm::unreachable!() })
+            quote!(let __fsm::Some(leaf) = #source else { __fsm::unreachable!() }; match leaf { #(#cases)* })
         };
         let (names, types) = (self.slot_names(&kept), self.slot_types(&kept));
         let ty = self.shelf_type(group);
@@ -233,10 +264,10 @@ impl Emitter<'_> {
         let above = shelf.tiers.keys().skip(1).map(|&interrupt| {
             let (id, field) = (self.state_id(interrupt), self.tier_field(group, interrupt));
             let body = tier(interrupt, quote!(shelf.#field.take()));
-            quote!(__fsm::Some(#id) => #body,)
+            quote!(__fsm::Some(#id) => { #body })
         });
         let bottom = tier(group, quote!(shelf.bottom));
-        quote!((#(#names: #types,)* mut shelf: #ty) -> Self { match shelf.order.pop() { #(#above)* _ => #bottom } })
+        quote!((#(#names: #types,)* mut shelf: #ty) -> Self { match shelf.order.pop() { #(#above)* _ => { #bottom } } })
     }
 
     fn shelf(&self, group: StateId) -> TokenStream {
@@ -248,6 +279,18 @@ impl Emitter<'_> {
         let (pattern, name) = (self.binding(&leaves, &slot), self.slot_names(&slot));
         let ty = self.shelf_type(group);
         quote!((&self) -> __fsm::Option<&#ty> { match self { #pattern => __fsm::Some(#(#name)*), _ => __fsm::None } })
+    }
+
+    fn by_value(&self, step: StepId, leaf: StateId) -> TokenStream {
+        let (lifetime, params) =
+            self.parameters(self.blueprint.step_signature(step), false, &TokenStream::new());
+        let (ty, variant, call) = (
+            self.struct_type(leaf),
+            self.variant(leaf),
+            Body::of_self(self, false).call_step(step),
+        );
+        let body = self.matching(leaf, 1, quote!(#variant(state) => state,));
+        quote!(#lifetime(mut self, #params) -> #ty { #call; #body })
     }
 
     fn after(&self) -> TokenStream {

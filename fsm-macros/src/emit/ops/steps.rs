@@ -3,9 +3,10 @@
 use super::body::{Body, Subject};
 use crate::emit::emitter::{Emitter, Private};
 use crate::emit::tokens::*;
-use fsm_lang::blueprint::Answer;
+use fsm_lang::blueprint::{Answer, Signature};
 use fsm_lang::model::StateId;
 use fsm_lang::program::{Local, Op, StepId, StepRole};
+use fsm_lang::user_code::words;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use std::collections::BTreeMap;
@@ -65,16 +66,26 @@ impl Emitter<'_> {
         };
         let output = returns(self.or_error(output, signature.can_fail));
         let end = (!is_whole).then(|| success(end, signature.can_fail));
+        let (lifetime, params) = self.parameters(&signature, body.reassigns_payload, &output);
+        let asyncness = signature.is_async.then_some(&self.asyncness);
+        quote!(#asyncness fn #name #lifetime(&mut self, #params) #output { #code #end })
+    }
+
+    /// The lifetime that a step declares, if any, and its parameters.
+    pub(super) fn parameters(
+        &self,
+        signature: &Signature,
+        reassigns_payload: bool,
+        output: &TokenStream,
+    ) -> (Option<&TokenStream>, TokenStream) {
         let param = |&local: &Local| {
-            let is_reassigned = body.reassigns_payload && matches!(local, Local::Payload(_));
+            let is_reassigned = reassigns_payload && matches!(local, Local::Payload(_));
             let mutable = is_reassigned.then(|| quote!(mut));
             let params = self.bindings([local]).into_iter().zip(self.types([local]));
             params.map(move |(binding, ty)| quote!(#mutable #binding: #ty,))
         };
         let params: TokenStream = signature.inputs.iter().flat_map(param).collect();
-        let borrows = fsm_lang::user_code::words(&quote!(#params #output)).contains("'event");
-        let lifetime = borrows.then_some(&self.event_lifetime);
-        let asyncness = signature.is_async.then_some(&self.asyncness);
-        quote!(#asyncness fn #name #lifetime(&mut self, #params) #output { #code #end })
+        let borrows = words(&quote!(#params #output)).contains("'event");
+        (borrows.then_some(&self.event_lifetime), params)
     }
 }

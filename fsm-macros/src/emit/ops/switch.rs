@@ -21,8 +21,8 @@ struct Rebuild<'e> {
 }
 
 impl Body<'_> {
-    /// If it `is_last`, only the new struct is left for a function that has no dispatcher to use.
-    pub(super) fn switch(&mut self, switch: &Switch, is_last: bool) -> TokenStream {
+    /// `rest` are the ops that follow it.
+    pub(super) fn switch(&mut self, switch: &Switch, rest: &[Op]) -> TokenStream {
         let emitter = self.emitter;
         let region = emitter.machine.region_of(switch.domain);
         let old = match &self.spot.subject {
@@ -34,7 +34,7 @@ impl Body<'_> {
             return self.switch_struct(
                 Rebuild { emitter, switch, old, used: Vec::new() },
                 leaf,
-                is_last,
+                rest,
             );
         }
         let holder = self.region(region);
@@ -61,16 +61,16 @@ impl Body<'_> {
         quote!(let rebuild = |old: #ty| { #open (#value, #left) }; #binding __fsm::switch(#holder, rebuild);)
     }
 
-    fn switch_struct(&mut self, mut rebuild: Rebuild, leaf: StateId, is_last: bool) -> TokenStream {
+    fn switch_struct(&mut self, mut rebuild: Rebuild, leaf: StateId, rest: &[Op]) -> TokenStream {
         let value = rebuild.value(&rebuild.switch.next, true);
         let dropped = rebuild.dropped();
         self.spoil(Spoilt::Leaves(StateId::ROOT));
-        if is_last && dropped.len() <= 1 {
+        if matches!(rest, [] | [Op::Finish(_)]) && dropped.len() <= 1 {
             self.spot.subject = Subject::Struct(value, leaf);
             return TokenStream::new();
         }
         self.spot.subject = Subject::Struct(quote!(next), leaf);
-        let mutable = (!is_last && !self.emitter.held_by(leaf).is_empty()).then(|| quote!(mut));
+        let mutable = self.emitter.blueprint.signature(rest).touches_data.then(|| quote!(mut));
         let drop = (!dropped.is_empty()).then(|| quote!(let _ = (#(#dropped,)*);));
         quote!(let #mutable next = #value; #drop)
     }
@@ -84,9 +84,10 @@ impl Body<'_> {
             let prepare = self.ops(ops, false);
             quote!(#pattern => { #prepare #choice })
         };
+        let ty = emitter.recalled_type(cases);
         let cases: TokenStream = cases.iter().enumerate().map(case).collect();
         let name = emitter.names([Local::Recalled(state)]);
-        quote!(let #(#name)* = match #history[#memory] { #cases };)
+        quote!(let #(#name)*: #ty = match #history[#memory] { #cases };)
     }
 
     pub(super) fn abandon(
@@ -246,12 +247,21 @@ impl Rebuild<'_> {
 
     fn fill(&mut self, slot: Slot, fill: &Fill) -> TokenStream {
         match (fill, slot.as_field()) {
+            (Fill::Kept, _) if self.is_pushed_alone(slot) => some(self.take(slot)),
             (Fill::Kept, _) => self.take(slot),
             (Fill::Region(next), _) => self.value(next, false),
             (Fill::Value, Some(field)) => self.emitter.new_value(field).into_token_stream(),
             (&Fill::Moved(from, at), Some(field)) => self.moved(from, field, at),
             _ => self.emitter.fresh(slot),
         }
+    }
+
+    /// Whether the slot is a shelf for one leaf, which this switch pauses.
+    fn is_pushed_alone(&self, slot: Slot) -> bool {
+        let Switch { motion, domain, .. } = *self.switch;
+        motion == Motion::Push
+            && slot.kind == SlotKind::Paused(domain)
+            && !self.emitter.layout.shelves[&domain].is_stack(domain)
     }
 
     fn moved(&mut self, from: FieldId, to: FieldId, at: Mention) -> TokenStream {
@@ -267,6 +277,16 @@ impl Rebuild<'_> {
 }
 
 impl Emitter<'_> {
+    /// The compiler's time to infer this would grow with the square of the cases.
+    fn recalled_type(&self, cases: &[Recollection]) -> TokenStream {
+        let of_op = |op: &Op| match op {
+            Op::Default(preset, _) => self.machine[self.code.field_of(*preset)].ty.clone(),
+            Op::Recall(_, cases) => self.recalled_type(cases),
+            _ => quote!(_),
+        };
+        either_type(&cases.iter().map(|case| tuple(case.ops.iter().map(of_op))).collect::<Vec<_>>())
+    }
+
     /// The value of one of the machine's own slots as its state is entered.
     pub fn fresh(&self, slot: Slot) -> TokenStream {
         match slot.kind {
