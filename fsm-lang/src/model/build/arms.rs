@@ -10,7 +10,7 @@ use proc_macro2::{Ident, Span, TokenStream};
 
 /// What the code of an arm can name, besides fields and the context.
 #[derive(Clone)]
-pub struct Scope {
+pub struct ArmScope {
     pub state: StateId,
     /// Whatever the payload's patterns bind.
     pub payload: Vec<Ident>,
@@ -130,7 +130,7 @@ impl Builder<'_> {
 
     /// The arm, and whether it lost its target.
     fn arm(&mut self, written: &syntax::ArmDecl, state: StateId) -> Option<(Arm, bool)> {
-        let mut scope = Scope {
+        let mut scope = ArmScope {
             state,
             payload: Vec::new(),
             nested: Vec::new(),
@@ -170,19 +170,19 @@ impl Builder<'_> {
     }
 
     /// A condition. If it has to be replaced, its bindings are lost.
-    pub(super) fn guard(&mut self, guard: &[Token], scope: &mut Scope) -> TokenStream {
+    pub(super) fn guard(&mut self, guard: &[Token], scope: &mut ArmScope) -> TokenStream {
         scope.is_blind = scope.is_blind || !self.is_allowed(guard, Role::Step);
         if scope.is_blind { self.errors.stand_in() } else { code::expression(guard) }
     }
 
-    pub(super) fn arm_code(&mut self, code: &[Token], scope: &Scope) -> TokenStream {
+    pub(super) fn arm_code(&mut self, code: &[Token], scope: &ArmScope) -> TokenStream {
         if scope.is_blind { self.errors.stand_in() } else { self.code(code, Role::Step) }
     }
 
     fn alternatives(
         &mut self,
         events: &[EventUse],
-        scope: &mut Scope,
+        scope: &mut ArmScope,
     ) -> Option<Vec<EventPattern>> {
         let mut patterns = Vec::new();
         let mut bound = Vec::new();
@@ -279,7 +279,7 @@ impl Builder<'_> {
         &mut self,
         span: Span,
         pattern: Option<&[Token]>,
-        scope: &mut Scope,
+        scope: &mut ArmScope,
     ) -> Option<Trigger> {
         let state = scope.state;
         if self.machine[state].hooks.task.is_some() {

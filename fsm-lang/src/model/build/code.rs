@@ -44,14 +44,14 @@ fn is_half_typed(code: &[Token], position: usize) -> bool {
 
 /// The first `.await` and the first `?` that belong to the code itself.
 #[derive(Default)]
-struct Effects {
+struct Escapes {
     waits: Option<Span>,
     fails: Option<Span>,
     /// `raise Event`, which is never Rust.
     raises: Option<Span>,
 }
 
-impl Effects {
+impl Escapes {
     /// Gives up on whatever follows a closure, a function or `async`, and leaves it to the compiler.
     fn find(&mut self, code: &[Token], mut may_be_closure: bool) {
         for (position, token) in code.iter().enumerate() {
@@ -131,9 +131,9 @@ impl Builder<'_> {
     }
 
     pub(super) fn is_allowed(&mut self, code: &[Token], role: Role) -> bool {
-        let mut effects = Effects::default();
-        effects.find(code, false);
-        if let Some(span) = effects.raises {
+        let mut escapes = Escapes::default();
+        escapes.find(code, false);
+        if let Some(span) = escapes.raises {
             let message = "`raise` goes after the block, as in `do { .. } raise Event`; to raise \
                            only at times, write an arm with a guard";
             self.reject::<()>(span, message);
@@ -152,7 +152,7 @@ impl Builder<'_> {
             self.errors.add(last.span(), message);
             return false;
         }
-        let (span, message) = match (effects.waits, effects.fails, role) {
+        let (span, message) = match (escapes.waits, escapes.fails, role) {
             (Some(span), _, Role::Setup(what)) => {
                 (span, format!("{what} cannot `.await`; use a field that a target gives"))
             }

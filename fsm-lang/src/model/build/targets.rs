@@ -1,6 +1,6 @@
 //! Targets: which states they name, and whether those can be entered that way.
 
-use super::arms::Scope;
+use super::arms::ArmScope;
 use super::builder::Builder;
 use super::patterns;
 use super::values::Fate;
@@ -12,7 +12,11 @@ use std::slice;
 
 impl Builder<'_> {
     /// The target, unless a mistake leaves it unknown.
-    pub(super) fn target(&mut self, written: &syntax::TargetDecl, scope: &Scope) -> Option<Target> {
+    pub(super) fn target(
+        &mut self,
+        written: &syntax::TargetDecl,
+        scope: &ArmScope,
+    ) -> Option<Target> {
         match written {
             syntax::TargetDecl::Stay => Some(Target::Stay),
             syntax::TargetDecl::Go { reenter, places } => self.go(places, *reenter, scope),
@@ -29,7 +33,7 @@ impl Builder<'_> {
         }
     }
 
-    fn case(&mut self, case: &syntax::CaseDecl, mut scope: Scope) -> Option<Case> {
+    fn case(&mut self, case: &syntax::CaseDecl, mut scope: ArmScope) -> Option<Case> {
         patterns::variables(&case.pattern, true, &mut scope.locals);
         let guard = case.guard.as_ref().map(|guard| {
             patterns::let_bindings(guard, &mut scope.locals);
@@ -46,7 +50,7 @@ impl Builder<'_> {
         &mut self,
         written: &[syntax::PlaceDecl],
         reenter: Option<Span>,
-        scope: &Scope,
+        scope: &ArmScope,
     ) -> Option<Target> {
         if let Some(span) = reenter.filter(|_| scope.state == StateId::ROOT) {
             self.errors.add(span, "the machine's body is never left; remove `reenter`");
@@ -61,7 +65,7 @@ impl Builder<'_> {
         self.route(written, places, domain, Fate::Exit, scope).map(Target::Go)
     }
 
-    fn push(&mut self, written: &[syntax::PlaceDecl], scope: &Scope) -> Option<Target> {
+    fn push(&mut self, written: &[syntax::PlaceDecl], scope: &ArmScope) -> Option<Target> {
         let places = self.places(written)?;
         let interrupt = self.interrupt_of(&places, scope.state);
         if self.machine.contains(interrupt, scope.state) {
@@ -111,7 +115,7 @@ impl Builder<'_> {
         &mut self,
         to: &syntax::PlaceDecl,
         otherwise: &syntax::PlaceDecl,
-        scope: &Scope,
+        scope: &ArmScope,
     ) -> Option<Target> {
         if let Some(place) = [to, otherwise].into_iter().find(|place| place.history.is_some()) {
             return self.reject(place.state.span(), "`move` cannot lead to history; name a state");
@@ -146,7 +150,7 @@ impl Builder<'_> {
         places: Vec<Place>,
         domain: StateId,
         fate: Fate,
-        scope: &Scope,
+        scope: &ArmScope,
     ) -> Option<Route> {
         for place in &places {
             self.check_interrupts(place, domain, matches!(fate, Fate::Pause), scope.state)?;

@@ -1,6 +1,6 @@
 //! The values that a target gives to the fields of the states that it enters.
 
-use super::arms::Scope;
+use super::arms::ArmScope;
 use super::builder::Builder;
 use super::directory::listed;
 use super::patterns;
@@ -33,7 +33,7 @@ impl Builder<'_> {
         written: &[syntax::PlaceDecl],
         route: &Route,
         fate: Fate,
-        scope: &Scope,
+        scope: &ArmScope,
     ) -> Vec<(FieldId, Value)> {
         let mut entered = Vec::new();
         let mut required = Vec::new();
@@ -206,7 +206,7 @@ impl Builder<'_> {
         code: &[Token],
         route: &Route,
         fate: Fate,
-        scope: &Scope,
+        scope: &ArmScope,
         earlier: &[(FieldId, Value)],
     ) -> Value {
         let bare = if let [only] = code { only.ident() } else { None };
@@ -228,7 +228,7 @@ impl Builder<'_> {
     }
 
     /// Of the things that are spelt like `name`, those that share its hygiene, or else all.
-    fn meanings(&self, name: &Ident, scope: &Scope) -> Meanings {
+    fn meanings(&self, name: &Ident, scope: &ArmScope) -> Meanings {
         let field = self.field_in_scope(scope.state, &plain(name));
         let bindings = scope.locals.iter().chain(&scope.payload).filter(|&bound| bound == name);
         let mut spelt_alike = bindings.chain(field.map(|field| &self.machine[field].name));
@@ -248,7 +248,7 @@ impl Builder<'_> {
         name: &Ident,
         route: &Route,
         fate: Fate,
-        scope: &Scope,
+        scope: &ArmScope,
         earlier: &[(FieldId, Value)],
     ) -> Result<Option<Value>, (Span, String)> {
         let Meanings { is_local, is_payload, field } = self.meanings(name, scope);
@@ -282,7 +282,7 @@ impl Builder<'_> {
         &self,
         code: &[Token],
         otherwise: &Route,
-        scope: &Scope,
+        scope: &ArmScope,
     ) -> Result<(), (Span, String)> {
         let mut named = Vec::new();
         let mut own = Vec::new();
