@@ -9,5 +9,6 @@ mod generics;
 mod hero;
 mod keys;
 mod names;
+mod owed;
 mod round_trip;
 mod wrappers;

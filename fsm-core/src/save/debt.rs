@@ -3,45 +3,32 @@
 use super::read::ReadText;
 use super::text::{Seconds, serialize_text};
 use super::write::Entry;
-use crate::time::{Countdown, OwedField, OwedShare, OwedTimer, Repeating, Timer, Wait};
+use crate::time::{Countdown, OwedField, OwedShare, OwedTimer, Timer, Wait};
 use core::fmt::{self, Display};
 use core::time::Duration;
 use serde::de::{Error, Unexpected};
 use serde::{Serialize, Serializer};
 
-/// Written as `{owed}`, then any ` from {before}` and any ` after {delay}`.
+/// Written as `{owed}`, then any ` from {before}`.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Debt {
     pub(super) owed: Duration,
     /// What a field that is owed time would hold without it.
     pub(super) before: Option<Duration>,
-    /// Time that passes before the timer counts, where its own value cannot say so.
-    pub(super) delay: Duration,
 }
 
 impl Debt {
-    pub fn after(timer: &OwedTimer) -> Self {
-        Self { owed: timer.owed().duration(), ..Self::default() }
-    }
-
-    pub fn every(next: &OwedTimer, period: &Timer) -> Self {
-        let is_held_back = *period == Timer::new(Duration::ZERO) && next.wait().is_counting();
-        let delay = if is_held_back { next.wait().duration() } else { Duration::ZERO };
-        Self { delay, ..Self::after(next) }
-    }
-
-    pub fn repeating(timer: &Repeating<OwedTimer>) -> Self {
-        Self::every(&timer.next, &timer.period)
+    pub fn timer(timer: &OwedTimer) -> Self {
+        Self { owed: timer.owed().duration(), before: None }
     }
 
     pub fn field(account: &OwedField) -> Self {
         let before = account.before.filter(|_| account.owed != Wait::ZERO);
-        let owed = before.map_or(Duration::ZERO, |_| account.owed.duration());
-        Self { owed, before, delay: account.delay.duration() }
+        Self { owed: before.map_or(Duration::ZERO, |_| account.owed.duration()), before }
     }
 
     pub fn hook(account: &OwedShare) -> Self {
-        Self { owed: account.owed.duration(), ..Self::default() }
+        Self { owed: account.owed.duration(), before: None }
     }
 
     /// Its entry in the section, unless it is nothing.
@@ -50,22 +37,18 @@ impl Debt {
     }
 
     fn parse(text: &str) -> Option<Self> {
-        let (text, delay) = text.split_once(" after ").unwrap_or((text, "0s"));
         let (owed, before) = match text.split_once(" from ") {
             Some((owed, before)) => (owed, Some(Seconds::parse_any(before)?)),
             None => (text, None),
         };
-        Some(Self { owed: Seconds::parse(owed)?, before, delay: Seconds::parse(delay)? })
+        Some(Self { owed: Seconds::parse(owed)?, before })
     }
 }
 
 impl Display for Debt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         Seconds(self.owed).fmt(f)?;
-        if let Some(before) = self.before {
-            write!(f, " from {}", Seconds(before))?;
-        }
-        if self.delay.is_zero() { Ok(()) } else { write!(f, " after {}", Seconds(self.delay)) }
+        self.before.map_or(Ok(()), |before| write!(f, " from {}", Seconds(before)))
     }
 }
 

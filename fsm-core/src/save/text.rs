@@ -42,9 +42,9 @@ impl<const N: usize> Display for Text<N> {
     }
 }
 
-/// For a value that is no longer than three times and two words.
+/// For a value that is no longer than two times and a word.
 pub fn serialize_text<S: Serializer>(value: impl Display, to: S) -> Result<S::Ok, S::Error> {
-    to.serialize_str(Text::<96>::of(value).as_str())
+    to.serialize_str(Text::<64>::of(value).as_str())
 }
 
 /// Decimal seconds, exactly: `2s`, `0.25s`.

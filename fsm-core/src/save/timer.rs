@@ -84,12 +84,11 @@ impl<Id> TimerSlot<Id> {
     pub fn field_account(&self) -> OwedField {
         let debt = self.debt();
         let owed = debt.before.map_or(Wait::ZERO, |_| Wait::new(debt.owed));
-        OwedField { owed, delay: Wait::new(debt.delay), before: debt.before }
+        OwedField { owed, before: debt.before, ..OwedField::NOTHING }
     }
 
-    fn with_debt<T: Debtor>(&self, mut timer: Timer) -> T {
+    fn with_debt<T: Debtor>(&self, timer: Timer) -> T {
         let debt = self.debt();
-        timer.postpone(Wait::new(debt.delay));
         T::owed(timer, if timer.wait().is_counting() { Wait::new(debt.owed) } else { Wait::ZERO })
     }
 

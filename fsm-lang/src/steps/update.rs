@@ -225,16 +225,18 @@ impl Lowering<'_> {
             let replays =
                 this.layout.deferred_events.iter().any(takes).then_some(Condition::HasWaiting);
             let hook = Condition::known(this.has_update_hook(state));
-            // A loaded `every field` can report a deadline before it has begun to count.
-            let follows =
-                |timer: &ArmId| matches!(this.layout.timers[timer].length, Length::Period(_));
-            let unarmed =
-                this.timers_of(state).filter(follows).filter(|_| this.machine.saves.is_some());
-            let work = tried.chain(replays).chain([hook]).chain(unarmed.map(Condition::Unarmed));
+            let timers = this.timers_of(state).filter_map(|timer| this.keeps_awake(timer));
+            let work = tried.chain(replays).chain([hook]).chain(timers);
             Op::only_if(Condition::any(work), vec![FIRE])
         });
         let [postpone, elapse] =
             [TimerOp::Postpone, TimerOp::Elapse].map(|op| self.for_each_timer(op));
         SleepEntries { is_busy, postpone, elapse }
+    }
+
+    /// A loaded `every field` can report a deadline before it has begun to count.
+    fn keeps_awake(&self, timer: ArmId) -> Option<Condition> {
+        let follows_field = matches!(self.layout.timers[&timer].length, Length::Period(_));
+        (follows_field && self.machine.saves.is_some()).then_some(Condition::Unarmed(timer))
     }
 }

@@ -20,4 +20,4 @@ pub use search::*;
 pub use source_text::*;
 pub use token::*;
 pub use types::*;
-pub use uses::{string, uses};
+pub use uses::uses;

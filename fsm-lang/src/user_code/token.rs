@@ -146,3 +146,10 @@ pub fn flattened(code: &TokenStream) -> Vec<Token> {
     };
     tokens(code.clone()).into_iter().flat_map(open).collect()
 }
+
+/// The text of a string literal.
+pub fn string(tokens: &[Token]) -> Option<String> {
+    let [Token { tree: TokenTree::Literal(literal), .. }] = tokens else { return None };
+    let syn::Lit::Str(text) = syn::Lit::new(literal.clone()) else { return None };
+    Some(text.value())
+}

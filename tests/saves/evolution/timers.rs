@@ -181,7 +181,8 @@ fn the_next_update_arms_a_new_timer_that_needs_the_context() {
         let mut log = vec!["a", "b"];
         machine.update(Duration::from_secs(1), &mut log);
         assert_eq!(log, ["a", "b", "heal"]);
-        assert_eq!(seconds!(machine, 3), "count+beat,burn,off");
+        assert_eq!(seconds!(machine, 3), "count+beat,burn,");
+        assert_eq!(machine.state(), needs_context::MState::Off);
     }
 }
 

@@ -27,7 +27,7 @@ impl Saver<'_> {
         constant(&snake_case(&self.emitter.arm_variant(timer)), timer.0)
     }
 
-    /// The call that describes the timer at `place`, as both `Reading` and `Debt` have it.
+    /// The call that makes a `Reading` of the timer at `place`.
     pub(super) fn describe_timer(&self, id: ArmId, place: &TokenStream) -> TokenStream {
         let timer = &self.layout.timers[&id];
         match timer.length {

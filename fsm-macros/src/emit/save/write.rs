@@ -147,7 +147,11 @@ impl Saver<'_> {
                 sections.timers.push(quote!(#reading.entry(#key.text)));
                 if layout.owes && !matches!(layout.timers[&timer].length, Length::Countdown { .. })
                 {
-                    sections.owed.push(quote!(__fsm::save::Debt::#described.entry(#key.text)));
+                    let is_repeating = layout.timers[&timer].keeps_period();
+                    let countdown = if is_repeating { quote!(&(#place).next) } else { place };
+                    sections
+                        .owed
+                        .push(quote!(__fsm::save::Debt::timer(#countdown).entry(#key.text)));
                 }
             }
             SlotKind::Owed(timer) => {

@@ -1,7 +1,12 @@
 //! The local names that an expression takes from the scope around it.
 
-use super::{Cursor, Token, inside, is_among, plain, split, tokens};
-use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
+mod format;
+#[cfg(test)]
+mod tests;
+
+use super::{Cursor, Token, inside, is_among, plain, split, string, tokens};
+use format::{argument_name, captures};
+use proc_macro2::{Delimiter, Span, TokenStream};
 use std::collections::BTreeSet;
 
 /// After these comes an operand, not an operator.
@@ -296,108 +301,4 @@ fn bound_by(token: &Token, rest: &Cursor) -> Vec<String> {
         pattern(&mut cursor(&field).ahead(skipped), |_| false)
     };
     split(group).into_iter().flat_map(field).collect()
-}
-
-/// The name of `name = value` among a macro's arguments.
-fn argument_name(argument: &[Token]) -> Option<String> {
-    let equals = cursor(argument).ahead(1);
-    let is_named = equals.is("=") && !equals.is_pair("==") && !equals.is_pair("=>");
-    argument.first()?.ident().filter(|_| is_named).map(plain)
-}
-
-/// The text of a string literal.
-pub fn string(tokens: &[Token]) -> Option<String> {
-    let [Token { tree: TokenTree::Literal(literal), .. }] = tokens else { return None };
-    let syn::Lit::Str(text) = syn::Lit::new(literal.clone()) else { return None };
-    Some(text.value())
-}
-
-/// The names in `{name}`, `{:name$}` and `{:.name$}`.
-fn captures(format: &str) -> Vec<String> {
-    let is_in_name = |letter: char| letter.is_alphanumeric() || letter == '_';
-    let (format, mut names) = (format.replace("{{", ""), Vec::new());
-    for (field, _) in format.split('{').skip(1).filter_map(|rest| rest.split_once('}')) {
-        let (argument, style) = field.split_once(':').unwrap_or((field, ""));
-        names.push(argument.trim_end());
-        let counts = style.split_inclusive('$').filter_map(|part| part.strip_suffix('$'));
-        let counts = counts.filter_map(|part| part.rsplit(|letter| !is_in_name(letter)).next());
-        names.extend(counts.map(|count| count.trim_start_matches('0')));
-    }
-    names.into_iter().map(str::to_owned).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    fn uses_hp(code: &str) -> bool {
-        super::uses(&code.parse().unwrap()).contains("hp")
-    }
-
-    #[test]
-    fn these_use_the_name() {
-        for code in [
-            "*hp + 1",
-            "r#hp.max(1)",
-            "0..hp",
-            "Body { hp }",
-            "Body { max: hp, ..base }",
-            "Body { ..hp }",
-            "a || hp",
-            "a | hp | b",
-            "a < hp && b > c",
-            "1 << hp >> 2",
-            "hp != (1)",
-            "x as u8 + hp",
-            "f(|hp| hp, hp)",
-            "{ let hp = hp + 1; hp }",
-            "{ { let hp = 1; } hp }",
-            "{ let Some(hp) = x else { return hp }; 1 }",
-            "{ let Body { hp: other } = x; hp }",
-            "if let Some(hp) = x { hp } else { hp }",
-            "if let Some(hp) = hp { 1 } else { 2 }",
-            "if !(hp) { 1 } else { 2 }",
-            "{ for hp in 0..hp {} }",
-            "match x { Some(hp) => hp, None => hp }",
-            "match x { Some(hp) => { hp } None => hp }",
-            "match x { Some(hp) => if a { 1 } else { 2 } None => hp }",
-            "match x { _ if hp => 1 }",
-            "matches!(x, Some(y) if y > hp)",
-            "vec![0; hp]",
-            "format!(\"{hp}\")",
-            "std::format!(r\"{{{hp:?}}}\")",
-            "format!(\"{:0hp$}\", 1)",
-            "format!(\"{:>1.hp$}\", 1.0)",
-            "format!(\"{x}\", x = hp)",
-            "write!(out, \"{hp}\")",
-        ] {
-            assert!(uses_hp(code), "{code}");
-        }
-    }
-
-    #[test]
-    fn these_only_spell_it() {
-        for code in [
-            "CFG.hp",
-            "cfg().hp()?.hp",
-            "hp::MAX + stats::hp + <hp>::new() + f::<hp, hp>() + x as hp",
-            "Body { hp: 1 }",
-            "hp!(1) + stringify!(hp).len()",
-            "String::from(\"{hp} hp\")",
-            "vec![\"{hp}\"]",
-            "format!(\"hp {{hp}} {}\", \"{hp}\")",
-            "format!(\"{hp}\", hp = 1)",
-            "{ assert_eq!(text, \"{hp}\"); 1 }",
-            "'hp: loop { break 'hp 1 }",
-            "list.map(|hp| hp + 1)",
-            "list.fold(0, move |sum: Map<u8, u8>, &(hp, _)| -> u8 { sum + hp })",
-            "{ let mut hp: u8 = 1; hp += 1; format!(\"{hp}\") }",
-            "{ let Body { max: hp @ 1..=2, .. } = x else { panic!() }; hp }",
-            "if let Some(hp) = x && hp > 1 { hp } else { 0 }",
-            "{ for hp in list { f(hp) } }",
-            "match x { A => {} Body { hp } if hp > 1 => hp, _ => 0 }",
-            "matches!(x, Some(hp) if hp > 1)",
-            "{ #[cfg(hp)] f(); hp(); fn hp(hp: u8) -> u8 { hp } }",
-        ] {
-            assert!(!uses_hp(code), "{code}");
-        }
-    }
 }
