@@ -181,6 +181,27 @@ fn if_one_of_the_arms_on_a_field_fails_those_before_it_do_not_fire_again() {
 }
 
 #[test]
+fn an_error_between_the_arms_on_a_field_loses_no_time() {
+    state_machine! {
+        machine M(works: bool) {
+            type Error = ();
+            events { Warn }
+            state A {
+                left: Option<Duration> = Some(ms(10)),
+                after left raise Warn,
+                after left => B,
+                on Warn do { works.then_some(()).ok_or(())? }
+            }
+            state B { after 100ms => A }
+        }
+    }
+    let mut m = M::from(M::in_a(true));
+    m.update(ms(40), false).unwrap_err();
+    m.update(ms(0), false).unwrap();
+    assert_eq!((m.state(), m.next_deadline()), (MState::B, Some(ms(70))));
+}
+
+#[test]
 fn a_timer_that_a_hook_zeroes_fires_once_at_one_moment() {
     state_machine! {
         machine M(shots: &mut u32) {

@@ -133,10 +133,18 @@ impl FieldTimer {
         field.set_time(Some(Duration::ZERO));
     }
 
+    /// If it still awaits its turn, [`Self::recover`] is to give its field a time again.
+    #[inline]
+    pub fn stay_due(&mut self, field: &impl TimeField) {
+        if *self == Self::Due && field.time().is_none() {
+            *self = Self::Ringing;
+        }
+    }
+
     /// It has had its turn, though the field is about to be due again for a later timer.
     #[inline]
     pub fn precede(&mut self, later: Self, field: &mut impl TimeField) {
-        if later == Self::Ringing {
+        if later == Self::Ringing && *self != Self::Ringing {
             *self = Self::Fired;
             field.set_time(Some(Duration::ZERO));
         }

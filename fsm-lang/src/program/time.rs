@@ -55,6 +55,8 @@ pub enum TimerOp {
     Spend,
     /// Reports its deadline.
     Deadline,
+    /// If it is due and its turn has not come, it counts as one whose arm did not end.
+    StayDue,
     /// If this later timer on its field is to be due again, it is not.
     Precede(ArmId),
     /// Undoes a [`Self::Ring`] whose arm did not end, and notes a time that its field was given.

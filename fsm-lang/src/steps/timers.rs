@@ -54,8 +54,9 @@ impl Lowering<'_> {
     pub fn owe_time(&mut self, follow: &[Op]) -> Vec<Op> {
         let owe = self.for_each_running(&|this, state| {
             let precede = this.timers_of(state).flat_map(|timer| {
-                this.later_on_field(timer)
-                    .map(move |later| Op::Timer(timer, TimerOp::Precede(later)))
+                this.later_on_field(timer).flat_map(move |later| {
+                    [Op::Timer(later, TimerOp::StayDue), Op::Timer(timer, TimerOp::Precede(later))]
+                })
             });
             let [recover, owe] =
                 [TimerOp::Recover, TimerOp::Owe].map(|op| this.timer_ops(state, op));

@@ -176,6 +176,7 @@ impl Body<'_> {
             (TimerOp::Deadline, _) => quote!(report(#owed.deadline(#slot.deadline(#field)));),
             (TimerOp::Postpone, _) => quote!(__fsm::postpone(#unique, passed);),
             (TimerOp::ComeDue, _) => quote!(#slot.come_due(#field);),
+            (TimerOp::StayDue, _) => quote!(#slot.stay_due(#field);),
             (TimerOp::Ring, _) => quote!(#slot.ring(#unique);),
             (TimerOp::SitOut, _) => quote!(#slot.sit_out(#unique);),
             (TimerOp::Spend, _) => quote!(#slot.spend(#field);),

@@ -13,6 +13,7 @@ use crate::saving::Reload;
 use crate::subject::{Answer, Queries, Start, Subject, View};
 use crate::world::{Fault, Token, World, millis};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::mem;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::Duration;
 use timers::{FiringField, Timer};
@@ -30,6 +31,8 @@ pub struct Interpreter<'c> {
     deferred: Vec<Event>,
     /// An event from the caller, while those of its kind that wait go first.
     arrival: Option<Event>,
+    /// Whether an `update` has begun and not reached its end.
+    is_updating: bool,
     /// How much of the current `update` lies after the current moment.
     rest: Duration,
     firing_field: Option<FiringField>,
@@ -78,6 +81,7 @@ impl<'c> Interpreter<'c> {
             raised: VecDeque::new(),
             deferred: Vec::new(),
             arrival: None,
+            is_updating: false,
             rest: Duration::ZERO,
             firing_field: None,
         };
@@ -144,7 +148,9 @@ impl<'c> Interpreter<'c> {
         let result = catch_unwind(AssertUnwindSafe(|| call(self)));
         self.raised.clear();
         self.deferred.extend(self.arrival.take());
-        self.make_field_due_again();
+        if mem::take(&mut self.is_updating) {
+            self.make_fields_due_again();
+        }
         self.rest = Duration::ZERO;
         result.unwrap_or_else(|panic| resume_unwind(panic))
     }

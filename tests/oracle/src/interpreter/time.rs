@@ -21,7 +21,7 @@ struct Due<'c> {
 
 impl<'c> Interpreter<'c> {
     pub(super) fn update(&mut self, dt: Duration, w: &mut World) -> Result<(), Fault> {
-        self.rest = dt;
+        (self.is_updating, self.rest) = (true, dt);
         for state in self.running() {
             let timers = self.stay_mut(state).timers.values_mut();
             for timer in timers.filter(|timer| timer.phase == Phase::Waiting) {
@@ -43,12 +43,7 @@ impl<'c> Interpreter<'c> {
             }
         }
         self.advance_to(Duration::ZERO);
-        for state in self.running() {
-            let stay = self.stay_mut(state);
-            if stay.is_updated {
-                stay.hook_owed = Duration::ZERO;
-            }
-        }
+        self.is_updating = false;
         Ok(())
     }
 
@@ -58,6 +53,9 @@ impl<'c> Interpreter<'c> {
         let timers = running.iter().flat_map(|state| self.stays[state].timers.values());
         let counting = timers.filter(|timer| timer.phase == Phase::Running);
         let rest = counting.map(|timer| timer.owed).fold(self.rest, Duration::max);
+        if rest == self.rest {
+            return;
+        }
         self.rest = rest;
         // A stopped field counts from whichever moment starts it.
         for state in running {
@@ -74,7 +72,11 @@ impl<'c> Interpreter<'c> {
     fn advance_to(&mut self, rest: Duration) {
         self.rest = rest;
         for state in self.running() {
-            for timer in self.stay_mut(state).timers.values_mut() {
+            let stay = self.stay_mut(state);
+            if stay.is_updated {
+                stay.hook_owed = stay.hook_owed.min(rest);
+            }
+            for timer in stay.timers.values_mut() {
                 timer.left = timer.left_at(rest).unwrap_or_default();
                 timer.owed = timer.owed.min(rest);
             }
@@ -134,11 +136,13 @@ impl<'c> Interpreter<'c> {
     }
 
     fn run_update_hooks(&mut self, w: &mut World) -> Result<(), Fault> {
-        for state in self.running() {
-            if self.chart[state].hook(Hook::Update).is_none() || self.stays[&state].is_updated {
-                continue;
-            }
-            let share = self.stays[&state].hook_owed.saturating_sub(self.rest_when_left(state));
+        let mut states = self.running();
+        states.retain(|&it| {
+            self.chart[it].hook(Hook::Update).is_some() && !self.stays[&it].is_updated
+        });
+        let share = |state| self.stays[&state].hook_owed.saturating_sub(self.rest_when_left(state));
+        let shares: Vec<_> = states.into_iter().map(|state| (state, share(state))).collect();
+        for (state, share) in shares {
             let label = format!("Update S{state}");
             w.or_fail(&label)?.act(&label, &self.reads(state, Some(millis(share))));
             let stay = self.stay_mut(state);

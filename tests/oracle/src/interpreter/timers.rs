@@ -137,11 +137,18 @@ impl Interpreter<'_> {
         }
     }
 
-    /// Undoes what an arm that did not end has done to its field.
-    pub(super) fn make_field_due_again(&mut self) {
-        if let Some(FiringField { owner, user, timers, .. }) = self.firing_field.take() {
-            self.stay_mut(owner).field = Some(Duration::ZERO);
+    /// Undoes what an arm that did not end has done to its field, and gives a time to each field
+    /// that still has an arm to fire.
+    pub(super) fn make_fields_due_again(&mut self) {
+        if let Some(FiringField { user, timers, .. }) = self.firing_field.take() {
             self.stay_mut(user).timers = timers;
+        }
+        for user in self.running() {
+            let is_running = |arm: &usize| self.stays[&user].timers[arm].phase == Phase::Running;
+            if self.arms_on_field(user).iter().any(is_running) {
+                let owner = self.chart.field_used_by(user).unwrap();
+                self.stay_mut(owner).field.get_or_insert_default();
+            }
         }
     }
 
