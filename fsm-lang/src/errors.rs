@@ -23,6 +23,10 @@ impl Errors {
         self.found.push(syn::Error::new_spanned(tokens, message));
     }
 
+    pub fn first(&self) -> Option<syn::Error> {
+        self.found.first().cloned()
+    }
+
     pub fn count(&self) -> usize {
         self.found.len()
     }

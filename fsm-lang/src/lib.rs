@@ -23,6 +23,7 @@ use blueprint::Blueprint;
 use errors::Errors;
 use proc_macro2::TokenStream;
 use syntax::Parsed;
+pub use syntax::{Mark, Part, outline};
 
 pub enum Compiled {
     /// The machines that can be generated, with each mistake repaired.

@@ -1,8 +1,8 @@
 //! Arms: a trigger, then `in`, `if`, `do`, `raise` and `=>`.
 
-use super::Parser;
 use super::keywords::{is_next_line, starts_item};
 use super::tree::{ArmDecl, Attributes, Code, EventUse, TargetDecl, TriggerDecl};
+use super::{Parser, Part};
 use crate::user_code::{Braces, Cursor, Token, source_text, split, stream};
 use proc_macro2::{Delimiter, Ident, Span};
 
@@ -41,9 +41,9 @@ impl Parser<'_> {
             "after" => TriggerDecl::After(self.time(input)?),
             "every" => TriggerDecl::Every(self.time(input)?),
             "done" if is_next_line(input) => TriggerDecl::Done(None),
-            "done" => {
-                TriggerDecl::Done(Some(input.pattern().to_vec()).filter(|code| !code.is_empty()))
-            }
+            "done" => TriggerDecl::Done(
+                Some(self.pattern(input).to_vec()).filter(|code| !code.is_empty()),
+            ),
             "when" if input.is_separator() || is_next_line(input) => {
                 return self.expected(&input.cut(), "a condition");
             }
@@ -175,7 +175,7 @@ impl Parser<'_> {
                 return self
                     .fail(input.span(), "`_` stands alone, in `on _`; name the events here");
             }
-            events.push(self.event_use(input, |parser, input| match input.pattern() {
+            events.push(self.event_use(input, |parser, input| match parser.pattern(input) {
                 [] => parser.expected(input, "a pattern"),
                 pattern => Some(pattern.to_vec()),
             })?);
@@ -234,6 +234,7 @@ impl Parser<'_> {
     /// Reads an expression.
     pub(super) fn code(&mut self, input: &mut Cursor, braces: Braces, what: &str) -> Code {
         let (code, ends_in_operand) = input.expression(braces);
+        self.mark(Part::Expression, code);
         match code.last() {
             None => drop(self.expected::<()>(input, what)),
             // Left as it is, the operator would take whatever is generated next.

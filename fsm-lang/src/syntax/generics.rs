@@ -1,7 +1,7 @@
 //! A machine's generic parameters and `where` clause.
 
-use super::Parser;
 use super::tree::{GenericKind, GenericParam};
+use super::{Parser, Part};
 use crate::user_code::{Cursor, grouped_type, stream};
 use proc_macro2::{Delimiter, Group, TokenStream};
 use quote::ToTokens;
@@ -18,6 +18,7 @@ impl Parser<'_> {
             return self.fail(span, "this `<` has no `>`");
         }
         let bracketed = input.since(start);
+        self.mark(Part::Generics, bracketed);
         let inside = stream(&bracketed[1..bracketed.len() - 1]);
         let params = self.list(&Group::new(Delimiter::None, inside), Self::generic);
         Some(params.into_iter().flatten().collect())

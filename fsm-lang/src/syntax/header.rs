@@ -1,8 +1,8 @@
 //! A machine up to its opening brace: visibility, name, generics and context.
 
-use super::Parser;
 use super::keywords::event_words;
 use super::tree::{Generics, MachineDecl, MachineParts, StateDecl, StateKind};
+use super::{Parser, Part};
 use crate::user_code::{Cursor, Token, stream};
 use proc_macro2::{Delimiter, TokenStream};
 
@@ -25,6 +25,7 @@ impl Parser<'_> {
                     }
                 }
             }
+            self.mark(Part::Element, input.since(start));
             let _ = input.eat(",") || input.eat(";");
         }
         machines
@@ -57,8 +58,10 @@ impl Parser<'_> {
         let mut generics = Generics { params: self.generic_params(input)?, predicates: Vec::new() };
         let context = input.group(Delimiter::Parenthesis);
         let context = context.map_or_else(Vec::new, |list| self.params(&list, "context"));
+        let start = input.position;
         if input.eat("where") {
             generics.predicates = self.predicates(input);
+            self.mark(Part::Where, input.since(start));
         }
         if !input.is_group(Delimiter::Brace) {
             self.expected::<()>(input, "the machine's body in braces");

@@ -64,7 +64,7 @@ impl Parser<'_> {
         };
         let inside = list.map(|list| tokens(list.stream())).unwrap_or_default();
         let inside = &mut Cursor::new(&inside, span);
-        let pattern = inside.pattern();
+        let pattern = self.pattern(inside);
         inside.eat(",");
         let form = format!("write `{keyword}({usual}) {{ .. }}`");
         if pattern.is_empty() {

@@ -6,7 +6,7 @@ use super::keywords::{
     starts_item,
 };
 use super::tree::{Attributes, FieldDecl, Items, MachineParts, StateDecl, StateKind};
-use super::{MAX_LEVELS, Parser};
+use super::{MAX_LEVELS, Parser, Part};
 use crate::user_code::{Braces, Cursor, Token, tokens};
 use proc_macro2::{Delimiter, Group, Span, TokenStream};
 use quote::format_ident;
@@ -29,6 +29,7 @@ impl Parser<'_> {
         let tokens = tokens(braces.stream());
         let input = &mut Cursor::new(&tokens, braces.span_close());
         let mut body = Destination { level, items: Items::default(), parts };
+        self.mark_group(Part::Body, braces);
         while !input.is_empty() {
             let start = input.position;
             let attrs = self.attributes(input);
@@ -38,6 +39,7 @@ impl Parser<'_> {
             } else {
                 self.item(input, attrs, &mut body)
             };
+            self.mark(Part::Element, input.since(start));
             if !read.is_some_and(|comma_is_optional| self.comma(input, comma_is_optional)) {
                 input.position = input.position.max(start + 1);
                 self.skip_to_next_item(input);
@@ -183,7 +185,8 @@ impl Parser<'_> {
     }
 
     fn no_attributes(&mut self, attrs: &Attributes, keyword: &str) {
-        let rust = attrs.rust.iter().map(|attribute| &attribute.name).filter(|name| *name != "doc");
+        let rust = attrs.rust.iter().map(|attribute| &attribute.name);
+        let rust = rust.filter(|name| *name != "doc" && *name != "rustfmt");
         for name in rust.chain(attrs.options.iter().map(|(name, _)| name)) {
             let message = format!("`{name}` does not apply to `{keyword}`, which takes only `cfg`");
             self.errors.add(name.span(), message);

@@ -12,11 +12,13 @@ mod header;
 mod hook;
 mod item;
 mod keywords;
+mod outline;
 mod params;
 mod target;
 mod time;
 mod tree;
 
+pub use outline::{Mark, Part, outline};
 pub use tree::*;
 
 use crate::errors::Errors;
@@ -45,14 +47,11 @@ pub fn parse(input: TokenStream, errors: &mut Errors) -> Parsed {
     let krate: TokenStream = krate.into_iter().collect();
     let source: TokenStream = trees.collect();
 
-    let conditions = Conditions::new(answers);
-    let mut parser =
-        Parser { errors, conditions, skipped: false, event_words: Vec::new(), past_limit: None };
-    let machines = parser.machines(&mut Cursor::new(&tokens(source.clone()), Span::call_site()));
-
-    if let Some(error) = parser.past_limit.or_else(|| too_many_brackets(&source)) {
-        return Parsed::Instead(error.into_compile_error());
-    }
+    let mut parser = Parser::new(errors, answers);
+    let machines = match parser.source(&source) {
+        Ok(machines) => machines,
+        Err(error) => return Parsed::Instead(error.into_compile_error()),
+    };
     match parser.conditions.ask(&krate, &source) {
         Some(question) => Parsed::Instead(question),
         None => Parsed::Declarations(Declarations { krate, machines }),
@@ -87,9 +86,28 @@ struct Parser<'e> {
     /// The keywords that are also events of the current machine.
     event_words: Vec<Token>,
     past_limit: Option<syn::Error>,
+    /// Kept only for an outline.
+    marks: Option<Vec<Mark>>,
 }
 
-impl Parser<'_> {
+impl<'e> Parser<'e> {
+    fn new(errors: &'e mut Errors, answers: Option<TokenTree>) -> Self {
+        Self {
+            errors,
+            conditions: Conditions::new(answers),
+            skipped: false,
+            event_words: Vec::new(),
+            past_limit: None,
+            marks: None,
+        }
+    }
+
+    /// Reads all the machines, unless they pass a limit.
+    fn source(&mut self, source: &TokenStream) -> syn::Result<Vec<MachineDecl>> {
+        let machines = self.machines(&mut Cursor::new(&tokens(source.clone()), Span::call_site()));
+        self.past_limit.take().or_else(|| too_many_brackets(source)).map_or(Ok(machines), Err)
+    }
+
     /// Reports a mistake that the parser cannot read past.
     fn fail<T>(&mut self, span: Span, message: impl Display) -> Option<T> {
         self.errors.add(span, message);
@@ -137,11 +155,13 @@ impl Parser<'_> {
         let tokens = tokens(group.stream());
         let input = &mut Cursor::new(&tokens, group.span_close());
         let mut elements = Vec::new();
+        self.mark_group(Part::List, group);
         while !input.is_empty() {
             let start = input.position;
             match element(self, input) {
                 Some(element) => {
                     elements.push(element);
+                    self.mark(Part::Element, input.since(start));
                     if !self.comma(input, input.follows_braces()) && input.word().is_none() {
                         input.skip_past_comma();
                     }

@@ -1,8 +1,8 @@
 //! `name: Type`, in the context, a payload or a field.
 
-use super::Parser;
 use super::keywords::is_next_line;
 use super::tree::{Code, ParamDecl};
+use super::{Parser, Part};
 use crate::user_code::{Cursor, MAX_TYPE_LEVELS, Unparsed, grouped_type, stream, tokens};
 use proc_macro2::{Group, Ident, Span};
 use quote::format_ident;
@@ -79,6 +79,7 @@ impl Parser<'_> {
         let outcome = input.ty();
         // Before a colon, the last word was the name of the next field.
         if outcome.is_ok() && !input.is("+") && !input.is_colon() {
+            self.mark(Part::Type, input.since(start.position));
             return tokens(grouped_type(input.since(start.position)));
         }
         let plus = input.is("+").then(|| input.span());

@@ -1,7 +1,7 @@
 //! What follows `=>`.
 
 use super::tree::{CaseDecl, Code, HistoryDecl, PlaceDecl, TargetDecl};
-use super::{MAX_LEVELS, Parser};
+use super::{MAX_LEVELS, Parser, Part};
 use crate::user_code::{Braces, Cursor, tokens};
 use proc_macro2::{Delimiter, Group, Ident};
 
@@ -74,7 +74,7 @@ impl Parser<'_> {
     /// Reads a case, and says whether `cfg` turns it off.
     fn case(&mut self, input: &mut Cursor, depth: usize) -> Option<(bool, CaseDecl)> {
         let attrs = self.attributes(input);
-        let pattern = input.pattern().to_vec();
+        let pattern = self.pattern(input).to_vec();
         if pattern.is_empty() {
             return self.expected(input, "a pattern");
         }
@@ -97,6 +97,8 @@ impl Parser<'_> {
         let input = &mut Cursor::new(&inside, braces.span());
         let target = self.target(input, depth)?;
         if input.is_empty() {
+            self.mark_group(Part::BracedTarget, braces);
+            self.mark(Part::Element, &inside);
             return Some(target);
         }
         self.fail(

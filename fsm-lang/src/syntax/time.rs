@@ -1,9 +1,9 @@
 //! The time of `after` and `every`. A literal is read digit by digit, so `0.1s` is exact.
 
-use super::Parser;
 use super::attributes::literal;
 use super::keywords::is_next_line;
 use super::tree::{Code, TimeDecl};
+use super::{Parser, Part};
 use crate::user_code::{Braces, Cursor, Token, tokens};
 use proc_macro2::Span;
 use quote::quote_spanned;
@@ -17,6 +17,7 @@ impl Parser<'_> {
         if code.is_empty() {
             return self.expected(&input.cut(), "a time, such as `2s`,");
         }
+        self.mark(Part::Expression, code);
         let number_at = |position| number(&Cursor::new(code, span).ahead(position));
         let (span, problem) = match number_at(0) {
             Some((digits, unit)) if code.len() == 1 => {

@@ -1,0 +1,64 @@
+//! Where the parts of a declaration begin and end, for a tool that needs its text as written.
+
+use super::Parser;
+use crate::errors::Errors;
+use crate::user_code::{Cursor, Token};
+use proc_macro2::{Group, Span, TokenStream};
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Part {
+    /// The braces of a machine or a state.
+    Body,
+    /// Brackets around elements with commas between them.
+    List,
+    /// Braces around one target.
+    BracedTarget,
+    /// A machine, an item of a body or an element of a list, from its attributes up to its comma.
+    Element,
+    Expression,
+    Pattern,
+    Type,
+    /// From `<` to `>`.
+    Generics,
+    /// From `where` up to the body.
+    Where,
+}
+
+/// A part, by its first and last token. Braces that have no mark are a block of Rust.
+#[derive(Clone, Copy)]
+pub struct Mark {
+    pub part: Part,
+    pub first: Span,
+    pub last: Span,
+}
+
+/// The parts of some machines, whatever their `cfg`s say, or the first mistake in their syntax.
+pub fn outline(machines: TokenStream) -> syn::Result<Vec<Mark>> {
+    let mut errors = Errors::default();
+    let mut parser = Parser { marks: Some(Vec::new()), ..Parser::new(&mut errors, None) };
+    parser.source(&machines)?;
+    let marks = parser.marks.unwrap_or_default();
+    errors.first().map_or(Ok(marks), Err)
+}
+
+impl Parser<'_> {
+    pub(super) fn mark(&mut self, part: Part, tokens: &[Token]) {
+        if let (Some(marks), Some(first), Some(last)) =
+            (&mut self.marks, tokens.first(), tokens.last())
+        {
+            marks.push(Mark { part, first: first.span(), last: last.span() });
+        }
+    }
+
+    pub(super) fn mark_group(&mut self, part: Part, group: &Group) {
+        if let Some(marks) = &mut self.marks {
+            marks.push(Mark { part, first: group.span(), last: group.span() });
+        }
+    }
+
+    pub(super) fn pattern<'t>(&mut self, input: &mut Cursor<'t>) -> &'t [Token] {
+        let pattern = input.pattern();
+        self.mark(Part::Pattern, pattern);
+        pattern
+    }
+}
