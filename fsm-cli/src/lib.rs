@@ -1,0 +1,4 @@
+//! The commands of `cargo fsm`. They read source files, and never compile the user's crate.
+
+pub mod package;
+pub mod source;
