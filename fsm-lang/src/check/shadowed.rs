@@ -105,6 +105,7 @@ fn among_conditions(machine: &Machine, arms: &[ArmId], shadows: &mut Shadows) {
                 (Trigger::When, Trigger::When | Trigger::Completed) => true,
                 (first, second) => {
                     matches!((first, second), (Trigger::Completed, Trigger::Completed))
+                        && earlier.finals.iter().all(|it| arm.finals.contains(it))
                 }
             };
             let gives_way = machine.may_lead_inside(earlier);

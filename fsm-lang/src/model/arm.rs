@@ -13,6 +13,10 @@ pub struct Arm {
     /// The keys that a timer had in older saves, as string literals.
     pub(crate) aliases: Vec<TokenStream>,
     pub(crate) trigger: Trigger,
+    /// The final states that a `done` names.
+    pub(crate) finals: Vec<StateId>,
+    /// The fields of theirs that its code sees, and under which names.
+    pub(crate) seen: Vec<(FieldId, Ident)>,
     pub(crate) in_state: Option<StateId>,
     /// The condition of `if` or of `when`.
     pub(crate) guard: Option<TokenStream>,

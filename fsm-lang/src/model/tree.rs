@@ -4,7 +4,7 @@
 //! Exactly one of its *leaves* is active with it: the states in it that are not groups. So a
 //! parallel state is a leaf of the region around it.
 
-use super::{ArmId, EventId, FieldId, Machine, StateId, StateKind};
+use super::{Arm, ArmId, EventId, FieldId, Machine, StateId, StateKind};
 
 impl Machine {
     pub fn state_ids(&self) -> impl Iterator<Item = StateId> + Clone + use<> {
@@ -118,6 +118,13 @@ impl Machine {
     /// The fields that code in this state can name, from the outside in.
     pub fn fields_in_scope(&self, state: StateId) -> Vec<FieldId> {
         self.path(state).into_iter().flat_map(|state| self[state].fields.iter().copied()).collect()
+    }
+
+    /// Those, and the fields that a `done` takes from its final states.
+    pub(crate) fn fields_seen_by(&self, arm: &Arm) -> Vec<FieldId> {
+        let mut fields = self.fields_in_scope(arm.state);
+        fields.extend(arm.seen.iter().map(|(field, _)| field));
+        fields
     }
 
     /// Whether arms in more than one region can be selected for the event while `leaf` is active.

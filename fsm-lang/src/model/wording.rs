@@ -28,6 +28,10 @@ impl Machine {
             Trigger::After(time) => format!("after {}", self.time_text(time)),
             Trigger::Every(time) => format!("every {}", self.time_text(time)),
             Trigger::TaskDone(Some(pattern)) => format!("done {}", source_text(pattern)),
+            Trigger::Completed if !arm.finals.is_empty() => {
+                let names: Vec<_> = arm.finals.iter().map(|&it| self.name_of(it)).collect();
+                format!("done {}", names.join(" & "))
+            }
             Trigger::Completed | Trigger::TaskDone(None) => "done".to_owned(),
         }
     }

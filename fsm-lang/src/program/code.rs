@@ -1,8 +1,8 @@
 //! The user's code. Each piece is one function, whose parameters are the names that it can see.
 
 use super::Local;
-use crate::model::{ArmId, EventPattern, FieldId, PresetId, Raise, StateId};
-use proc_macro2::{Group, Span, TokenStream};
+use crate::model::{ArmId, EventPattern, FieldId, Machine, PresetId, Raise, StateId};
+use proc_macro2::{Group, Ident, Span, TokenStream};
 use std::collections::BTreeMap;
 
 pub struct UserCode {
@@ -43,6 +43,8 @@ pub struct Function {
     pub state: StateId,
     /// The fields that it borrows.
     pub fields: Vec<FieldId>,
+    /// The names that `done` gives to some of them.
+    pub aliases: Vec<(FieldId, Ident)>,
     /// The positions of the context's parameters that it takes.
     pub context: Vec<usize>,
     /// Whether it is sure to use them all.
@@ -162,6 +164,21 @@ impl UserCode {
             _ => unreachable!("a default is the value of a field"),
         }
     }
+}
+
+impl Function {
+    /// What its code calls a field.
+    pub fn name_of<'f>(&'f self, machine: &'f Machine, field: FieldId) -> &'f Ident {
+        name_among(&self.aliases, machine, field)
+    }
+}
+
+pub fn name_among<'m>(
+    aliases: &'m [(FieldId, Ident)],
+    machine: &'m Machine,
+    field: FieldId,
+) -> &'m Ident {
+    aliases.iter().find(|(it, _)| *it == field).map_or(&machine[field].name, |(_, alias)| alias)
 }
 
 impl ArmCode {

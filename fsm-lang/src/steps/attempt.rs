@@ -157,7 +157,11 @@ impl<'m> Lowering<'m> {
         let active = |state| Condition::active(self.machine, known, state);
         let mut parts = Vec::from_iter(arm.in_state.map(active));
         if matches!(arm.trigger, Trigger::Completed) {
-            parts.push(self.is_complete(known, arm.state));
+            // One final child of a group says all there is to say.
+            if arm.finals.is_empty() || self.machine.is_parallel(arm.state) {
+                parts.push(self.is_complete(known, arm.state));
+            }
+            parts.extend(arm.finals.iter().copied().map(active));
         }
         if let Some(interrupt) = interrupt_known_beforehand(arm) {
             let already = self.already(known, arm, &arm.target);

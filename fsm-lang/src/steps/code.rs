@@ -12,8 +12,8 @@ pub fn is_tried_in_settling(arm: &Arm) -> bool {
 
 /// The fields that the expressions of a `move` get by value: those in scope that are left, except
 /// what the `else` state takes.
-pub fn consumed_fields(machine: &Machine, source: StateId, otherwise: &Route) -> Vec<FieldId> {
-    let mut fields = machine.fields_in_scope(source);
+pub fn consumed_fields(machine: &Machine, arm: &Arm, otherwise: &Route) -> Vec<FieldId> {
+    let mut fields = machine.fields_seen_by(arm);
     fields.retain(|&field| {
         machine.encloses(otherwise.domain, machine[field].state) && !moves(&otherwise.values, field)
     });

@@ -7,9 +7,9 @@ use crate::model::{
 use crate::program::{
     Actions, ArmCode, Decision, Function, FunctionBody, FunctionId, HookKind, Intake,
 };
-use crate::program::{Local, Output, Task, UserCode};
+use crate::program::{Local, Output, Task, UserCode, name_among};
 use crate::user_code::{may_await, may_hide_names, plain, uses, words};
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 use std::collections::BTreeMap;
 
@@ -19,6 +19,7 @@ struct Text {
     statements: TokenStream,
     /// Whatever binds names for them.
     patterns: TokenStream,
+    aliases: Vec<(FieldId, Ident)>,
 }
 
 pub fn gather(machine: &Machine) -> UserCode {
@@ -112,7 +113,7 @@ impl Text {
     ) -> Function {
         let (mentioned, used, bound) =
             (words(&self.statements), uses(&self.statements), words(&self.patterns));
-        let field_name = |field: &FieldId| plain(&machine[*field].name);
+        let field_name = |field: &FieldId| plain(name_among(&self.aliases, machine, *field));
         let param_name = |position: &usize| plain(&machine.context[*position].name);
         let mut context: Vec<_> = (0..machine.context.len()).collect();
         let visible: Vec<_> =
@@ -134,7 +135,18 @@ impl Text {
         let is_async = machine.is_async
             && !matches!(body, FunctionBody::Value(..))
             && may_await(&self.statements);
-        Function { name, state, fields, context, uses_all, is_async, can_fail: false, body }
+        let aliases = self.aliases.clone();
+        Function {
+            name,
+            state,
+            fields,
+            aliases,
+            context,
+            uses_all,
+            is_async,
+            can_fail: false,
+            body,
+        }
     }
 }
 
@@ -158,13 +170,13 @@ fn arm_functions(
     };
     let has_code = computes(arm) || !arm.raises.is_empty() || code.tests || needs_payload;
     if has_code && !matches!(code.intake, Intake::Output(_)) {
-        let mut text = Text::default();
+        let mut text = Text { aliases: arm.seen.clone(), ..Text::default() };
         text.add_intake(&code.intake);
         text.add_guard(arm.guard.as_ref());
         text.add_actions(&code.actions);
         text.add_decision(&code.decision);
         code.branches.iter().for_each(|outputs| text.add_outputs(outputs));
-        let fields = machine.fields_in_scope(arm.state);
+        let fields = machine.fields_seen_by(arm);
         let own = Function {
             can_fail: machine.error.is_some() && (computes(arm) || arm.guard.is_some()),
             ..text.function(machine, code.name.clone(), arm.state, fields, FunctionBody::Arm(id))
@@ -189,8 +201,8 @@ fn arm_functions(
         let Target::Move { to, otherwise } = target else { continue };
         let mut inputs = code.branches[branch].clone();
         inputs.retain(|output| matches!(output.local, Local::Carried(..)));
-        let fields = consumed_fields(machine, arm.state, otherwise).into_iter().map(|field| {
-            let expr = machine[field].name.to_token_stream();
+        let fields = consumed_fields(machine, arm, otherwise).into_iter().map(|field| {
+            let expr = name_among(&arm.seen, machine, field).to_token_stream();
             Output { local: Local::Consumed(field), expr, forwards: None }
         });
         let outputs = route_outputs(machine, &[], to);

@@ -7,6 +7,7 @@ use crate::model::{ArmId, Entry, FieldId, Inside, Place, StateId, Value};
 use crate::program::{Fill, FunctionId, Input, Local, Mention, Motion, Next, Op, Part};
 use crate::program::{Recollection, Slot, SlotKind, Switch};
 use crate::user_code::{is_plain_data, is_shared_reference, same_tokens};
+use std::collections::BTreeMap;
 
 /// A switch, and the user code that must run for it.
 pub struct Handover {
@@ -92,7 +93,7 @@ impl<'m> Lowering<'m> {
             TransitionKind::Push(_) => (Motion::Push, Vec::new()),
             TransitionKind::Pop { .. } => (Motion::Pop, Vec::new()),
             TransitionKind::Move { otherwise, .. } => {
-                (Motion::Go, consumed_fields(machine, machine[arm].state, otherwise))
+                (Motion::Go, consumed_fields(machine, &machine[arm], otherwise))
             }
         };
         taken.extend(consumed.iter().map(|&field| Slot::field(machine, field)));
@@ -125,8 +126,14 @@ impl<'m> Lowering<'m> {
                     && machine.encloses(outer, region)
                     && taken.iter().any(|slot| machine.contains(region, slot.owner))
         };
-        let regions = machine.path(transition.source).into_iter().filter(is_needed);
-        regions.map(|region| machine.leaf_in(region, transition.source)).collect()
+        let finals = machine[transition.arm].finals.iter().copied();
+        let givers = finals.filter(|&state| taken.iter().any(|slot| slot.owner == state));
+        let mut opened = BTreeMap::new();
+        for active in [transition.source].into_iter().chain(givers) {
+            let regions = machine.path(active).into_iter().filter(is_needed);
+            opened.extend(regions.map(|region| (region, machine.leaf_in(region, active))));
+        }
+        opened.into_values().collect()
     }
 
     fn dropped(&self, domain: StateId, opened: &[StateId], taken: &[Slot]) -> Vec<Part> {

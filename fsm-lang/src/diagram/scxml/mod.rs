@@ -172,6 +172,7 @@ impl Document<'_> {
             conditions.extend(
                 own.into_iter()
                     .chain(arm.in_state)
+                    .chain(arm.finals.iter().copied())
                     .map(|state| format!("In('{}')", machine.name_of(state))),
             );
             if let Target::Push(route) = &arm.target

@@ -3,6 +3,7 @@
 use super::builder::Builder;
 use super::code::{self, Role};
 use super::patterns;
+use crate::model::FieldId;
 use crate::model::{Arm, ArmId, EventPattern, Pattern, StateId, StateKind, Target, Time, Trigger};
 use crate::syntax::{self, EventUse};
 use crate::user_code::{Token, grouped_pattern, plain};
@@ -18,6 +19,9 @@ pub struct ArmScope {
     pub nested: Vec<Ident>,
     /// Whatever `let` and `match` bind.
     pub locals: Vec<Ident>,
+    /// The states that `done` names, and the fields of theirs that it names.
+    pub finals: Vec<StateId>,
+    pub seen: Vec<(FieldId, Ident)>,
     /// Whether a repair lost a binding. The arm's code is then left out, as it may name that.
     pub is_blind: bool,
 }
@@ -94,6 +98,8 @@ impl Builder<'_> {
             docs,
             aliases,
             trigger,
+            finals: Vec::new(),
+            seen: Vec::new(),
             in_state: None,
             guard: None,
             action: None,
@@ -135,6 +141,8 @@ impl Builder<'_> {
             payload: Vec::new(),
             nested: Vec::new(),
             locals: Vec::new(),
+            finals: Vec::new(),
+            seen: Vec::new(),
             is_blind: false,
         };
         let trigger = match &written.trigger {
@@ -150,6 +158,7 @@ impl Builder<'_> {
             }
         };
         let mut arm = self.bare_arm(written, state, trigger);
+        (arm.finals, arm.seen) = (scope.finals.clone(), scope.seen.clone());
         arm.in_state = written.in_state.as_ref().and_then(|name| self.in_state(name, state));
         if let Some(guard) = &written.guard {
             patterns::let_bindings(guard, &mut scope.locals);
@@ -295,7 +304,7 @@ impl Builder<'_> {
         }
         let name = &self.machine[state].name;
         let message = match self.never_done(state) {
-            _ if pattern.is_some() => {
+            Some(_) if pattern.is_some() && self.machine[state].children.is_empty() => {
                 format!(
                     "only a task has an output to match; give `{name}` a `task`, or write `done` alone"
                 )
@@ -312,7 +321,10 @@ impl Builder<'_> {
                 )
             }
             Some(_) => format!("`{name}` is never done; give it a `final state` or a `task`"),
-            None => return Some(Trigger::Completed),
+            None => {
+                pattern.map_or(Some(()), |written| self.finals(written, scope))?;
+                return Some(Trigger::Completed);
+            }
         };
         self.reject(span, message)
     }

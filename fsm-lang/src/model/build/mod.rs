@@ -9,6 +9,7 @@ mod code;
 pub mod crowd;
 mod directory;
 mod events;
+mod finals;
 mod hooks;
 mod initial;
 mod lookup;

@@ -229,16 +229,18 @@ impl Builder<'_> {
 
     /// Of the things that are spelt like `name`, those that share its hygiene, or else all.
     fn meanings(&self, name: &Ident, scope: &ArmScope) -> Meanings {
+        let seen = scope.seen.iter().find(|(_, alias)| plain(alias) == plain(name));
         let field = self.field_in_scope(scope.state, &plain(name));
+        let field = seen.cloned().or(field.map(|it| (it, self.machine[it].name.clone())));
         let bindings = scope.locals.iter().chain(&scope.payload).filter(|&bound| bound == name);
-        let mut spelt_alike = bindings.chain(field.map(|field| &self.machine[field].name));
+        let mut spelt_alike = bindings.chain(field.as_ref().map(|(_, declared)| declared));
         let is_decided = spelt_alike.any(|declared| same_hygiene(name, declared));
         let is_meant = |declared: &Ident| !is_decided || same_hygiene(name, declared);
         let binds = |names: &[Ident]| names.iter().any(|bound| bound == name && is_meant(bound));
         Meanings {
             is_local: binds(&scope.locals),
             is_payload: binds(&scope.payload),
-            field: field.filter(|&field| is_meant(&self.machine[field].name)),
+            field: field.filter(|(_, declared)| is_meant(declared)).map(|(field, _)| field),
         }
     }
 

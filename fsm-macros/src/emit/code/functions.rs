@@ -4,7 +4,7 @@
 use super::blocks::{Setting, quiet_block, statement};
 use crate::emit::emitter::{Emitter, Private, unique_referent};
 use crate::emit::tokens::*;
-use fsm_lang::model::{FieldId, Raise, StateId};
+use fsm_lang::model::{Raise, StateId};
 use fsm_lang::program::{Actions, Function, FunctionBody, FunctionId, Local, Output};
 use fsm_lang::user_code::{plain, same_hygiene};
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
@@ -60,7 +60,7 @@ impl Emitter<'_> {
         let raised = (!self.code.raises(id).is_empty()).then(|| self.raised_type()).into_iter();
         let fields = function.fields.iter().map(|&field| {
             let ty = &machine[field].ty;
-            (&machine[field].name, quote!(&mut #ty))
+            (function.name_of(machine, field), quote!(&mut #ty))
         });
         let context = function
             .context
@@ -156,19 +156,23 @@ impl Emitter<'_> {
     /// Those of the fields and the context that are `&mut`, unless `rebinding` may hide them.
     pub fn unique_names(
         &self,
-        fields: &[FieldId],
+        fields: Vec<&Ident>,
         context: &[usize],
         rebinding: &[TokenStream],
     ) -> Vec<Ident> {
         let machine = self.machine;
-        let fields = fields.iter().map(|&field| &machine[field].name);
         let context = context
             .iter()
             .map(|&it| &machine.context[it])
             .filter(|it| unique_referent(it).is_some())
             .map(|it| &it.name);
         let hidden = fsm_lang::user_code::words(&quote!(#(#rebinding)*));
-        fields.chain(context).filter(|name| !hidden.contains(&plain(name))).cloned().collect()
+        fields
+            .into_iter()
+            .chain(context)
+            .filter(|name| !hidden.contains(&plain(name)))
+            .cloned()
+            .collect()
     }
 
     /// A block and then its raises, which more code follows. `raised` is the queue.
@@ -208,11 +212,12 @@ impl Emitter<'_> {
     }
 
     pub fn setting(&self, function: &Function, rebinding: &[TokenStream]) -> Setting {
+        let fields = function.fields.iter().map(|&field| function.name_of(self.machine, field));
         Setting {
             error: self.machine.error.clone().filter(|_| function.can_fail),
             unique_names: function
                 .is_async
-                .then(|| self.unique_names(&function.fields, &function.context, rebinding)),
+                .then(|| self.unique_names(fields.collect(), &function.context, rebinding)),
             is_last: false,
         }
     }
@@ -220,7 +225,9 @@ impl Emitter<'_> {
     /// For code that stands inside `run`, and sees every name of its state.
     pub fn setting_in_run(&self, state: StateId, rebinding: &[TokenStream]) -> Setting {
         let context: Vec<_> = (0..self.machine.context.len()).collect();
-        let names = self.unique_names(&self.machine.fields_in_scope(state), &context, rebinding);
+        let fields = self.machine.fields_in_scope(state).into_iter();
+        let fields = fields.map(|field| &self.machine[field].name);
+        let names = self.unique_names(fields.collect(), &context, rebinding);
         Setting { error: self.machine.error.clone(), unique_names: Some(names), is_last: false }
     }
 

@@ -1,0 +1,3 @@
+//! One machine inside another.
+
+mod finals;
