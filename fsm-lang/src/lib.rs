@@ -49,3 +49,13 @@ pub fn compile(input: TokenStream) -> Compiled {
     }
     Compiled::Machines(blueprints, errors)
 }
+
+/// What the checks' search finds in the machines of such an input.
+pub fn configurations(input: TokenStream) -> Vec<check::Configurations> {
+    let mut errors = Errors::default();
+    let Parsed::Declarations(declarations) = syntax::parse(input, &mut errors) else {
+        return Vec::new();
+    };
+    let programs = model::build(&declarations, &mut errors).into_iter().map(steps::lower);
+    programs.flat_map(|program| check::configurations(&program)).collect()
+}

@@ -4,6 +4,7 @@
 //! questions put to it, apart from those that need only look at one state or event.
 
 mod clocks;
+mod configurations;
 mod cycles;
 mod dead_ends;
 mod endless;
@@ -30,6 +31,7 @@ use require::Prover;
 use search::{MAX_RAISED, Regions, Subject};
 use survey::Survey;
 
+pub use configurations::{Configurations, configurations};
 pub use limits::check_pairs as within_limits;
 
 /// Reports every mistake in the graph.

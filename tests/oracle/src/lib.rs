@@ -24,6 +24,7 @@ mod declare;
 mod generate;
 mod interpreter;
 mod prelude;
+mod proofs;
 mod retrying;
 mod saving;
 mod script;

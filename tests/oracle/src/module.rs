@@ -50,6 +50,11 @@ use crate::prelude::*;
 fn follows_the_step_rules() {{
     compare({seed}, {draw}, &[{players}]);
 }}
+
+#[test]
+fn stays_within_what_is_proved() {{
+    check_proofs::<M>({seed}, {draw});
+}}
 "#
     )
 }

@@ -4,6 +4,7 @@ pub use crate::chart::Event;
 pub use crate::compare::{compare, player};
 pub(crate) use crate::crowd::crowd;
 pub use crate::crowd::{Crowd, Member, Updated};
+pub use crate::proofs::check_proofs;
 pub use crate::retrying::compare_with_retries;
 pub use crate::saving::{Reload, load, reload};
 pub(crate) use crate::subject::subject;
