@@ -58,16 +58,25 @@ impl<'a> Search<'a> {
         leaves: &[StateId],
         goes_on: &mut dyn FnMut(&Record) -> Option<bool>,
     ) {
-        let starts =
-            [Stimulus::Start].into_iter().chain(leaves.iter().copied().map(Stimulus::Build));
-        let mut next = Some((0, starts.collect::<Vec<_>>()));
-        while let Some((from, stimuli)) = next {
+        let builds = leaves.iter().copied().map(Stimulus::Build);
+        let starts: Vec<_> = [Stimulus::Start].into_iter().chain(builds).collect();
+        let mut next = Some(0);
+        while let Some(from) = next {
+            let stimuli = if from == 0 { starts.clone() } else { self.stimuli(from) };
+            let piling = self.graph.piling.len();
             if !stimuli.into_iter().all(|it| self.apply(from, it, None, goes_on)) {
                 self.graph.is_complete = false;
                 return;
             }
             self.graph.nodes[from].is_explored = true;
-            next = self.unexplored.pop_front().map(|node| (node, self.stimuli(node)));
+            // The queues that a pile has filled so far would only multiply the work.
+            if self.graph.piling.len() > piling {
+                self.graph.nodes.truncate(1);
+                self.graph.nodes[0].edges.clear();
+                self.positions.clear();
+                self.unexplored = VecDeque::from([0]);
+            }
+            next = self.unexplored.pop_front();
         }
     }
 

@@ -4,7 +4,7 @@ use super::config::{Cell, Config, NOTHING};
 use super::raises::RaiseId;
 use super::subject::is_forced;
 use super::walker::Walker;
-use crate::model::{ArmId, EventId, StateId, Trigger};
+use crate::model::{Arm, ArmId, EventId, StateId, Trigger};
 use crate::program::{FunctionId, Length, Mode, Offer, Op, Outcome, Recollection};
 use crate::program::{Sender, TaskDone, TimerOp, Try, Var};
 use std::ops::ControlFlow::{self, Break, Continue};
@@ -96,8 +96,12 @@ impl<'a, 'c> Run<'a, 'c> {
             Op::Claim(domain, ref lost) => self.claim(domain, lost)?,
             Op::Mark(mark) => {
                 if let Some((state, cell)) = walker.cell_of(mark) {
-                    walker.config.set(state, cell, NOTHING);
                     walker.record.has_marked = true;
+                    // An arm that has done nothing might as well have failed its guard.
+                    let is_idle = |arm: &Arm| arm.raises.is_empty() && !is_forced(arm);
+                    if !matches!(cell, Cell::Stayed(arm) if is_idle(&program.machine[arm])) {
+                        walker.config.set(state, cell, NOTHING);
+                    }
                 }
             }
             Op::EndSettling => walker.config.forget(|_, cell| cell.is_mark()),
