@@ -41,7 +41,8 @@ fn report_forced(machine: &Machine, graphs: &[Graph], errors: &mut Errors) {
         let arm = &machine[id];
         let leaves = machine.widest_domain(&arm.target).is_some_and(|it| it != arm.state);
         let is_certain = record.doubted != Some(arm.state) && record.others_finished != Some(true);
-        (is_forced(arm) && is_certain && (leaves || record.has_chosen)).then_some(id)
+        (is_forced(arm) && is_certain && record.has_switched && (leaves || record.has_chosen))
+            .then_some(id)
     };
     let is_idle = |edge: &Edge| {
         matches!(edge.stimulus, Stimulus::Round | Stimulus::Update) && edge.record.taken.is_empty()

@@ -5,6 +5,7 @@ use super::estimate::estimate;
 use super::inquiry::{Inquiry, QUICK, THOROUGH};
 use super::search::{Edge, Graph, MAX_RAISED, RaiseId, Subject};
 use crate::errors::Errors;
+use crate::lists::sorted_set;
 use crate::model::{ArmId, Target, abridged};
 use crate::program::FunctionId;
 use std::collections::BTreeSet;
@@ -45,10 +46,16 @@ pub fn check(inquiry: &Inquiry, errors: &mut Errors) -> Option<usize> {
     if !endless.is_empty() {
         report_cycles(subject, endless, errors);
     } else if let Some(graph) = graphs.iter().find(|graph| most_pending(graph) > MAX_RAISED) {
-        let &(last, _) = graph.path_to(graph.nodes.len() - 1).last()?.record.raised.last()?;
+        let path = graph.path_to(graph.nodes.len() - 1);
+        let &(last, _) = path.last()?.record.raised.last()?;
+        let choices = path.iter().filter(|it| it.record.has_chosen).map(|it| &it.record.taken);
+        let loops = choices.clone().count() > sorted_set(choices.collect()).len();
+        let remedy = match loops {
+            true => "a loop of choices can raise on each lap, so raise once the loop has ended",
+            false => "raise fewer in one step, or let each event raise the next",
+        };
         let message = format!(
-            "more than {MAX_RAISED} raised events may be pending at once, which is the limit; \
-             raise fewer in one step, or let each event raise the next"
+            "more than {MAX_RAISED} raised events may be pending at once, which is the limit; {remedy}"
         );
         errors.add(subject.raises[last].raise.span, message);
     } else if most.is_some_and(|most| most <= MAX_RAISED) {

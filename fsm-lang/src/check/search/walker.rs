@@ -36,6 +36,7 @@ pub struct Record {
     pub was_lucky: bool,
     /// Whether the regions that are left out were supposed to have finished.
     pub others_finished: Option<bool>,
+    pub has_switched: bool,
     pub has_marked: bool,
     pub has_chosen: bool,
     /// An error, a panic or a spent budget: it can happen, but is no way to get somewhere.
@@ -179,6 +180,7 @@ impl<'a, 'c> Walker<'a, 'c> {
         let (machine, domain) = (self.premises.subject.machine, switch.domain);
         let region = machine.region_of(domain);
         let next = self.decided(&switch.next);
+        self.record.has_switched = true;
         let Some(leaf) = next.landing() else { return self.pop(region, next) };
         let child = machine.child_holding(domain, leaf);
         // Only a `push` enters an interrupt from outside, so any other way keeps what it has paused.

@@ -93,6 +93,7 @@ fn unconditional_cycles() {
     ] {
         reports(items, &[cycle]);
     }
+    accepts("state A { every 1s => push G } state G { when true => pop, state B }");
     accepts("state G { done => Last, final state First, final state Last }");
     accepts("state A { when x => B } state B { when true => A }");
     accepts("state A { when x => Z, when true => A } final state Z");

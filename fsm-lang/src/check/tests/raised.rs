@@ -177,7 +177,7 @@ fn a_literal_value_meets_only_the_patterns_that_match_it() {
 fn a_loop_through_a_choice_ends_but_must_not_pile_up() {
     let items = "events { E } on E, state A { when x RAISE => A, when true => Z } final state Z";
     reports(&items.replace("RAISE", ""), &[]);
-    reports(&items.replace("RAISE", "raise E"), &["more than 64"]);
+    reports(&items.replace("RAISE", "raise E"), &["a loop of choices"]);
     holds(
         "state Route { when x => Ask, when true => Z } state Ask { enter raise E, on E => Route } state Z",
         1,
