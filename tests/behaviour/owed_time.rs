@@ -251,3 +251,20 @@ fn an_update_whose_future_is_dropped_owes_time_too() {
         assert_eq!((*count, m.next_deadline()), (4, Some(ms(5))), "after {polls} polls");
     }
 }
+
+#[test]
+fn a_hook_is_owed_time_in_a_machine_without_timers() {
+    state_machine! {
+        machine M(works: bool, total: &mut Duration) {
+            type Error = ();
+            events { Go, Echo }
+            state A { on Go raise Echo, on Echo => B }
+            state B { update(dt) { check(works)?; *total += dt } }
+        }
+    }
+    let mut total = Duration::ZERO;
+    let mut m = M::from(M::in_b(true, &mut total));
+    m.update(ms(10), false, &mut total).unwrap_err();
+    m.update(ms(5), true, &mut total).unwrap();
+    assert_eq!(total, ms(15));
+}

@@ -48,9 +48,9 @@ impl Emitter<'_> {
             let code = run(machine);
             return quote!(#frame #code);
         };
-        let code = run(quote!(machine));
+        let (code, timers) = (run(quote!(machine)), self.private_enum("Timer"));
         quote! {
-            let mut owing = __fsm::Owing::new(#machine, #frame, Self::#owe);
+            let mut owing = __fsm::Owing::<_, #timers>::new(#machine, #frame, Self::#owe);
             let (machine, frame) = owing.parts();
             #code
             owing.end();
