@@ -30,4 +30,5 @@ pages! {
     step_rules: "docs/step-rules.md",
     testing: "docs/testing.md",
     tutorial: "docs/tutorial.md",
+    typestate: "docs/typestate.md",
 }

@@ -294,6 +294,32 @@ impl Enemy {
             EnemyEvent::Hit(..) | EnemyEvent::Stun(..) => self.is(EnemyState::Alive),
         }
     }
+    /// Whether a `push` has paused the state, and no `pop` has resumed it yet.
+    #[inline]
+    pub fn is_paused(&self, state: EnemyState) -> __fsm::bool {
+        (match self {
+            Enemy::Stunned(EnemyStunned { paused, .. }) => {
+                (match paused {
+                    __fsm::Some(__PausedInEnemyAlive::Rest { .. }) => {
+                        state == EnemyState::Active || state == EnemyState::Patrol
+                            || state == EnemyState::Rest
+                    }
+                    __fsm::Some(__PausedInEnemyAlive::Walk { .. }) => {
+                        state == EnemyState::Active || state == EnemyState::Patrol
+                            || state == EnemyState::Walk
+                    }
+                    __fsm::Some(__PausedInEnemyAlive::Chase { .. }) => {
+                        state == EnemyState::Active || state == EnemyState::Chase
+                    }
+                    __fsm::Some(__PausedInEnemyAlive::Attack { .. }) => {
+                        state == EnemyState::Active || state == EnemyState::Attack
+                    }
+                    _ => false,
+                })
+            }
+            _ => false,
+        })
+    }
     fn in_rest(_: &mut Body, _: &mut impl World) -> EnemyRest {
         EnemyRest {
             rest_timer: __fsm::Timer::secs(2),

@@ -14,7 +14,10 @@ pub struct Effects {
     pub is_open: bool,
     /// Whether the leaf can be replaced.
     pub leaves: bool,
+    /// Whether a `move` with a fallback can be taken.
     pub consumes: bool,
+    /// Whether one without can.
+    pub aborts: bool,
     pub raises: bool,
     pub defers: bool,
     pub can_refuse: bool,
@@ -157,9 +160,11 @@ impl<'p> Reading<'p> {
             }
             Op::Set(var @ Var::Taken(_), number) => return self.taken(*var, number, leaf),
             Op::Hook(state, kind) => self.call(FunctionId::Hook(*state, *kind)),
-            Op::Consume { arm, branch, .. } => {
-                self.call(FunctionId::Consume(*arm, *branch));
-                self.effects.consumes = true;
+            Op::Consume(consume) => {
+                self.call(FunctionId::Consume(consume.arm, consume.branch));
+                self.effects.consumes |= !op.aborts();
+                self.effects.aborts |= op.aborts();
+                return self.any(&consume.cases, leaf);
             }
             // Only `run` notices a lap, and what the time is owed to does not change the outcome.
             Op::Lap(_) | Op::ByVar(Var::Taken(_), _) => {}

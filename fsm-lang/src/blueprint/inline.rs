@@ -130,6 +130,7 @@ pub fn finishes(op: &Op, step_finishes: &dyn Fn(usize) -> bool) -> bool {
         Op::Run(step) => step_finishes(step.0),
         Op::Offer(offer) => offer.sender == Sender::Caller,
         Op::If(..) | Op::ByLeaf(_) => op.blocks().into_iter().all(block),
+        Op::Consume(consume) => consume.cases.iter().all(block),
         Op::Try(tried) => {
             tried.mode == Mode::Whole
                 && tried.taken.iter().all(block)

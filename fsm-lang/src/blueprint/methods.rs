@@ -4,7 +4,7 @@ use super::effects::Effects;
 use super::specialise::{Specialiser, Subject};
 use crate::lists::sorted_set;
 use crate::model::{ArmId, EventId, StateId, Target};
-use crate::program::{FunctionId, Op, Program};
+use crate::program::{FunctionId, Op, Outcome, Program};
 use crate::steps::is_tried_in_settling;
 use std::collections::BTreeMap;
 
@@ -78,6 +78,20 @@ pub fn pairs(program: &Program) -> Pairs {
     pairs.filter(|(_, effects)| effects.defers || !effects.arms.is_empty()).collect()
 }
 
+impl Method {
+    /// Whether the two can be one method of a trait: their types differ only in `Self`, or in the
+    /// enums of outcomes that the same arms give them.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let failure = |it: &Self| (it.can_refuse, it.can_fail, it.fails_elsewhere);
+        let returns_alike = match self.returns {
+            Returns::Unknown => false,
+            Returns::OneOfOutcomes => other.returns == self.returns && other.arms == self.arms,
+            _ => other.returns == self.returns,
+        };
+        returns_alike && failure(self) == failure(other)
+    }
+}
+
 impl Settling {
     pub fn new(program: &Program, pairs: &Pairs) -> Self {
         let Program { machine, layout, entries, .. } = program;
@@ -115,7 +129,7 @@ impl Settling {
         specialiser: &mut Specialiser,
     ) -> Method {
         let Program { machine, layout, entries, .. } = program;
-        let needs_dispatcher = effects.consumes || effects.leaves && machine.is_parallel(leaf);
+        let needs_dispatcher = effects.leaves && (effects.consumes || machine.is_parallel(leaf));
         let sets_off = effects.raises
             || effects.defers
             || effects.is_open && self.exists
@@ -135,13 +149,24 @@ impl Settling {
         // `handle` may take waiting events first, and so end elsewhere.
         let shares = returns == Returns::OneOfOutcomes
             && effects.ends.len() > MOST_OWN_OUTCOMES
+            && !effects.aborts
             && !layout.deferred_events.contains(&event);
         let shares_outcomes =
             shares.then(|| *self.first_with.entry(effects.ends.clone()).or_insert((leaf, event)));
+        // A panic under `else abort` can unwind only if the method, and not `handle`, has the struct.
+        let settles_itself = returns == Returns::Dispatcher
+            && effects.aborts
+            && !effects.is_open
+            && !machine.is_parallel(leaf)
+            && !layout.deferred_events.contains(&event);
         let is_direct = !shares
-            && !matches!(returns, Returns::Dispatcher | Returns::Unknown)
-            && !needs_dispatcher;
+            && !needs_dispatcher
+            && (settles_itself || !matches!(returns, Returns::Dispatcher | Returns::Unknown));
         let ops = [&entries.before_event[..], &entries.events[event.0]].concat();
+        let mut ops = is_direct.then(|| specialiser.at(&ops, Some(leaf), Subject::Struct));
+        if let Some(ops) = ops.as_mut().filter(|_| settles_itself) {
+            settle_when_taken(ops, &entries.settle);
+        }
         Method {
             leaf,
             event,
@@ -153,8 +178,15 @@ impl Settling {
             can_refuse: effects.defers || effects.can_refuse,
             can_fail,
             fails_elsewhere: can_fail && (returns == Returns::Dispatcher || effects.consumes),
-            ops: is_direct.then(|| specialiser.at(&ops, Some(leaf), Subject::Struct)),
+            ops,
         }
+    }
+}
+
+fn settle_when_taken(ops: &mut Vec<Op>, settle: &[Op]) {
+    ops.iter_mut().flat_map(Op::blocks_mut).for_each(|block| settle_when_taken(block, settle));
+    if let Some(end) = ops.iter().position(|op| *op == Op::Finish(Outcome::Taken)) {
+        ops.splice(end..end, [Op::Wrap].iter().chain(settle).cloned());
     }
 }
 

@@ -132,7 +132,19 @@ impl Reading<'_> {
             Op::If(condition, ..) => self.test(condition),
             Op::Hook(state, kind) => self.call(FunctionId::Hook(*state, *kind)),
             Op::Update(state, _) => self.call(FunctionId::Hook(*state, HookKind::Update)),
-            Op::Consume { arm, branch, .. } => self.call(FunctionId::Consume(*arm, *branch)),
+            Op::Consume(consume) => {
+                let id = FunctionId::Consume(consume.arm, consume.branch);
+                let FunctionBody::Consume { inputs, outputs, .. } = &code.functions[&id].body
+                else {
+                    return;
+                };
+                let is_in_place =
+                    |local: &Local| op.aborts() && matches!(local, Local::Consumed(_));
+                self.need(inputs.iter().map(|it| it.local).filter(|it| !is_in_place(it)));
+                self.call(id);
+                consume.failed.iter().for_each(|ops| self.block(ops, &[]));
+                return self.branches(&consume.cases, outputs.iter());
+            }
             Op::CancelTask(_) => self.signature.is_async = true,
             Op::Default(preset, _) => self.call(FunctionId::Default(*preset)),
             Op::Switch(_) => self.signature.switches = true,
@@ -178,7 +190,7 @@ impl Reading<'_> {
                 };
                 inputs.iter().filter_map(new).collect()
             }
-            &Op::Consume { arm, branch, .. } => self.consumed(FunctionId::Consume(arm, branch)).0,
+
             Op::Switch(switch) => switch.next.locals(),
             Op::Mark(_) | Op::Unmark(_) | Op::EndSettling | Op::SpendChoice => vec![Local::Call],
             Op::Offer(offer) => match offer.sender {
@@ -210,21 +222,11 @@ impl Reading<'_> {
             Op::Unstash(_, locals, _) => locals.clone(),
             &Op::Default(preset, _) => vec![Local::Value(self.program.code.field_of(preset))],
             &Op::Coerce(field, ..) => vec![Local::Value(field)],
-            &Op::Consume { arm, branch, .. } => self.consumed(FunctionId::Consume(arm, branch)).1,
+
             &Op::Recall(state, _) => vec![Local::Recalled(state)],
             Op::Switch(switch) => switch.consumed.iter().copied().map(Local::Consumed).collect(),
             Op::Frame(FrameOp::Advance) => vec![Local::Passed],
             _ => Vec::new(),
         }
-    }
-
-    /// What the expressions of a `move` take and give.
-    fn consumed(&self, function: FunctionId) -> (Vec<Local>, Vec<Local>) {
-        let FunctionBody::Consume { inputs, outputs } =
-            &self.program.code.functions[&function].body
-        else {
-            return Default::default();
-        };
-        (inputs.iter().map(|it| it.local).collect(), outputs.iter().map(|it| it.local).collect())
     }
 }

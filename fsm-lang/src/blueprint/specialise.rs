@@ -36,7 +36,15 @@ impl<'p> Specialiser<'p> {
     }
 
     fn all(&mut self, ops: &[Op], leaf: &mut Option<StateId>, subject: Subject) -> Vec<Op> {
-        ops.iter().flat_map(|op| self.one(op, leaf, subject)).collect()
+        let mut ops: Vec<_> = ops.iter().flat_map(|op| self.one(op, leaf, subject)).collect();
+        // Each case of a `move` ends with a struct of another type.
+        if let (Subject::Struct, [.., Op::Consume(consume), end @ Op::Finish(_)]) =
+            (subject, &mut ops[..])
+        {
+            consume.cases.iter_mut().for_each(|case| case.push(end.clone()));
+            ops.pop();
+        }
+        ops
     }
 
     fn one(&mut self, op: &Op, leaf: &mut Option<StateId>, subject: Subject) -> Vec<Op> {
@@ -138,6 +146,8 @@ fn is_worth_copying(step: &Step, is_own: bool) -> bool {
     let is_push = |op: &Op| matches!(op, Op::Switch(switch) if switch.motion == Motion::Push);
     match &step.ops[..] {
         ops if ops.iter().any(is_push) => false,
+        // In the dispatcher, a panic in it would abort.
+        ops if ops.iter().any(Op::aborts) => true,
         ops if is_own => ops.len() <= MOST_COPIED_OPS,
         [Op::Switch(switch)] => switch.is_assignment && switch.next.width() <= 1,
         _ => false,

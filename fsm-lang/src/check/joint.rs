@@ -33,7 +33,7 @@ pub fn check(machine: &Machine, errors: &mut Errors) {
                     "`move` needs a step of its own, but {step}; give this arm an event that no \
                      other region handles, which another arm may `raise`"
                 );
-                errors.add(to.places.first().map_or(arm.span, |place| place.span), message);
+                errors.add(to.routes()[0].places[0].span, message);
             }
         }
     }

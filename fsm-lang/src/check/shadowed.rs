@@ -126,7 +126,7 @@ fn among_timers(machine: &Machine, arms: &[ArmId], shadows: &mut Shadows) {
     };
     let always_leaves = |arm: &Arm| {
         let leaves = |branch: &&Target| match branch {
-            Target::Go(route) | Target::Move { to: route, .. } => route.domain != arm.state,
+            Target::Go(_) | Target::Move { .. } => machine.widest_domain(branch) != Some(arm.state),
             branch => matches!(branch, Target::Pop { .. }),
         };
         machine.is_unconditional(arm) && arm.target.branches().iter().all(leaves)

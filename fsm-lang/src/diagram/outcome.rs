@@ -23,6 +23,9 @@ fn collect<'m>(
     is_last: bool,
     outcomes: &mut Vec<Outcome<'m>>,
 ) {
+    if let Target::Move { to, otherwise: None } = target {
+        return collect(to, outer, is_last, outcomes);
+    }
     let Target::Match { scrutinee, cases } = target else {
         return outcomes.push(Outcome { cases: outer, is_last, target });
     };

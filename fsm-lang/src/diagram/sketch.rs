@@ -138,8 +138,10 @@ impl<'m> Sketch<'m> {
                 Target::Push(route) => self.add_route(arm, route, label(Some("push")), true),
                 Target::Move { to, otherwise } => {
                     let (success, failure) = (label(None), label(Some("on an error")));
-                    self.add_route(arm, to, success, false);
-                    self.add_route(arm, otherwise, failure, false);
+                    to.routes()
+                        .iter()
+                        .for_each(|it| self.add_route(arm, it, success.clone(), false));
+                    otherwise.iter().for_each(|it| self.add_route(arm, it, failure.clone(), false));
                 }
                 Target::Pop { interrupt } => {
                     let label = label(Some("pop"));

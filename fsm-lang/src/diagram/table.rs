@@ -44,11 +44,10 @@ fn add_rows(machine: &Machine, state: &str, arm: &Arm, text: &mut String) {
             Target::Go(route) => places(machine, &route.places),
             Target::Push(route) => format!("push {}", places(machine, &route.places)),
             Target::Move { to, otherwise } => {
-                format!(
-                    "{}, or {} on an error",
-                    places(machine, &to.places),
-                    places(machine, &otherwise.places)
-                )
+                let routes = to.routes().into_iter().map(|it| places(machine, &it.places));
+                let fallback =
+                    otherwise.iter().map(|it| places(machine, &it.places) + " on an error");
+                routes.chain(fallback).collect::<Vec<_>>().join(", or ")
             }
             Target::Pop { .. } => "pop: the paused state".to_owned(),
             Target::Defer => "waits in the queue".to_owned(),

@@ -91,10 +91,12 @@ pub(crate) enum Target {
     Pop {
         interrupt: StateId,
     },
-    /// Both routes have the same domain and no history. `to` has only [`Value::Expr`].
+    /// Its routes all have the same domain, and no history.
     Move {
-        to: Route,
-        otherwise: Route,
+        /// A [`Self::Go`] with only [`Value::Expr`], or a [`Self::Match`] of those.
+        to: Box<Target>,
+        /// Absent from `else abort`.
+        otherwise: Option<Route>,
     },
     Match {
         scrutinee: TokenStream,
@@ -180,11 +182,12 @@ impl Target {
         }
     }
 
-    /// Where one branch leads if nothing fails.
-    pub fn route(&self) -> Option<&Route> {
+    /// Where one branch can lead if nothing fails. Only a `move match` has several.
+    pub fn destinations(&self) -> Vec<&Route> {
         match self {
-            Self::Go(route) | Self::Push(route) | Self::Move { to: route, .. } => Some(route),
-            _ => None,
+            Self::Move { to, .. } => to.routes(),
+            Self::Match { .. } => Vec::new(),
+            other => other.routes(),
         }
     }
 
@@ -192,7 +195,7 @@ impl Target {
     pub fn routes(&self) -> Vec<&Route> {
         match self {
             Self::Go(route) | Self::Push(route) => vec![route],
-            Self::Move { to, otherwise } => vec![to, otherwise],
+            Self::Move { to, otherwise } => to.routes().into_iter().chain(otherwise).collect(),
             Self::Match { cases, .. } => {
                 cases.iter().flat_map(|case| case.target.routes()).collect()
             }

@@ -39,9 +39,8 @@ impl Machine {
     pub(crate) fn widest_domain(&self, target: &Target) -> Option<StateId> {
         match target {
             Target::Stay | Target::Defer => None,
-            Target::Go(route) | Target::Push(route) | Target::Move { to: route, .. } => {
-                Some(route.domain)
-            }
+            Target::Go(route) | Target::Push(route) => Some(route.domain),
+            Target::Move { to, .. } => self.widest_domain(to),
             Target::Pop { interrupt } => self[*interrupt].parent,
             Target::Match { cases, .. } => {
                 cases.iter().filter_map(|case| self.widest_domain(&case.target)).min()
@@ -52,7 +51,8 @@ impl Machine {
     /// Whether one branch of a target leads only to descendants of `group`.
     pub(crate) fn leads_inside(&self, group: StateId, branch: &Target) -> bool {
         let is_inside = |place: &Place| self.encloses(group, place.state);
-        branch.route().is_some_and(|route| route.places.iter().all(is_inside))
+        let routes = branch.destinations();
+        !routes.is_empty() && routes.iter().flat_map(|route| &route.places).all(is_inside)
     }
 
     pub(crate) fn may_lead_inside(&self, arm: &Arm) -> bool {

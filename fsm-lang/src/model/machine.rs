@@ -41,6 +41,9 @@ pub struct Options {
     pub diagram: bool,
     /// Where `crowd` was asked for.
     pub crowd: Option<Span>,
+    pub drive: bool,
+    /// Whole `#[..]` attributes for the enum of state ids.
+    pub id_attrs: Vec<TokenStream>,
 }
 
 pub struct Param {
@@ -83,6 +86,8 @@ pub struct State {
     pub(crate) initial_presets: Vec<PresetId>,
     /// Whether some `push` enters it as its outermost state. Its parent is then a group.
     pub is_interrupt: bool,
+    /// Whether its leaves implement a trait, which is called `struct_name`.
+    pub has_trait: bool,
     /// Its own, its ancestors' and the machine's.
     pub(crate) waivers: Waivers,
 }
@@ -94,6 +99,7 @@ pub struct Field {
     pub ty: TokenStream,
     pub state: StateId,
     pub default: Option<PresetId>,
+    pub getter: Option<Ident>,
 }
 
 /// The value of a field that a target leaves out: its default, or what an `initial` gives.

@@ -1,9 +1,10 @@
 //! The names of the generated public items.
 
-use super::{EventId, Machine, StateId};
+use super::{EventId, FieldId, Machine, StateId};
 use crate::user_code::{plain, words};
 use proc_macro2::{Ident, TokenStream};
 use quote::format_ident;
+use std::collections::HashMap;
 
 /// The lifetime of whatever an event's payload borrows.
 pub const EVENT_LIFETIME: &str = "'event";
@@ -39,6 +40,21 @@ impl Machine {
             name.push('_');
         }
         name.parse().unwrap_or_default()
+    }
+
+    /// Each getter, with the fields that share it, in the order of the declaration.
+    pub fn getters(&self) -> Vec<(Ident, Vec<FieldId>)> {
+        let mut getters: Vec<(Ident, Vec<FieldId>)> = Vec::new();
+        let mut positions = HashMap::new();
+        for (id, field) in self.fields.iter().enumerate() {
+            let Some(name) = &field.getter else { continue };
+            let position = *positions.entry(plain(name)).or_insert_with(|| {
+                getters.push((name.clone(), Vec::new()));
+                getters.len() - 1
+            });
+            getters[position].1.push(FieldId(id));
+        }
+        getters
     }
 
     pub fn event_enum(&self) -> Ident {

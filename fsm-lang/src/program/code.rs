@@ -67,7 +67,9 @@ pub enum FunctionBody {
     Consume {
         /// What it takes by value: payload values under the names that the arm binds, and fields.
         inputs: Vec<Output>,
-        outputs: Vec<Output>,
+        decision: Decision,
+        /// What each case computes.
+        outputs: Vec<Vec<Output>>,
     },
 }
 

@@ -43,13 +43,7 @@ pub enum Op {
     /// Copies a shared reference to the [`Local::Value`] of a field of another type, since the
     /// coercion can run a `Deref`.
     Coerce(FieldId, Slot, Mention),
-    /// Runs the expressions of the `move` in a branch of an arm. `failed` runs before their error
-    /// is returned.
-    Consume {
-        arm: ArmId,
-        branch: usize,
-        failed: Vec<Op>,
-    },
+    Consume(Consume),
 
     /// Runs the case for what the state remembers, and leaves the choice in [`Local::Recalled`].
     Recall(StateId, Vec<Recollection>),
@@ -92,6 +86,8 @@ pub enum Op {
     CancelTask(StateId),
     /// In a typestate method, runs a step of the dispatcher that ends in this leaf.
     Through(StepId, StateId),
+    /// In a typestate method, puts the struct in the dispatcher for the ops that follow.
+    Wrap,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -147,6 +143,17 @@ pub struct TaskDone {
     pub taken: Vec<Vec<Op>>,
 }
 
+/// Runs the expressions of the `move` in a branch of an arm, and then the case that they come to.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Consume {
+    pub arm: ArmId,
+    pub branch: usize,
+    /// What runs before their error is returned. `None` if there is no fallback: the old leaf is
+    /// then still there, and each case has only defaults before the switch that replaces it.
+    pub failed: Option<Vec<Op>>,
+    pub cases: Vec<Vec<Op>>,
+}
+
 /// A field that a default reads.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Input {
@@ -188,9 +195,10 @@ macro_rules! blocks {
     ($op:expr, $iter:ident $(, $mut:tt)?) => {
         match $op {
             Op::OnFire(_, ops) | Op::Repeat(ops) | Op::ForEach(_, _, ops) | Op::Claim(_, ops)
-            | Op::Lap(ops) | Op::LookUp(ops) | Op::Consume { failed: ops, .. }
+            | Op::Lap(ops) | Op::LookUp(ops)
             | Op::Offer(Offer { then: ops, .. }) => vec![ops],
             Op::If(_, then, otherwise) => vec![then, otherwise],
+            Op::Consume(Consume { failed, cases, .. }) => failed.$iter().chain(cases).collect(),
             Op::ByLeaf(ByLeaf { cases, otherwise, .. }) => {
                 cases.$iter().map(|(_, ops)| ops).chain(otherwise).collect()
             }
@@ -227,6 +235,11 @@ impl Op {
 
     pub fn blocks_mut(&mut self) -> Vec<&mut Vec<Self>> {
         blocks!(self, iter_mut, mut)
+    }
+
+    /// Whether it is a `move` with no fallback.
+    pub fn aborts(&self) -> bool {
+        matches!(self, Self::Consume(Consume { failed: None, .. }))
     }
 
     /// The step that this op calls.

@@ -129,7 +129,8 @@ fn target_text(machine: &Machine, target: &Target) -> String {
     };
     let places = |route: &Route| route.places.iter().map(place).collect::<Vec<_>>().join(" & ");
     let branch = |branch: &Target| match branch {
-        Target::Go(route) | Target::Move { to: route, .. } => places(route),
+        Target::Go(route) => places(route),
+        Target::Move { to, .. } => target_text(machine, to),
         Target::Push(route) => format!("push {}", places(route)),
         Target::Pop { .. } => "pop".to_owned(),
         _ => "stay".to_owned(),
@@ -160,7 +161,13 @@ fn target_code(machine: &Machine, target: &Target, code: &mut TokenStream) {
         }
         return;
     }
-    for (_, value) in target.routes().into_iter().flat_map(|route| &route.values) {
+    let routes = if let Target::Move { to, otherwise } = target {
+        target_code(machine, to, code);
+        otherwise.iter().collect()
+    } else {
+        target.routes()
+    };
+    for (_, value) in routes.into_iter().flat_map(|route| &route.values) {
         match value {
             Value::Binding(name) => name.to_tokens(code),
             Value::Moved(field, _) => machine[*field].name.to_tokens(code),

@@ -43,7 +43,7 @@ pub enum TransitionKind<'m> {
     Go(&'m Route),
     Push(&'m Route),
     Pop { interrupt: StateId },
-    Move { to: &'m Route, otherwise: &'m Route },
+    Move { to: &'m Target, otherwise: Option<&'m Route> },
 }
 
 impl<'m> Attempt<'m> {
@@ -86,11 +86,12 @@ impl<'m> Attempt<'m> {
 }
 
 impl<'m> Transition<'m> {
-    /// The route that the first switch takes. A `pop` has none.
+    /// The route that the first switch takes. A `pop` has none, and with `else abort` any case
+    /// stands for all, as they leave alike.
     pub fn route(&self) -> Option<&'m Route> {
         match self.kind {
             TransitionKind::Go(route) | TransitionKind::Push(route) => Some(route),
-            TransitionKind::Move { otherwise, .. } => Some(otherwise),
+            TransitionKind::Move { to, otherwise } => otherwise.or_else(|| to.routes().pop()),
             TransitionKind::Pop { .. } => None,
         }
     }
@@ -175,9 +176,10 @@ impl<'m> Lowering<'m> {
         let already = self.already(source, arm, target);
         let (kind, allowed) = match target {
             Target::Go(route) => (Some(TransitionKind::Go(route)), Condition::Always),
-            Target::Move { to, otherwise } => {
-                (Some(TransitionKind::Move { to, otherwise }), Condition::Always)
-            }
+            Target::Move { to, otherwise } => (
+                Some(TransitionKind::Move { to, otherwise: otherwise.as_ref() }),
+                Condition::Always,
+            ),
             Target::Push(route) => {
                 (Some(TransitionKind::Push(route)), self.can_push(source, route.entry.state))
             }
@@ -207,10 +209,12 @@ impl<'m> Lowering<'m> {
     fn already(&self, known: StateId, arm: &Arm, target: &Target) -> Condition {
         let may_be_there =
             is_tried_in_settling(arm) && self.machine.leads_inside(arm.state, target);
-        let Some(route) = target.route().filter(|_| may_be_there) else { return Condition::Never };
-        Condition::all(
-            route.places.iter().map(|it| Condition::active(self.machine, known, it.state)),
-        )
+        let is_reached = |route: &Route| {
+            Condition::all(
+                route.places.iter().map(|it| Condition::active(self.machine, known, it.state)),
+            )
+        };
+        Condition::any(target.destinations().into_iter().filter(|_| may_be_there).map(is_reached))
     }
 
     /// Whether the `done` arms of an active state hold.

@@ -4,6 +4,7 @@ use crate::model::{Arm, EventPattern, FieldId, Machine, Pattern, Route, StateId,
 use crate::model::{Value, moves, snake_case};
 use crate::program::{Actions, ArmCode, Decision, DecisionCase, Intake, Local, Output};
 use crate::user_code::{plain, same_tokens, words};
+use proc_macro2::TokenStream;
 use quote::ToTokens;
 
 pub fn is_tried_in_settling(arm: &Arm) -> bool {
@@ -12,10 +13,16 @@ pub fn is_tried_in_settling(arm: &Arm) -> bool {
 
 /// The fields that the expressions of a `move` get by value: those in scope that are left, except
 /// what the `else` state takes.
-pub fn consumed_fields(machine: &Machine, arm: &Arm, otherwise: &Route) -> Vec<FieldId> {
+pub fn consumed_fields(
+    machine: &Machine,
+    arm: &Arm,
+    domain: StateId,
+    otherwise: Option<&Route>,
+) -> Vec<FieldId> {
     let mut fields = machine.fields_seen_by(arm);
     fields.retain(|&field| {
-        machine.encloses(otherwise.domain, machine[field].state) && !moves(&otherwise.values, field)
+        machine.encloses(domain, machine[field].state)
+            && !otherwise.is_some_and(|it| moves(&it.values, field))
     });
     fields
 }
@@ -90,11 +97,17 @@ pub fn computes(arm: &Arm) -> bool {
 }
 
 fn has_expressions(target: &Target) -> bool {
-    let mut values = target.routes().into_iter().flat_map(|route| &route.values);
+    // Those of a `move` itself are a function of their own.
+    let routes = if let Target::Move { otherwise, .. } = target {
+        otherwise.iter().collect()
+    } else {
+        target.routes()
+    };
+    let mut values = routes.into_iter().flat_map(|route| &route.values);
     values.any(|(_, value)| matches!(value, Value::Expr(_)))
 }
 
-fn decision(target: &Target, next_branch: &mut usize) -> Decision {
+pub fn decision(target: &Target, next_branch: &mut usize) -> Decision {
     let Target::Match { scrutinee, cases } = target else {
         *next_branch += 1;
         return Decision::Branch(*next_branch - 1);
@@ -111,7 +124,8 @@ fn outputs(machine: &Machine, patterns: &[EventPattern], target: &Target) -> Vec
     match target {
         Target::Go(route) | Target::Push(route) => route_outputs(machine, patterns, route),
         Target::Move { to, otherwise } => {
-            [route_outputs(machine, &[], otherwise), carried(machine, patterns, to)].concat()
+            let fallback = otherwise.iter().flat_map(|route| route_outputs(machine, &[], route));
+            fallback.chain(carried(machine, patterns, to)).collect()
         }
         _ => Vec::new(),
     }
@@ -138,9 +152,9 @@ pub fn route_outputs(machine: &Machine, patterns: &[EventPattern], route: &Route
 }
 
 /// The payload's names that the expressions of a `move` may use, after the arm has returned.
-fn carried(machine: &Machine, patterns: &[EventPattern], to: &Route) -> Vec<Output> {
+fn carried(machine: &Machine, patterns: &[EventPattern], to: &Target) -> Vec<Output> {
     let Some(on) = patterns.first() else { return Vec::new() };
-    let words = words(&route_outputs(machine, &[], to).into_iter().map(|it| it.expr).collect());
+    let words = words(&expressions(machine, to));
     let carry = |(position, pattern): (usize, &Pattern)| match pattern {
         Pattern::Name { name, .. } if words.contains(&plain(name)) => {
             let local = Local::Carried(on.event, position);
@@ -149,4 +163,14 @@ fn carried(machine: &Machine, patterns: &[EventPattern], to: &Route) -> Vec<Outp
         _ => None,
     };
     on.payload.iter().enumerate().filter_map(carry).collect()
+}
+
+fn expressions(machine: &Machine, target: &Target) -> TokenStream {
+    let Target::Match { scrutinee, cases } = target else {
+        return outputs(machine, &[], target).into_iter().map(|it| it.expr).collect();
+    };
+    let cases = cases
+        .iter()
+        .flat_map(|case| case.guard.iter().cloned().chain([expressions(machine, &case.target)]));
+    cases.chain([scrutinee.clone()]).collect()
 }

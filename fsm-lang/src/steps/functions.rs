@@ -1,6 +1,6 @@
 //! Gathers the user's code into functions.
 
-use super::code::{arm_code, computes, consumed_fields, joint_arms, route_outputs};
+use super::code::{arm_code, computes, consumed_fields, decision, joint_arms, route_outputs};
 use crate::model::{
     ArmId, FieldId, Hook, Machine, Pattern, PresetId, StateId, Target, Time, snake_case,
 };
@@ -201,20 +201,27 @@ fn arm_functions(
         let Target::Move { to, otherwise } = target else { continue };
         let mut inputs = code.branches[branch].clone();
         inputs.retain(|output| matches!(output.local, Local::Carried(..)));
-        let fields = consumed_fields(machine, arm, otherwise).into_iter().map(|field| {
-            let expr = name_among(&arm.seen, machine, field).to_token_stream();
-            Output { local: Local::Consumed(field), expr, forwards: None }
-        });
-        let outputs = route_outputs(machine, &[], to);
+        let (routes, decision) = (to.routes(), decision(to, &mut 0));
+        let domain = routes[0].domain;
+        let fields =
+            consumed_fields(machine, arm, domain, otherwise.as_ref()).into_iter().map(|field| {
+                let expr = name_among(&arm.seen, machine, field).to_token_stream();
+                Output { local: Local::Consumed(field), expr, forwards: None }
+            });
+        let outputs: Vec<_> = routes.iter().map(|it| route_outputs(machine, &[], it)).collect();
         let inputs: Vec<_> = fields.chain(inputs).collect();
         let mut text =
             Text { patterns: inputs.iter().map(|it| it.expr.clone()).collect(), ..Text::default() };
-        text.add_outputs(&outputs);
-        let can_fail = machine.error.is_some() && !outputs.is_empty();
-        let (name, kept) = (format!("{}_move", code.name), machine.fields_in_scope(to.domain));
-        let body = FunctionBody::Consume { inputs, outputs };
-        let consume = Function { can_fail, ..text.function(machine, name, arm.state, kept, body) };
-        functions.push((FunctionId::Consume(id, branch), consume));
+        text.add_decision(&decision);
+        outputs.iter().for_each(|outputs| text.add_outputs(outputs));
+        let can_fail =
+            machine.error.is_some() && otherwise.is_some() && !text.statements.is_empty();
+        let (name, kept) = (format!("{}_move", code.name), machine.fields_in_scope(domain));
+        let body = FunctionBody::Consume { inputs, decision, outputs };
+        let consume = text.function(machine, name, arm.state, kept, body);
+        let is_async = consume.is_async && otherwise.is_some();
+        functions
+            .push((FunctionId::Consume(id, branch), Function { can_fail, is_async, ..consume }));
     }
     functions
 }

@@ -93,7 +93,7 @@ impl<'m> Lowering<'m> {
             TransitionKind::Push(_) => (Motion::Push, Vec::new()),
             TransitionKind::Pop { .. } => (Motion::Pop, Vec::new()),
             TransitionKind::Move { otherwise, .. } => {
-                (Motion::Go, consumed_fields(machine, &machine[arm], otherwise))
+                (Motion::Go, consumed_fields(machine, &machine[arm], domain, otherwise))
             }
         };
         taken.extend(consumed.iter().map(|&field| Slot::field(machine, field)));

@@ -4,8 +4,8 @@ use super::attempt::{Branch, Transition, TransitionKind};
 use super::handover::Handover;
 use super::lowering::Lowering;
 use super::stages::Stage;
-use crate::model::{Entry, Inside, Route, StateId, Value};
-use crate::program::{Op, Operand, Reason, StepRole, Var};
+use crate::model::{Entry, Inside, Route, StateId, Target, Value};
+use crate::program::{Consume, Op, Operand, Reason, StepRole, Var};
 
 /// In a joint step, every transition finishes one phase before any begins the next.
 pub struct Phases {
@@ -54,11 +54,18 @@ impl<'m> Lowering<'m> {
         let blame = Op::Let(Var::Cause, Operand::Cause(reason));
         let has_one_cause = is_own && machine.events_of(arm).len() < 2;
 
-        let Phases { prepare, leave, switch, arrive } = self.phases(&transition, is_own);
+        let Phases { mut prepare, leave, switch, arrive } = self.phases(&transition, is_own);
+        if matches!(transition.kind, TransitionKind::Move { otherwise: None, .. }) {
+            // Defaults may read what the expressions give.
+            prepare.clear();
+        }
         let mut tells = !arrive[3].is_empty();
         let mut ops = [prepare, leave, at_switch, self.lap()].concat();
-        if let TransitionKind::Move { to, .. } = transition.kind {
-            let (rest, tells_at_last) = self.consume(&transition, to, switch, arrive);
+        if let TransitionKind::Move { to, otherwise } = transition.kind {
+            let (rest, tells_at_last) = match otherwise {
+                Some(_) => self.consume(&transition, to, switch, arrive),
+                None => self.consume_in_place(&transition, to),
+            };
             tells = tells_at_last || tells && machine.error.is_some();
             ops.extend(rest);
         } else {
@@ -154,7 +161,7 @@ impl<'m> Lowering<'m> {
     fn consume(
         &mut self,
         first: &Transition<'m>,
-        to: &'m Route,
+        to: &'m Target,
         switch: Op,
         [record, arm_timers, enter, changed]: [Vec<Op>; 4],
     ) -> (Vec<Op>, bool) {
@@ -164,18 +171,46 @@ impl<'m> Lowering<'m> {
         // A panic or a cancellation leaves the machine here, so the state must be complete.
         ops.extend([vec![switch], record, arm_timers].concat());
         let failed = if machine.error.is_some() { [enter, changed].concat() } else { Vec::new() };
-        ops.push(Op::Consume { arm: first.arm, branch: first.branch, failed });
-        ops.extend(self.lap());
-        ops.extend(remembers.then_some(Op::RestoreHistory));
-
-        let second = Transition { kind: TransitionKind::Go(to), ..*first };
         let resting = first.route().map_or(first.domain, |route| known_leaf(&route.entry));
-        let Handover { prepare, switch, .. } =
-            self.handover(&Transition { source: resting, ..second }, true);
-        let arrive = self.arrive(&second);
+        let mut tells = false;
+        let case = |route| {
+            let second = Transition { kind: TransitionKind::Go(route), ..*first };
+            let Handover { prepare, switch, .. } =
+                self.handover(&Transition { source: resting, ..second }, true);
+            let arrive = self.arrive(&second);
+            tells |= !arrive[3].is_empty();
+            let restore = Vec::from_iter(remembers.then_some(Op::RestoreHistory));
+            [self.lap(), restore, prepare, vec![Op::Switch(Box::new(switch))], arrive.concat()]
+                .concat()
+        };
+        let cases = to.routes().into_iter().map(case).collect();
+        ops.push(Op::Consume(Consume {
+            arm: first.arm,
+            branch: first.branch,
+            failed: Some(failed),
+            cases,
+        }));
+        (ops, tells)
+    }
+
+    /// The same for `else abort`, from the end of the exits on.
+    fn consume_in_place(&mut self, whole: &Transition<'m>, to: &'m Target) -> (Vec<Op>, bool) {
+        let mut tells = false;
+        let case = |to| {
+            let case = Transition { kind: TransitionKind::Move { to, otherwise: None }, ..*whole };
+            let Phases { prepare, switch, arrive, .. } = self.phases(&case, true);
+            tells |= !arrive[3].is_empty();
+            [prepare, vec![switch], arrive.concat()].concat()
+        };
+        let cases = to.branches().into_iter().map(case).collect();
         (
-            [ops, prepare, vec![Op::Switch(Box::new(switch))], arrive.concat()].concat(),
-            !arrive[3].is_empty(),
+            vec![Op::Consume(Consume {
+                arm: whole.arm,
+                branch: whole.branch,
+                failed: None,
+                cases,
+            })],
+            tells,
         )
     }
 

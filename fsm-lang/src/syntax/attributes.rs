@@ -7,7 +7,8 @@ use crate::user_code::{Cursor, Token, opened, split, stream, tokens};
 use proc_macro2::{Delimiter, Group, Ident, TokenTree};
 use quote::quote;
 
-const OPTIONS: [&str; 5] = ["name", "allow", "defer", "diagram", "crowd"];
+const OPTIONS: &[&str] =
+    &["name", "allow", "defer", "diagram", "crowd", "get", "trait", "drive", "ids"];
 /// The queue is part of every state, so a longer one is surely a slip.
 const MAX_DEFERRED: usize = 65_535;
 
@@ -71,11 +72,9 @@ impl Parser<'_> {
 
     fn option(&mut self, input: &mut Cursor) -> Option<(Ident, Setting)> {
         let Some(written) = input.ident() else { return self.expected(input, "an option") };
-        let Some(&position) = nearest(&written.to_string(), OPTIONS).first() else {
-            let message = format!(
-                "no option named `{written}`; there are `name = ..`, `allow(..)`, `defer = ..`, \
-                 `diagram` and `crowd`"
-            );
+        let Some(&position) = nearest(&written.to_string(), OPTIONS.iter().copied()).first() else {
+            let message =
+                format!("no option named `{written}`; there are `{}`", OPTIONS.join("`, `"));
             return self.fail(written.span(), message);
         };
         let option = OPTIONS[position];
@@ -94,6 +93,17 @@ impl Parser<'_> {
             }
             "defer" => Setting::Defer(self.capacity(input, &written)?),
             "diagram" => Setting::Diagram,
+            "get" if input.eat("=") => Setting::Get(Some(self.name(input, "the getter's name")?)),
+            "get" => Setting::Get(None),
+            "trait" => Setting::Trait,
+            "drive" => Setting::Drive,
+            "ids" => match input.group(Delimiter::Parenthesis) {
+                Some(list) => Setting::Ids(split(&list)),
+                None => {
+                    return self
+                        .fail(written.span(), "list the attributes: `ids(derive(Serialize))`");
+                }
+            },
             _ => Setting::Crowd,
         };
         Some((Ident::new(option, written.span()), setting))

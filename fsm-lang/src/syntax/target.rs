@@ -3,7 +3,7 @@
 use super::tree::{CaseDecl, Code, HistoryDecl, PlaceDecl, TargetDecl};
 use super::{MAX_LEVELS, Parser, Part};
 use crate::user_code::{Braces, Cursor, tokens};
-use proc_macro2::{Delimiter, Group, Ident};
+use proc_macro2::{Delimiter, Group, Ident, Span};
 
 pub(super) fn bare_place(state: Ident) -> PlaceDecl {
     PlaceDecl { state, values: Vec::new(), is_partial: false, history: None }
@@ -20,17 +20,7 @@ impl Parser<'_> {
             () if input.eat("reenter") => {
                 TargetDecl::Go { reenter: Some(span), places: self.places(input)? }
             }
-            () if input.eat("move") => {
-                let to = Box::new(self.place(input)?);
-                if !input.eat("else") {
-                    let message = format!(
-                        "`move` needs a state to be in if it fails: `move {} {{ .. }} else Other`",
-                        to.state
-                    );
-                    return self.fail(span, message);
-                }
-                TargetDecl::Move { to, otherwise: Box::new(self.place(input)?) }
-            }
+            () if input.eat("move") => self.move_target(input, span, depth)?,
             () if input.eat("match") => self.match_target(input, depth)?,
             () if input.is("if") => {
                 let message = "a target cannot be an `if`; write two arms, the first with a guard, \
@@ -40,6 +30,25 @@ impl Parser<'_> {
             }
             () => TargetDecl::Go { reenter: None, places: self.places(input)? },
         })
+    }
+
+    fn move_target(&mut self, input: &mut Cursor, span: Span, depth: usize) -> Option<TargetDecl> {
+        let (to, written) = if input.eat("match") {
+            (self.match_target(input, depth)?, "match .. { .. }".to_owned())
+        } else {
+            let place = self.place(input)?;
+            let written = format!("{} {{ .. }}", place.state);
+            (TargetDecl::Go { reenter: None, places: vec![place] }, written)
+        };
+        if !input.eat("else") {
+            let message = format!(
+                "`move` needs a state to be in if it fails: `move {written} else Other`, or \
+                 `else abort` if it cannot"
+            );
+            return self.fail(span, message);
+        }
+        let otherwise = if input.eat("abort") { None } else { Some(Box::new(self.place(input)?)) };
+        Some(TargetDecl::Move { span, to: Box::new(to), otherwise })
     }
 
     fn match_target(&mut self, input: &mut Cursor, depth: usize) -> Option<TargetDecl> {

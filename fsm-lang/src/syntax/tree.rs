@@ -79,6 +79,12 @@ pub enum Setting {
     Defer(usize),
     Diagram,
     Crowd,
+    /// The name of the getter, if it is not the field's.
+    Get(Option<Ident>),
+    Trait,
+    Drive,
+    /// What would be between the brackets of each attribute.
+    Ids(Vec<Code>),
 }
 
 pub struct ParamDecl {
@@ -187,8 +193,10 @@ pub enum TargetDecl {
     Push(Vec<PlaceDecl>),
     Pop(Span),
     Move {
-        to: Box<PlaceDecl>,
-        otherwise: Box<PlaceDecl>,
+        span: Span,
+        to: Box<TargetDecl>,
+        /// Absent from `else abort`.
+        otherwise: Option<Box<PlaceDecl>>,
     },
     Match {
         scrutinee: Code,

@@ -51,6 +51,8 @@ pub fn emit(blueprint: &Blueprint) -> TokenStream {
         emitter.update(),
         emitter.run(),
         emitter.queries(),
+        emitter.dispatcher_getters(),
+        emitter.is_paused(),
         emitter.builders(),
     ];
     let methods = emitter.typestate_methods();
@@ -58,6 +60,8 @@ pub fn emit(blueprint: &Blueprint) -> TokenStream {
         emitter.event_impls(),
         emitter.state_impls(),
         emitter.conversions(),
+        emitter.struct_getters(),
+        emitter.group_traits(),
         crowd,
         emitter.saves(),
     ];

@@ -5,7 +5,7 @@ use super::raises::RaiseId;
 use super::subject::is_forced;
 use super::walker::Walker;
 use crate::model::{Arm, ArmId, EventId, StateId, Trigger};
-use crate::program::{FunctionId, Length, Mode, Offer, Op, Outcome, Recollection};
+use crate::program::{Consume, FunctionId, Length, Mode, Offer, Op, Outcome, Recollection};
 use crate::program::{Sender, TaskDone, TimerOp, Try, Var};
 use std::ops::ControlFlow::{self, Break, Continue};
 
@@ -83,7 +83,7 @@ impl<'a, 'c> Run<'a, 'c> {
             Op::Hook(state, kind) if walker.follows(state) => {
                 self.raise(FunctionId::Hook(state, kind))
             }
-            Op::Consume { arm, branch, ref failed } => self.consume(arm, branch, failed)?,
+            Op::Consume(ref consume) => self.consume(consume)?,
             Op::Recall(state, ref cases) if walker.follows(state) => self.recall(state, cases),
             Op::Switch(ref switch) => walker.switch(switch),
             Op::Abandon(interrupt, ref cases) if walker.follows(interrupt) => {
@@ -201,12 +201,16 @@ impl<'a, 'c> Run<'a, 'c> {
         Continue(())
     }
 
-    fn consume(&mut self, arm: ArmId, branch: usize, failed: &[Op]) -> Flow {
-        if self.walker.choices.flip() {
+    fn consume(&mut self, &Consume { arm, branch, ref failed, ref cases }: &Consume) -> Flow {
+        let Some(failed) = failed.as_ref().filter(|_| !self.walker.choices.flip()) else {
             // A `move` has a step of its own, so all that was entered is its fallback.
             self.walker.record.entered.clear();
-            return Continue(());
-        }
+            if cases.len() > 1 {
+                self.walker.record.doubted = Some(self.walker.premises.subject.machine[arm].state);
+            }
+            let case = self.walker.choices.pick(cases.len());
+            return self.ops(&cases[case]);
+        };
         let functions = &self.walker.premises.subject.program.code.functions;
         let record = &mut self.walker.record;
         record.is_accident |= !functions[&FunctionId::Consume(arm, branch)].can_fail;

@@ -266,10 +266,20 @@ impl Document<'_> {
                 targets.push((None, place_ids(machine, &route.places)));
             }
             Target::Move { to, otherwise } => {
-                let fails = self
-                    .lookup("guards", &format!("move {} fails", place_ids(machine, &to.places)));
-                targets.push((Some(fails), place_ids(machine, &otherwise.places)));
-                targets.push((None, place_ids(machine, &to.places)));
+                let ends: Vec<_> =
+                    to.routes().iter().map(|it| place_ids(machine, &it.places)).collect();
+                let fails = self.lookup("guards", &format!("move {} fails", ends.join(" or ")));
+                targets.extend(
+                    otherwise
+                        .iter()
+                        .map(|it| (Some(fails.clone()), place_ids(machine, &it.places))),
+                );
+                for (position, end) in (1..).zip(&ends) {
+                    let is_asked = position < ends.len();
+                    let chosen =
+                        is_asked.then(|| self.lookup("guards", &format!("move ends in {end}")));
+                    targets.push((chosen, end.clone()));
+                }
             }
             Target::Pop { interrupt } => {
                 let pausable = self.pausable[interrupt.0].clone();

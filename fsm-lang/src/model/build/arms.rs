@@ -24,6 +24,7 @@ pub struct ArmScope {
     pub seen: Vec<(FieldId, Ident)>,
     /// Whether a repair lost a binding. The arm's code is then left out, as it may name that.
     pub is_blind: bool,
+    pub role: Role,
 }
 
 impl Builder<'_> {
@@ -144,6 +145,7 @@ impl Builder<'_> {
             finals: Vec::new(),
             seen: Vec::new(),
             is_blind: false,
+            role: Role::Step,
         };
         let trigger = match &written.trigger {
             syntax::TriggerDecl::On(events) | syntax::TriggerDecl::Defer(events) => {
@@ -185,7 +187,7 @@ impl Builder<'_> {
     }
 
     pub(super) fn arm_code(&mut self, code: &[Token], scope: &ArmScope) -> TokenStream {
-        if scope.is_blind { self.errors.stand_in() } else { self.code(code, Role::Step) }
+        if scope.is_blind { self.errors.stand_in() } else { self.code(code, scope.role) }
     }
 
     fn alternatives(

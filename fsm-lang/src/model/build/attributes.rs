@@ -5,14 +5,19 @@ use super::{code, types};
 use crate::model::{EVENT_LIFETIME, Param, Waivers};
 use crate::spelling::nearest;
 use crate::syntax::{Attributes, Setting};
-use crate::user_code::{inside, plain, split, stream};
-use proc_macro2::{Delimiter, Ident, TokenStream};
+use crate::user_code::{Token, inside, is_among, plain, split, stream};
+use proc_macro2::{Delimiter, Ident, Span, TokenStream};
+use quote::quote;
 
 const CHECKS: [&str; 5] = ["unreachable", "dead_end", "shadowed", "unused_event", "overflow"];
 
 /// What an item's `#[fsm(..)]` asks for.
 pub struct Settings {
     pub name: Option<Ident>,
+    /// If `get` was asked for, the name that it gives.
+    pub getter: Option<Option<Ident>>,
+    /// Where `trait` was asked for.
+    pub group_trait: Option<Span>,
     pub waivers: Waivers,
 }
 
@@ -101,11 +106,14 @@ impl Builder<'_> {
         allowed: &[&str],
         inherited: Waivers,
     ) -> Settings {
-        let mut settings = Settings { name: None, waivers: inherited };
+        let mut settings =
+            Settings { name: None, getter: None, group_trait: None, waivers: inherited };
         for (position, (option, setting)) in attrs.options.iter().enumerate() {
             if !allowed.iter().any(|name| option == name) {
                 let home = match setting {
                     Setting::Name(_) => "a state or an event",
+                    Setting::Get(_) => "a field",
+                    Setting::Trait => "a group of states",
                     Setting::Allow(_) => "the machine, a state, an event or an arm",
                     _ => "the machine",
                 };
@@ -123,10 +131,41 @@ impl Builder<'_> {
                 Setting::Name(name) => settings.name = Some(name.clone()),
                 Setting::Defer(capacity) => self.machine.options.defer_capacity = *capacity,
                 Setting::Diagram => self.machine.options.diagram = true,
+                Setting::Get(name) => settings.getter = Some(name.clone()),
+                Setting::Trait => settings.group_trait = Some(option.span()),
+                Setting::Drive => self.machine.options.drive = true,
+                Setting::Ids(attributes) => attributes.iter().for_each(|it| self.id_attribute(it)),
                 Setting::Crowd => self.machine.options.crowd = Some(option.span()),
             }
         }
         settings
+    }
+
+    fn id_attribute(&mut self, attribute: &[Token]) {
+        /// The enum has these already.
+        const BUILT_IN: &str = "Clone Copy Debug Display Eq FromStr Hash Ord PartialEq PartialOrd";
+        let is_built_in = |path: &[Token]| {
+            path.last().and_then(Token::word).is_some_and(|it| is_among(BUILT_IN, it))
+        };
+        let inside = match attribute {
+            [name, list] if name.is("derive") => {
+                let paths = list.any_group().map(split).unwrap_or_default();
+                let paths = paths.iter().filter(|path| !is_built_in(path)).map(|path| stream(path));
+                quote!(derive(#(#paths),*))
+            }
+            [first, ..]
+                if first.word().is_some()
+                    && !first.is_capitalised()
+                    && !attribute[attribute.len() - 1].is_capitalised() =>
+            {
+                stream(attribute)
+            }
+            _ => {
+                let message = "`ids` takes attributes without their brackets: `ids(derive(Serialize), repr(u8))`";
+                return self.errors.add_over(stream(attribute), message);
+            }
+        };
+        self.machine.options.id_attrs.push(quote!(#[#inside]));
     }
 
     fn waive(&mut self, check: &Ident, waivers: &mut Waivers) {

@@ -51,6 +51,8 @@ impl<'b> Builder<'b> {
                 defer_capacity: DEFAULT_DEFER_CAPACITY,
                 diagram: false,
                 crowd: None,
+                drive: false,
+                id_attrs: Vec::new(),
             },
             event_attrs: Vec::new(),
             events: Vec::new(),

@@ -57,8 +57,9 @@ impl Builder<'_> {
         }
         for state in self.machine.state_ids().skip(1) {
             let name = self.machine[state].name.clone();
-            if !self.machine.is_group(state) {
-                let what = format!("the struct of `{name}`");
+            if !self.machine.is_group(state) || self.machine[state].has_trait {
+                let item = if self.machine[state].has_trait { "trait" } else { "struct" };
+                let what = format!("the {item} of `{name}`");
                 self.claim(items, state, what, |builder| {
                     builder.machine[state].struct_name.clone()
                 });
@@ -128,7 +129,9 @@ impl Builder<'_> {
             let can_refuse =
                 matches!(&first.trigger, Trigger::On(on) if on.iter().any(|p| p.can_refuse()));
             let can_pass = can_refuse || first.guard.is_some() || machine.is_parallel(leaf);
-            matches!(first.target, Target::Match { .. }) || (can_pass && arms.next().is_some())
+            matches!(first.target, Target::Match { .. })
+                || first.target.destinations().len() > 1
+                || (can_pass && arms.next().is_some())
         };
         machine.event_ids().filter(has_several).collect()
     }

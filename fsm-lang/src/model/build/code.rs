@@ -109,6 +109,8 @@ pub enum Role {
     Hook(&'static str),
     /// A field's default or a timer's length.
     Setup(&'static str),
+    /// The expressions of a `move` with no fallback.
+    Abort,
 }
 
 impl Builder<'_> {
@@ -153,6 +155,12 @@ impl Builder<'_> {
             return false;
         }
         let (span, message) = match (escapes.waits, escapes.fails, role) {
+            (Some(span), _, Role::Abort) | (_, Some(span), Role::Abort) => {
+                let message = "with `else abort` there is no state to be in meanwhile, so this can use \
+                               neither `?` nor `.await`; name a state after `else`, or hand the \
+                               fields back in a case of `move match`";
+                (span, message.into())
+            }
             (Some(span), _, Role::Setup(what)) => {
                 (span, format!("{what} cannot `.await`; use a field that a target gives"))
             }

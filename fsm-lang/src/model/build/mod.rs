@@ -10,9 +10,11 @@ pub mod crowd;
 mod directory;
 mod events;
 mod finals;
+mod getters;
 mod hooks;
 mod initial;
 mod lookup;
+mod moves;
 mod patterns;
 mod restarts;
 mod saved_names;
@@ -74,6 +76,7 @@ impl Builder<'_> {
         self.check_crowd();
         self.saves();
         self.separate_names(items);
+        self.separate_getters();
         Some(self.machine)
     }
 

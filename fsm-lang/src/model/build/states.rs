@@ -6,7 +6,7 @@ use super::code::Role;
 use crate::model::{Field, FieldId, Hooks, Preset, PresetId, State, StateId, StateKind, Waivers};
 use crate::syntax;
 use crate::user_code::plain;
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::format_ident;
 
 impl<'b> Builder<'b> {
@@ -54,24 +54,42 @@ impl<'b> Builder<'b> {
                 self.settings(
                     &body.attrs,
                     "a state",
-                    &["name", "allow"],
+                    &["name", "allow", "trait"],
                     self.machine[parent].waivers,
                 )
             }
             None => {
-                let allowed = ["allow", "defer", "diagram", "crowd"];
+                let allowed = ["allow", "defer", "diagram", "crowd", "drive", "ids"];
                 self.settings(&body.attrs, "the machine", &allowed, Waivers::default())
             }
         };
         let kind = self.kind(body);
         self.machine.states[id.0].waivers = settings.waivers;
+        self.machine.states[id.0].kind = kind;
         body.items.states.iter().for_each(|child| self.declare_state(child, Some(id)));
         let last = StateId(self.machine.states.len() - 1);
         let state = &mut self.machine.states[id.0];
-        (state.kind, state.last) = (kind, last);
+        state.last = last;
         if let Some(name) = settings.name {
             state.struct_name = name;
         }
+        settings.group_trait.into_iter().for_each(|span| self.give_trait(id, span));
+    }
+
+    fn give_trait(&mut self, group: StateId, span: Span) {
+        let name = &self.machine[group].name;
+        let message = if !self.machine.is_group(group) {
+            format!(
+                "`{name}` has a struct of its own, so it needs no trait; `trait` goes on a group of states"
+            )
+        } else if self.machine.region_of(group) != StateId::ROOT {
+            format!(
+                "the states of `{name}` are parts of a parallel state, and take no events by themselves; put `trait` on a group around that state"
+            )
+        } else {
+            return self.machine.states[group.0].has_trait = true;
+        };
+        self.errors.add(span, message);
     }
 
     fn add_state(
@@ -104,6 +122,7 @@ impl<'b> Builder<'b> {
             initial: Vec::new(),
             initial_presets: Vec::new(),
             is_interrupt: false,
+            has_trait: false,
             waivers: Waivers::default(),
         });
         id
@@ -154,7 +173,7 @@ impl<'b> Builder<'b> {
             self.reject::<()>(name.span(), format!("write `initial {first}`, with no colon"));
             return;
         }
-        self.settings(&field.attrs, "a field", &[], Waivers::default());
+        let settings = self.settings(&field.attrs, "a field", &["get"], Waivers::default());
         let clash = match (self.field_in_scope(state, &text), self.context_named(&text)) {
             (Some(other), _) if self.machine[other].state == state => {
                 let message = format!("the field `{name}` is declared twice");
@@ -189,7 +208,8 @@ impl<'b> Builder<'b> {
         });
         let attrs = whole(&field.attrs);
         let vis = field.vis.clone();
-        self.machine.fields.push(Field { attrs, vis, name, ty, state, default });
+        let getter = settings.getter.map(|own| own.unwrap_or_else(|| name.clone()));
+        self.machine.fields.push(Field { attrs, vis, name, ty, state, default, getter });
         self.machine.states[state.0].fields.push(id);
         self.field_names.push(text);
     }

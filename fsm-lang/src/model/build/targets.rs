@@ -8,7 +8,6 @@ use crate::model::{Case, History, Place, Route, StateId, Target};
 use crate::syntax;
 use crate::user_code::grouped_pattern;
 use proc_macro2::Span;
-use std::slice;
 
 impl Builder<'_> {
     /// The target, unless a mistake leaves it unknown.
@@ -22,7 +21,9 @@ impl Builder<'_> {
             syntax::TargetDecl::Go { reenter, places } => self.go(places, *reenter, scope),
             syntax::TargetDecl::Push(places) => self.push(places, scope),
             syntax::TargetDecl::Pop(span) => self.pop(*span, scope.state),
-            syntax::TargetDecl::Move { to, otherwise } => self.consume(to, otherwise, scope),
+            syntax::TargetDecl::Move { span, to, otherwise } => {
+                self.consume(*span, to, otherwise.as_deref(), scope)
+            }
             syntax::TargetDecl::Match { scrutinee, cases } => {
                 let scrutinee = self.arm_code(scrutinee, scope);
                 let cases: Vec<_> =
@@ -110,41 +111,7 @@ impl Builder<'_> {
         self.reject(span, message)
     }
 
-    /// `move to else otherwise`.
-    fn consume(
-        &mut self,
-        to: &syntax::PlaceDecl,
-        otherwise: &syntax::PlaceDecl,
-        scope: &ArmScope,
-    ) -> Option<Target> {
-        if let Some(place) = [to, otherwise].into_iter().find(|place| place.history.is_some()) {
-            return self.reject(place.state.span(), "`move` cannot lead to history; name a state");
-        }
-        let to = slice::from_ref(to);
-        let otherwise = slice::from_ref(otherwise);
-        let success = self.places(to);
-        let failure = self.places(otherwise);
-        let success = success?;
-        let failure = failure?;
-        let domain_of = |places| self.machine.domain(scope.state, places, false);
-        let domain = domain_of(&success).min(domain_of(&failure));
-        let otherwise = self.route(otherwise, failure, domain, Fate::Exit, scope)?;
-        let to = self.route(to, success, domain, Fate::Consume(&otherwise), scope)?;
-        let entered = [to.entry.state, otherwise.entry.state];
-        if entered[0] != entered[1]
-            && let Some(interrupt) =
-                entered.into_iter().find(|&state| self.machine[state].is_interrupt)
-        {
-            let message = format!(
-                "both states of this `move` must be inside `{}`, or both outside, because only one of those keeps what it paused",
-                self.machine[interrupt].name
-            );
-            return self.reject(otherwise.places[0].span, message);
-        }
-        Some(Target::Move { to, otherwise })
-    }
-
-    fn route(
+    pub(super) fn route(
         &mut self,
         written: &[syntax::PlaceDecl],
         places: Vec<Place>,

@@ -17,7 +17,11 @@ pub enum Fate<'r> {
     Exit,
     Pause,
     /// Their fields go to the expressions of a `move`, less those that its `else` takes.
-    Consume(&'r Route),
+    Consume {
+        otherwise: Option<&'r Route>,
+        /// What the cases of a `move match` bind.
+        bound: &'r [Ident],
+    },
 }
 
 /// What a name in a target can refer to.
@@ -212,8 +216,8 @@ impl Builder<'_> {
         let bare = if let [only] = code { only.ident() } else { None };
         let outcome = match (fate, bare) {
             _ if scope.is_blind => Ok(None),
-            (Fate::Consume(otherwise), _) => {
-                self.check_consumed(code, otherwise, scope).map(|()| None)
+            (Fate::Consume { otherwise, bound }, _) => {
+                self.check_consumed(code, otherwise, bound, scope).map(|()| None)
             }
             (_, Some(name)) => self.bare_name(name, route, fate, scope, earlier),
             (_, None) => Ok(None),
@@ -280,14 +284,15 @@ impl Builder<'_> {
     }
 
     /// The expressions of a `move` run after the switch, when most bindings are gone.
-    fn check_consumed(
+    pub(super) fn check_consumed(
         &self,
         code: &[Token],
-        otherwise: &Route,
+        otherwise: Option<&Route>,
+        bound: &[Ident],
         scope: &ArmScope,
     ) -> Result<(), (Span, String)> {
         let mut named = Vec::new();
-        let mut own = Vec::new();
+        let mut own = bound.to_vec();
         patterns::variables(code, false, &mut named);
         patterns::let_bindings(code, &mut own);
         for name in named.iter().filter(|name| !own.contains(name)) {
@@ -299,7 +304,9 @@ impl Builder<'_> {
                 );
                 return Err((name.span(), message));
             }
-            if !is_payload && field.is_some_and(|field| moves(&otherwise.values, field)) {
+            if let Some((field, otherwise)) = field.zip(otherwise).filter(|_| !is_payload)
+                && moves(&otherwise.values, field)
+            {
                 let fallback = &self.machine[otherwise.places[0].state].name;
                 let message = format!(
                     "`{name}` has already been moved into `{fallback}`; give that `{name}.clone()`"

@@ -10,9 +10,9 @@ use fsm_lang::user_code::plain;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
-struct Typestate<'e> {
-    emitter: &'e Emitter<'e>,
-    method: &'e Method,
+pub struct Typestate<'e> {
+    pub emitter: &'e Emitter<'e>,
+    pub method: &'e Method,
 }
 
 impl Emitter<'_> {
@@ -71,31 +71,41 @@ impl Typestate<'_> {
             && !self.method.fails_elsewhere
     }
 
+    pub fn lifetime(&self) -> &TokenStream {
+        let Self { emitter, method } = self;
+        let borrows = emitter.machine[method.event].borrows || self.is_fallible();
+        if borrows { &emitter.event_lifetime } else { &emitter.context_lifetime }
+    }
+
+    /// What the method gives if it succeeds. `None` is the unit type.
+    pub fn success_type(&self) -> Option<TokenStream> {
+        let Self { emitter, method } = self;
+        Some(match method.returns {
+            Returns::Nothing => return None,
+            Returns::State(leaf) => emitter.struct_type(leaf),
+            Returns::OneOfOutcomes => {
+                emitter.applied(&emitter.machine.outcome_enum(method.leaf, method.event))
+            }
+            Returns::Dispatcher => emitter.dispatcher_type.clone(),
+            Returns::Unknown => emitter.machine.unknown_type.clone(),
+        })
+    }
+
+    pub fn output(&self, success: Option<TokenStream>) -> Option<TokenStream> {
+        if self.is_fallible() { Some(self.or_failure(success)) } else { success }
+    }
+
     fn definition(&self) -> TokenStream {
         let Self { emitter, method } = self;
         let Emitter { machine, vis, asyncness, context_params, .. } = emitter;
-        let event = &machine[method.event];
-        let lifetime = if event.borrows || self.is_fallible() {
-            &emitter.event_lifetime
-        } else {
-            &emitter.context_lifetime
-        };
+        let (event, lifetime) = (&machine[method.event], self.lifetime());
         let (name, types) = (quiet(&event.method), event.payload.iter().map(|param| &param.ty));
-        let output = match method.returns {
-            Returns::Nothing => None,
-            Returns::State(leaf) => Some(emitter.struct_type(leaf)),
-            Returns::OneOfOutcomes => {
-                Some(emitter.applied(&machine.outcome_enum(method.leaf, method.event)))
-            }
-            Returns::Dispatcher => Some(emitter.dispatcher_type.clone()),
-            Returns::Unknown => {
-                let (params, unknown) =
-                    (quote!(self, #(_: #types,)* #context_params), &machine.unknown_type);
-                return quote!(#vis #asyncness fn #name #lifetime(#params) -> #unknown { loop {} });
-            }
-        };
-        let output =
-            returns(if self.is_fallible() { Some(self.or_failure(output)) } else { output });
+        if method.returns == Returns::Unknown {
+            let (params, unknown) =
+                (quote!(self, #(_: #types,)* #context_params), self.success_type());
+            return quote!(#vis #asyncness fn #name #lifetime(#params) -> #unknown { loop {} });
+        }
+        let output = returns(self.output(self.success_type()));
         let (body, reassigns) = method
             .ops
             .as_ref()
@@ -190,13 +200,21 @@ quote!(#from #narrow)
     fn direct_body(&self, ops: &[Op]) -> (TokenStream, bool) {
         let Self { emitter, method } = self;
         let stays = method.returns == Returns::Nothing;
-        let state = if stays { emitter.state_id(method.leaf) } else { quote!(self) };
+        let state = match emitter.variant(method.leaf) {
+            _ if stays => emitter.state_id(method.leaf),
+            variant if method.fails_elsewhere => quote!(#variant(self)),
+            _ => quote!(self),
+        };
         let value = |subject: &Subject, reply| match (reply, subject) {
             (Reply::Taken, Subject::Struct(value, leaf)) => {
                 success((!stays).then(|| self.outcome(*leaf, value.clone())), self.is_fallible())
             }
+            (Reply::Taken, _) => success(Some(quote!(whole)), self.is_fallible()),
             (Reply::Refused(event), _) if method.can_refuse => {
                 err(emitter.refusal(state.clone(), event, method.can_fail))
+            }
+            (Reply::Error, Subject::Dispatcher(_)) => {
+                err(quote!(__fsm::Failed::Error { state: whole, error }))
             }
             (Reply::Error, _) => err(quote!(__fsm::Failed::Error { state: #state, error })),
             _ => unreachable(),

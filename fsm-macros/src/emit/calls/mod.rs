@@ -1,8 +1,11 @@
 //! The public methods that run steps.
 
+mod getters;
+mod group_traits;
 mod handle;
 mod methods;
 mod run;
+mod search;
 mod start;
 mod table;
 mod update;

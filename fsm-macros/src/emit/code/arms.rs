@@ -1,6 +1,7 @@
 //! The code of an arm: its patterns, guard, block and the expressions of its target.
 
 use super::blocks::awaited;
+use super::decision::choose;
 use super::functions::Definition;
 use crate::emit::emitter::Emitter;
 use crate::emit::tokens::*;
@@ -107,7 +108,7 @@ impl Emitter<'_> {
             arm.branches.iter().map(|outputs| self.output_type(outputs)).collect();
         types.resize(count, quote!(()));
         let (shape, values_type) = (Shape::of(arm), either_type(&types));
-        let choice = choose(arm, &arm.decision, &|index, values| {
+        let choice = choose(&arm.branches, &arm.decision, &|index, values| {
             let mut values = either(index, count, values);
             if let Ok(position) = arm.skippable.binary_search(&index) {
                 let skipped = either(arm.branches.len() + position, count, quote!(()));
@@ -208,7 +209,7 @@ impl Emitter<'_> {
             };
             let setting = self.setting_in_run(arm.state, &[pattern.clone(), let_guard(arm)]);
             let actions = self.actions(&arm.actions, &setting, &quote!(call.raised));
-            let choice = choose(arm, &arm.decision, &|index, values| {
+            let choice = choose(&arm.branches, &arm.decision, &|index, values| {
                 let values = either(first_branch + index, types.len(), values);
                 quote!(__fsm::Chosen(#values))
             });
@@ -230,27 +231,6 @@ impl Emitter<'_> {
                 let choice = awaited(quote!(#choose choice), &names);
                 quote!(#choice.0)
             }
-        }
-    }
-}
-
-/// Comes to a branch, and `answer`s with its position and its outputs.
-fn choose(
-    arm: &ArmCode,
-    decision: &Decision,
-    answer: &dyn Fn(usize, TokenStream) -> TokenStream,
-) -> TokenStream {
-    match decision {
-        &Decision::Branch(index) => {
-            answer(index, tuple(arm.branches[index].iter().map(|it| &it.expr)))
-        }
-        Decision::Match { scrutinee, cases } => {
-            let cases = cases.iter().map(|case| {
-                let (pattern, guard) = (&case.pattern, case.guard.iter());
-                let value = choose(arm, &case.decision, answer);
-                quote!(#pattern #(if #guard)* => #value,)
-            });
-            quote!(match #scrutinee { #(#cases)* })
         }
     }
 }

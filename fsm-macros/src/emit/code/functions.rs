@@ -2,10 +2,11 @@
 //! a mistake in it is one error, however many leaves inherit it.
 
 use super::blocks::{Setting, quiet_block, statement};
+use super::decision::choose;
 use crate::emit::emitter::{Emitter, Private, unique_referent};
 use crate::emit::tokens::*;
 use fsm_lang::model::{Raise, StateId};
-use fsm_lang::program::{Actions, Function, FunctionBody, FunctionId, Local, Output};
+use fsm_lang::program::{Actions, Decision, Function, FunctionBody, FunctionId, Local, Output};
 use fsm_lang::user_code::{plain, same_hygiene};
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
@@ -49,8 +50,8 @@ impl Emitter<'_> {
             FunctionBody::Hook { parameter, actions } => {
                 self.hook_definition(function, parameter.as_ref(), actions)
             }
-            FunctionBody::Consume { inputs, outputs } => {
-                self.consume_definition(function, inputs, outputs)
+            FunctionBody::Consume { inputs, decision, outputs } => {
+                self.consume_definition(function, inputs, decision, outputs)
             }
             FunctionBody::Value(field, value) => {
                 let ty = field.map_or_else(duration, |field| machine[field].ty.clone());
@@ -117,7 +118,8 @@ impl Emitter<'_> {
         &self,
         function: &Function,
         inputs: &[Output],
-        outputs: &[Output],
+        decision: &Decision,
+        outputs: &[Vec<Output>],
     ) -> Definition {
         let names: Vec<_> = inputs.iter().flat_map(|input| input.expr.clone()).collect();
         let names: Vec<_> = names
@@ -135,9 +137,13 @@ impl Emitter<'_> {
                 definition.body.extend(quote!(let _ = &mut #name;));
             }
         }
-        let values = (!outputs.is_empty()).then(|| tuple(outputs.iter().map(|it| &it.expr)));
-        definition.output = values.as_ref().map(|_| self.output_type(outputs));
-        definition.body.extend(success(values, function.can_fail));
+        if matches!(decision, Decision::Match { .. }) || !outputs[0].is_empty() {
+            let types: Vec<_> = outputs.iter().map(|it| self.output_type(it)).collect();
+            let answer =
+                |case, values| success(Some(either(case, types.len(), values)), function.can_fail);
+            definition.output = Some(either_type(&types));
+            definition.body.extend(choose(outputs, decision, &answer));
+        }
         Definition { bound: names, ..definition }
     }
 

@@ -2,6 +2,7 @@
 
 mod arms;
 mod blocks;
+mod decision;
 mod functions;
 
 pub use arms::Shape;

@@ -1,20 +1,18 @@
 //! The ops that call the user's code.
 
-use super::body::{Body, Reply};
+use super::body::Body;
 use crate::emit::code::{Shape, task_block};
 use crate::emit::emitter::unique_referent;
 use crate::emit::tokens::*;
-use fsm_lang::model::{ArmId, PresetId, StateId};
-use fsm_lang::program::{
-    Condition, FunctionBody, FunctionId, HookKind, Input, Intake, Local, Mode,
-};
-use fsm_lang::program::{Op, Output, Slot, TaskDone, Try};
+use fsm_lang::model::{PresetId, StateId};
+use fsm_lang::program::{Condition, FunctionId, HookKind, Input, Intake, Local, Mode};
+use fsm_lang::program::{Output, Slot, TaskDone, Try};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
 impl Body<'_> {
     /// A call, before any `.await`. `leading` are the arguments before the fields.
-    fn bare_call(
+    pub(super) fn bare_call(
         &mut self,
         id: FunctionId,
         mut leading: Vec<TokenStream>,
@@ -69,28 +67,7 @@ impl Body<'_> {
         quote!(let #(#binding)* = #call;)
     }
 
-    pub(super) fn consume(&mut self, arm: ArmId, branch: usize, failed: &[Op]) -> TokenStream {
-        let (emitter, id) = (self.emitter, FunctionId::Consume(arm, branch));
-        let function = &emitter.code.functions[&id];
-        let FunctionBody::Consume { inputs, outputs } = &function.body else {
-            return unreachable();
-        };
-        let inputs = emitter.names(inputs.iter().map(|it| it.local));
-        let call =
-            self.bare_call(id, inputs.iter().map(Ident::to_token_stream).collect(), StateId::ROOT);
-        let (call, values) = (self.finished(call, function.is_async, false), self.pattern(outputs));
-        if !function.can_fail {
-            return quote!(let #values = #call;);
-        }
-        let failure = self.reply(Reply::Error, false);
-        let failed = self.scope(false, |this| {
-            let hooks = this.ops(failed, false);
-            this.say(hooks);
-        });
-        quote!(let #values = match #call { __fsm::Ok(values) => values, __fsm::Err(error) => { #failed #failure } };)
-    }
-
-    fn pattern(&self, outputs: &[Output]) -> TokenStream {
+    pub(super) fn pattern(&self, outputs: &[Output]) -> TokenStream {
         tuple(self.emitter.bindings(outputs.iter().map(|output| output.local)))
     }
 

@@ -61,6 +61,8 @@ pub(super) struct Spot {
     pub known: Vec<StateId>,
     /// Locals that are written out where they are used.
     pub constants: Vec<(Local, TokenStream)>,
+    /// Inside a switch, where the slots of the old leaf are.
+    pub opened: Vec<(Slot, TokenStream)>,
 }
 
 /// Locals that borrow the slots of an active state. It binds only what turns out to be used.
@@ -110,7 +112,13 @@ impl<'e> Body<'e> {
             is_shared: false,
             ending: Ending::Step { can_fail },
             reassigns_payload: false,
-            spot: Spot { subject, leases: Vec::new(), known: Vec::new(), constants: Vec::new() },
+            spot: Spot {
+                subject,
+                leases: Vec::new(),
+                known: Vec::new(),
+                constants: Vec::new(),
+                opened: Vec::new(),
+            },
             leases: Vec::new(),
             block: Block::default(),
             loops: 0,

@@ -110,7 +110,8 @@ impl Body<'_> {
                 let value = located(&self.slot(*slot).place(), mention.span);
                 quote!(let #name: #ty = #value;)
             }
-            Op::Consume { arm, branch, failed } => self.consume(*arm, *branch, failed),
+            Op::Consume(consume) => self.consume(consume, is_tail),
+            Op::Wrap => self.wrap(),
             Op::Recall(state, cases) => self.recall(*state, cases),
             Op::Switch(switch) => self.switch(switch, rest),
             Op::Abandon(interrupt, cases) => self.abandon(*interrupt, cases),
@@ -351,6 +352,14 @@ impl Body<'_> {
         };
         let cases: TokenStream = cases.iter().map(case).collect();
         quote!(match #scrutinee { #cases _ => {} })
+    }
+
+    fn wrap(&mut self) -> TokenStream {
+        let Subject::Struct(value, leaf) = self.spot.subject.clone() else { return unreachable() };
+        let variant = self.emitter.variant(leaf);
+        self.spoil(Spoilt::Leaves(StateId::ROOT));
+        self.spot.subject = Subject::Dispatcher(quote!(machine));
+        quote!(let mut whole = #variant(#value); let machine = &mut whole;)
     }
 
     fn through(&mut self, step: StepId, leaf: StateId, is_last: bool) -> TokenStream {

@@ -72,7 +72,7 @@ impl Emitter<'_> {
     }
 
     /// A pattern for any of the leaves, which binds these slots.
-    fn binding(&self, leaves: &[StateId], slots: &[Slot]) -> TokenStream {
+    pub fn binding(&self, leaves: &[StateId], slots: &[Slot]) -> TokenStream {
         let names = self.slot_names(slots);
         let pattern = |&leaf: &StateId| {
             let (variant, name) = (self.variant(leaf), mention(&self.machine[leaf].struct_name));

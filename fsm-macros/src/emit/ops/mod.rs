@@ -4,6 +4,7 @@ mod attempt;
 mod body;
 mod cases;
 mod condition;
+mod consume;
 mod control;
 mod helpers;
 mod queues;

@@ -52,7 +52,10 @@ impl Body<'_> {
         let mut inner_first = slots.to_vec();
         inner_first.sort_by_key(|slot| !slot.owner.0);
         for slot in inner_first {
-            if self.covering(slot).is_none() && self.own_struct(slot).is_none() {
+            if self.opened(slot).is_none()
+                && self.covering(slot).is_none()
+                && self.own_struct(slot).is_none()
+            {
                 self.take_out(slot.owner, active);
             }
         }
@@ -61,6 +64,10 @@ impl Body<'_> {
 
     pub(super) fn slot(&mut self, slot: Slot) -> Access {
         self.reach(&[slot], slot.owner).remove(0)
+    }
+
+    fn opened(&self, slot: Slot) -> Option<&TokenStream> {
+        self.spot.opened.iter().find(|(it, _)| *it == slot).map(|(_, place)| place)
     }
 
     fn own_struct(&self, slot: Slot) -> Option<&TokenStream> {
@@ -80,6 +87,9 @@ impl Body<'_> {
     }
 
     fn access(&mut self, slot: Slot) -> Access {
+        if let Some(place) = self.opened(slot) {
+            return Access::Place(place.clone());
+        }
         let name = self.emitter.layout.name(slot);
         let Some(lease) = self.covering(slot) else {
             let holder = self.own_struct(slot);

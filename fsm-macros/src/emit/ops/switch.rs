@@ -12,12 +12,14 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
 /// Takes the old leaf apart, and builds the new one.
-struct Rebuild<'e> {
+pub(super) struct Rebuild<'e> {
     emitter: &'e Emitter<'e>,
     switch: &'e Switch,
     /// The old leaf's struct, if the outermost state that is opened is a leaf.
     old: TokenStream,
     used: Vec<Slot>,
+    /// Whether the user's code borrows some of them first.
+    pub is_lent: bool,
 }
 
 impl Body<'_> {
@@ -31,16 +33,12 @@ impl Body<'_> {
             _ => None,
         };
         if let (Some(old), Some(leaf)) = (old, switch.next.landing()) {
-            return self.switch_struct(
-                Rebuild { emitter, switch, old, used: Vec::new() },
-                leaf,
-                rest,
-            );
+            return self.switch_struct(Rebuild::new(emitter, switch, old), leaf, rest);
         }
         let holder = self.region(region);
         self.spoil(Spoilt::Leaves(region));
         self.spot.known.extend(switch.next.landing());
-        let mut rebuild = Rebuild { emitter, switch, old: quote!(old), used: Vec::new() };
+        let mut rebuild = Rebuild::new(emitter, switch, quote!(old));
         let value = rebuild.value(&switch.next, false);
         if switch.is_assignment {
             let place = holder.place();
@@ -132,7 +130,11 @@ impl Body<'_> {
     }
 }
 
-impl Rebuild<'_> {
+impl<'e> Rebuild<'e> {
+    pub fn new(emitter: &'e Emitter<'e>, switch: &'e Switch, old: TokenStream) -> Self {
+        Self { emitter, switch, old, used: Vec::new(), is_lent: false }
+    }
+
     /// The position among the opened states of the one that has the slot.
     fn level(&self, slot: Slot) -> usize {
         let machine = self.emitter.machine;
@@ -152,7 +154,7 @@ impl Rebuild<'_> {
         )
     }
 
-    fn take(&mut self, slot: Slot) -> TokenStream {
+    pub fn take(&mut self, slot: Slot) -> TokenStream {
         self.used.push(slot);
         let level = self.level(slot);
         if self.emitter.machine.is_group(self.switch.opened[level]) {
@@ -162,7 +164,7 @@ impl Rebuild<'_> {
         quote!(#holder.#name)
     }
 
-    fn dropped(&mut self) -> Vec<TokenStream> {
+    pub fn dropped(&mut self) -> Vec<TokenStream> {
         let dropped = &self.switch.dropped;
         let part = |part: &Part| match *part {
             Part::Slot(slot) => self.take(slot),
@@ -172,20 +174,25 @@ impl Rebuild<'_> {
     }
 
     /// The statements that open `old`, once all that is taken from it is known.
-    fn open(&mut self) -> TokenStream {
+    pub fn open(&mut self) -> TokenStream {
         let (emitter, switch) = (self.emitter, self.switch);
         let mut statements = Vec::new();
+        let mutable = self.is_lent.then(|| quote!(mut));
         for (level, &state) in switch.opened.iter().enumerate().rev() {
             let region = Slot::region(emitter.machine, emitter.machine.region_of(state));
             let source = if level == 0 { quote!(old) } else { self.take(region) };
             if !emitter.machine.is_group(state) {
                 let (variant, holder, unreachable) =
                     (emitter.variant(state), self.holder(level), unreachable());
-                statements.push(quote!(let #variant(#holder) = #source else { #unreachable };));
+                statements
+                    .push(quote!(let #variant(#mutable #holder) = #source else { #unreachable };));
                 continue;
             }
             let pattern = |&slot: &Slot| match self.used.contains(&slot) {
-                true => self.local(slot).into_token_stream(),
+                true => {
+                    let name = self.local(slot);
+                    quote!(#mutable #name)
+                }
                 false => quote!(_),
             };
             let mut patterns: Vec<_> = emitter.held_by(state).iter().map(pattern).collect();
@@ -205,7 +212,7 @@ impl Rebuild<'_> {
     }
 
     /// The value of the region, or with `is_bare` the struct of its leaf.
-    fn value(&mut self, next: &Next, is_bare: bool) -> TokenStream {
+    pub fn value(&mut self, next: &Next, is_bare: bool) -> TokenStream {
         let emitter = self.emitter;
         match next {
             Next::Leaf { leaf, mention: at, slots } => {

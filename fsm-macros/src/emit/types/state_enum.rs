@@ -23,11 +23,12 @@ impl Emitter<'_> {
             quote!(#attributes #name)
         });
         let summary = doc(&format!("The states of [`{}`], groups included.", plain(&machine.name)));
-        let name = quiet(&machine.state_enum());
+        let (name, own) = (quiet(&machine.state_enum()), &machine.options.id_attrs);
         quote! {
             #summary
             #[derive(::core::marker::Copy, ::core::cmp::PartialEq, ::core::cmp::Eq)]
             #[derive(::core::cmp::PartialOrd, ::core::cmp::Ord, ::core::hash::Hash)]
+            #(#own)*
             #vis enum #name { #(#variants,)* }
         }
     }

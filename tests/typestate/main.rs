@@ -1,0 +1,5 @@
+//! Getters, group traits, `move` and the other tools for a public typestate API.
+
+mod consuming;
+mod getters;
+mod group_traits;
