@@ -25,6 +25,8 @@ use proc_macro2::TokenStream;
 use syntax::Parsed;
 pub use syntax::{Mark, Part, outline};
 
+pub use check::{Configuration, Configurations};
+
 pub enum Compiled {
     /// The machines that can be generated, with each mistake repaired.
     Machines(Vec<Blueprint>, Errors),
@@ -51,7 +53,7 @@ pub fn compile(input: TokenStream) -> Compiled {
 }
 
 /// What the checks' search finds in the machines of such an input.
-pub fn configurations(input: TokenStream) -> Vec<check::Configurations> {
+pub fn configurations(input: TokenStream) -> Vec<Configurations> {
     let mut errors = Errors::default();
     let Parsed::Declarations(declarations) = syntax::parse(input, &mut errors) else {
         return Vec::new();

@@ -31,7 +31,7 @@ use require::Prover;
 use search::{MAX_RAISED, Regions, Subject};
 use survey::Survey;
 
-pub use configurations::{Configurations, configurations};
+pub use configurations::{Configuration, Configurations, configurations};
 pub use limits::check_pairs as within_limits;
 
 /// Reports every mistake in the graph.

@@ -7,7 +7,8 @@ use crate::script::{draw_dt, draw_event};
 use crate::subject::{Begin, Start, Subject};
 use crate::world::World;
 use fastrand::Rng;
-use fsm_lang::Compiled;
+use fsm_lang::{Compiled, Configuration, Configurations};
+
 use std::collections::BTreeSet;
 
 const RUNS: u64 = 30;
@@ -30,13 +31,19 @@ fn hold<S: Subject>(chart: &Chart, start: impl Fn(&mut World) -> S) {
     for number in 0..RUNS {
         let mut run = Run::new(chart, number, &start);
         run.world.fault_percent = if chart.is_fallible && number % 2 == 0 { 10 } else { 0 };
+        let mut places = vec![BTreeSet::from([0]); parts.len()];
+        let mut call = Call::Start;
         for _ in 0..CALLS {
-            let active = run.active();
-            for part in &parts {
-                let seen = &active & &part.followed;
-                assert!(part.found.contains(&seen), "the search missed {seen:?} in\n{declaration}");
+            for (part, places) in parts.iter().zip(&mut places) {
+                let seen = &run.active() & &part.followed;
+                *places = after(part, places, &call, chart.defers());
+                places.retain(|&place| part.found[place].active.as_ref() == Some(&seen));
+                assert!(
+                    !places.is_empty(),
+                    "the search missed a way to {seen:?} in\n{declaration}"
+                );
             }
-            run.call();
+            call = run.call();
         }
         broken.extend(run.broken_orders());
         // A timer that stays stopped is like a guard that never holds, which no check can see.
@@ -53,6 +60,38 @@ fn hold<S: Subject>(chart: &Chart, start: impl Fn(&mut World) -> S) {
             "a run breaks `{property}` in\n{declaration}"
         );
     }
+}
+
+enum Call {
+    Start,
+    Update,
+    Event(String),
+}
+
+/// Where the search says that a call can lead. It takes a replay for an event from the caller.
+fn after(
+    part: &Configurations,
+    places: &BTreeSet<usize>,
+    call: &Call,
+    replays: bool,
+) -> BTreeSet<usize> {
+    let mut unvisited = Vec::from_iter(places.iter().copied());
+    if let Call::Event(name) = call {
+        let steps = places.iter().flat_map(|&place| &part.found[place].next);
+        unvisited
+            .extend(steps.filter(|(event, _)| event.as_ref() == Some(name)).map(|step| step.1));
+    }
+    let mut reached = BTreeSet::new();
+    while let Some(place) = unvisited.pop() {
+        let Configuration { active, next } = &part.found[place];
+        let goes_on = active.is_none() || matches!(call, Call::Update);
+        if reached.insert(place) {
+            let steps =
+                next.iter().filter(|(event, _)| if event.is_some() { replays } else { goes_on });
+            unvisited.extend(steps.map(|step| step.1));
+        }
+    }
+    reached
 }
 
 struct Run<'c, S> {
@@ -78,13 +117,17 @@ impl<'c, S: Subject> Run<'c, S> {
         self.machine.view().active.into_iter().collect()
     }
 
-    fn call(&mut self) {
-        if self.chart.has_update() && self.rng.bool() {
+    fn call(&mut self) -> Call {
+        let call = if self.chart.has_update() && self.rng.bool() {
             self.machine.pass(draw_dt(&mut self.rng), &mut self.world);
+            Call::Update
         } else {
-            self.machine.send(draw_event(self.chart, &mut self.rng), &mut self.world);
-        }
+            let event = draw_event(self.chart, &mut self.rng);
+            self.machine.send(event, &mut self.world);
+            Call::Event(format!("E{}", event.kind))
+        };
         self.observe();
+        call
     }
 
     fn observe(&mut self) {
