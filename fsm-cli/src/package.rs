@@ -4,15 +4,20 @@ use crate::source::{Module, Source};
 use anyhow::{Context, Result};
 use cargo_metadata::{MetadataCommand, Package};
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+/// The nearest `Cargo.toml` in `folder` or above it.
+pub fn manifest(folder: &Path) -> Result<PathBuf> {
+    let folder = folder.canonicalize()?;
+    let mut manifests = folder.ancestors().map(|folder| folder.join("Cargo.toml"));
+    manifests.find(|path| path.is_file()).with_context(|| {
+        format!("there is no Cargo.toml in {} or above it; run this in a package", folder.display())
+    })
+}
 
 /// The package that holds `folder`; in a workspace's folder that is no package's, all its members.
 pub fn packages(folder: &Path) -> Result<Vec<Package>> {
-    let folder = folder.canonicalize()?;
-    let mut manifests = folder.ancestors().map(|folder| folder.join("Cargo.toml"));
-    let manifest = manifests.find(|path| path.is_file()).with_context(|| {
-        format!("there is no Cargo.toml in {} or above it; run this in a package", folder.display())
-    })?;
+    let manifest = manifest(folder)?;
     let all = MetadataCommand::new().manifest_path(&manifest).no_deps().exec()?.packages;
     let is_own =
         |package: &Package| package.manifest_path.canonicalize().is_ok_and(|path| path == manifest);
