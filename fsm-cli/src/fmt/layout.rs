@@ -150,7 +150,10 @@ impl Printer<'_> {
             }
             () if is_clause(next) || next.is_rust(Syntax::Where) => 0,
             () if next.can_open() || next.is("=") => space + 1,
-            () => self.width(rest, comma, is_clause).saturating_add(space),
+            () => {
+                let can_break = |it: &Piece| is_clause(it) || !matches!(it, Piece::Word(_));
+                self.width(rest, comma, can_break).saturating_add(space)
+            }
         }
     }
 

@@ -65,30 +65,43 @@ pub fn is_in_doc(text: &str, token: &Range<usize>) -> bool {
 
 /// Whether two texts have the same tokens and comments in the same order.
 ///
-/// Commas, semicolons and braces do not count, since rustfmt adds and removes optional ones.
+/// They may differ as rustfmt makes them: by a last comma or semicolon, or the braces around the
+/// body of a closure or a case.
 pub fn same(one: &str, other: &str) -> bool {
     one == other || lexemes(one).is_some_and(|one| Some(one) == lexemes(other))
 }
 
-/// Each token, and each word of each comment.
-fn lexemes(text: &str) -> Option<Vec<(&str, bool)>> {
+#[derive(PartialEq)]
+enum Lexeme<'t> {
+    Token(&'t str),
+    CommentWord(&'t str),
+    /// Any run of `,`, `;` and `}` between two other tokens.
+    Separator,
+}
+
+fn lexemes(text: &str) -> Option<Vec<Lexeme<'_>>> {
     let mut ranges = Vec::new();
     token_ranges(text, text.parse().ok()?, &mut ranges);
     ranges.push(text.len()..text.len());
     let mut lexemes = Vec::new();
-    let mut end = 0;
+    let (mut previous, mut end) = ("", 0);
     for range in ranges {
         let (comments, _) = comments(&text[end..range.start]);
         let words = comments.iter().flat_map(|comment| comment.text.split_whitespace());
-        lexemes.extend(words.map(|word| (word, true)));
+        lexemes.extend(words.map(Lexeme::CommentWord));
         end = range.end;
-        lexemes.extend(Some((&text[range], false)).filter(|(token, _)| !is_optional(token)));
+        let token = &text[range];
+        // rustfmt can double a comma that is near a comment.
+        let is_doubled = token == "," && previous == ",";
+        if is_doubled || !matches!(token, "," | ";" | "{" | "}") {
+            let is_last = matches!(token, ")" | "]" | ">" | "");
+            let is_parted = matches!(previous, "," | ";" | "}") && !is_last;
+            lexemes.extend(is_parted.then_some(Lexeme::Separator));
+            lexemes.push(Lexeme::Token(token));
+        }
+        previous = token;
     }
     Some(lexemes)
-}
-
-fn is_optional(token: &str) -> bool {
-    matches!(token, "," | ";" | "{" | "}")
 }
 
 fn token_ranges(text: &str, stream: TokenStream, ranges: &mut Vec<Range<usize>>) {
@@ -116,6 +129,8 @@ mod tests {
         for other in ["f(a)", "f(a) // d", "// c\nf(a)", "f(b) // c", "f[a] // c", "f( // c\na)"] {
             assert!(!same("f(a) // c", other), "{other}");
         }
+        assert!(same("{ A => x, B => || y }", "{ A => { x } B => || { y }, }"));
+        assert!(!same("f(a, -b)", "f(a - b)") && !same("f(a, b)", "f(a,, b)"));
         assert!(!same("\"a b\"", "\"a  b\""));
         assert!(!same("/// a\nx", "x"));
         assert!(!same("// a\nx", "// a x"));

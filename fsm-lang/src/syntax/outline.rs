@@ -58,7 +58,15 @@ impl Parser<'_> {
 
     pub(super) fn pattern<'t>(&mut self, input: &mut Cursor<'t>) -> &'t [Token] {
         let pattern = input.pattern();
-        self.mark(Part::Pattern, pattern);
+        // `done A { .. } & B` is two patterns to Rust.
+        let mut start = 0;
+        for (position, pair) in pattern.windows(2).enumerate() {
+            if pair[1].is("&") && !pair[0].is_punct() {
+                self.mark(Part::Pattern, &pattern[start..=position]);
+                start = position + 2;
+            }
+        }
+        self.mark(Part::Pattern, &pattern[start..]);
         pattern
     }
 }

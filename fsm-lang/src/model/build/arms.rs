@@ -87,7 +87,7 @@ impl Builder<'_> {
                 docs.push(attribute.whole.clone());
             } else if attribute.name == "serde" && is_timer {
                 aliases.extend(self.timer_aliases(attribute));
-            } else {
+            } else if attribute.name != "rustfmt" {
                 let message = "an arm takes only docs, `cfg` and `fsm(allow(..))`; put this on a \
                                statement in its block";
                 self.errors.add(attribute.name.span(), message);
