@@ -29,6 +29,7 @@ pages! {
     generated_code: "docs/generated-code.md",
     step_rules: "docs/step-rules.md",
     testing: "docs/testing.md",
+    tool: "docs/tool.md",
     tutorial: "docs/tutorial.md",
     typestate: "docs/typestate.md",
 }

@@ -25,6 +25,8 @@ fn comments_and_skipped_items_keep_their_places() {
     assert_eq!(project.formatted(tidy), tidy);
     let is_skipped = |line: &str| line.contains("on Open  ");
     let lines = tidy.split_inclusive('\n');
-    let flush_left: String = lines.map(|line| if is_skipped(line) { line } else { line.trim_start_matches(' ') }).collect();
+    let flush_left: String = lines
+        .map(|line| if is_skipped(line) { line } else { line.trim_start_matches(' ') })
+        .collect();
     assert_eq!(project.formatted(&flush_left), tidy);
 }
