@@ -66,7 +66,7 @@ pub mod __private {
     pub use crate::paused::PauseOrder;
     pub use crate::queue::{Deferred, Held, Raised, Sender};
     pub use crate::run::{Driver, Link, Mailbox, Session, Stream, Task, TaskStatus, Wake};
-    pub use crate::switch::{switch, uncoerced};
+    pub use crate::switch::{replace, switch, uncoerced};
     pub use crate::table::{Cell, PackedTable, Step, Table};
     pub use crate::time::*;
     pub use crate::{Cause, Change, Failed, Named, Refused, UnknownState};

@@ -53,9 +53,9 @@ pub const fn names<S, const N: usize>(tree: Tree<S>) -> [&'static str; N] {
 }
 
 /// Finds the state whose name is `text`.
-pub fn parse_state<S: Copy>(
-    states: &[S],
-    names: &'static [&'static str],
+pub fn parse_state<S: Copy, const N: usize>(
+    states: &[S; N],
+    names: &'static [&'static str; N],
     text: &str,
 ) -> Result<S, UnknownState> {
     let position = names.iter().position(|&name| name == text);

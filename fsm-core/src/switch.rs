@@ -29,6 +29,12 @@ pub fn switch<M, Left>(machine: &mut M, rebuild: impl FnOnce(M) -> (M, Left)) ->
     left
 }
 
+/// A [`switch`] that leaves nothing over.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn replace<M>(machine: &mut M, rebuild: impl FnOnce(M) -> M) {
+    switch(machine, |old| (rebuild(old), ()));
+}
+
 /// A moved field, on its way to one whose type is spelt otherwise. A `Cell` can be unsized and not
 /// dereferenced, so no coercion of it runs user code.
 #[inline]

@@ -3,6 +3,8 @@
 //! `fsm-lang` compiles a declaration to steps, and this crate prints them.
 
 mod emit;
+#[cfg(test)]
+mod growth;
 #[cfg(feature = "doc-pictures")]
 mod picture;
 #[cfg(test)]

@@ -268,3 +268,29 @@ fn the_machines_arms_apply_everywhere_but_in_a_top_level_final_state() {
     m.update(ms(100), log);
     assert_eq!((m.is_finished(), m.next_deadline(), log.take().as_str()), (true, None, "End"));
 }
+
+#[test]
+fn a_pattern_can_bind_by_mutable_reference() {
+    state_machine! {
+        machine M(log: &mut Log) {
+            events { Say(text: String) }
+            state A { on Say(ref mut text) do { text.push('!'); log.note(text) } }
+        }
+    }
+    let log = &mut Log::default();
+    M::new(log).handle(MEvent::Say("hey".into()), log).unwrap();
+    assert_eq!(log.take(), "hey!");
+}
+
+#[test]
+fn a_raised_event_can_borrow_from_the_context() {
+    state_machine! {
+        machine M(name: &str, log: &mut Log) {
+            events { Greet, Say(text: &str) }
+            state A { on Greet raise Say(name), on Say(text) do { log.note(text) } }
+        }
+    }
+    let (name, log) = (String::from("Ada"), &mut Log::default());
+    M::new(&name, log).handle(MEvent::Greet, &name, log).unwrap();
+    assert_eq!(log.take(), "Ada");
+}

@@ -12,6 +12,7 @@ mod field_timers;
 mod generics;
 mod history;
 mod interrupts;
+mod large_data;
 mod leaving_blocks;
 mod overtaking;
 mod owed_time;

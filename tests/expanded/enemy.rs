@@ -91,7 +91,7 @@ pub struct EnemyAttack {
 pub struct EnemyStunned {
     left: Duration,
     stunned_timer: __fsm::FieldTimer,
-    paused: __fsm::Option<__PausedInEnemyAlive>,
+    paused: __fsm::Option<__EnemyPaused>,
 }
 #[derive(Debug, Clone)]
 /// [`Enemy`] in the state `Dead`.
@@ -102,7 +102,7 @@ pub struct EnemyDead {
 /// [`Enemy`] in the state `Gone`.
 pub struct EnemyGone(());
 #[derive(Debug, Clone)]
-enum __PausedInEnemyAlive {
+enum __EnemyPaused {
     Rest { rest_timer: __fsm::Timer },
     Walk { goal: Vec2 },
     Chase {},
@@ -195,8 +195,7 @@ impl Enemy {
             Enemy::__enemy_changed(change, me, world);
             next
         });
-        let machine = &mut started;
-        machine.__settle(call, me, world);
+        started.__settle(call, me, world);
         started
     }
     /// Starts the machine as [`start`](Self::start) does, for use through [`handle`](Self::handle).
@@ -449,13 +448,8 @@ impl Enemy {
                                 (Enemy::__resume_in_alive(old.paused), old.left)
                             };
                             let _ = __fsm::switch(self, rebuild);
-                            match self {
-                                Enemy::Walk(_) => call.updated.clear(__EnemyMark::Walk as _),
-                                Enemy::Chase(_) => {
-                                    call.updated.clear(__EnemyMark::Chase as _)
-                                }
-                                _ => {}
-                            }
+                            call.updated.clear(__EnemyMark::Walk as _);
+                            call.updated.clear(__EnemyMark::Chase as _);
                             self.__changed(EnemyState::Stunned, __fsm::After, me, world);
                         } else {
                             state.stunned_timer.spend(&state.left);
@@ -618,9 +612,7 @@ impl Enemy {
         world: &mut impl World,
     ) -> __fsm::Result<(), EnemyEvent> {
         match (&mut *self, event) {
-            (Enemy::Dead(_) | Enemy::Gone(_), EnemyEvent::Hit(damage)) => {
-                __fsm::Err(EnemyEvent::Hit(damage))
-            }
+            (Enemy::Dead(_) | Enemy::Gone(_), event) => __fsm::Err(event),
             (_, EnemyEvent::Hit(damage)) => {
                 Enemy::__alive_on_hit(damage, me);
                 __fsm::Ok(())
@@ -629,24 +621,18 @@ impl Enemy {
                 Enemy::__stunned_on_stun(time, &mut state.left);
                 __fsm::Ok(())
             }
-            (Enemy::Dead(_) | Enemy::Gone(_), EnemyEvent::Stun(time)) => {
-                __fsm::Err(EnemyEvent::Stun(time))
-            }
             (_, EnemyEvent::Stun(time)) => {
                 let left = time;
                 let from = self.state();
                 let rebuild = |old: Enemy| {
                     let old_paused = old.__pause_in_alive();
-                    (
-                        Enemy::Stunned(EnemyStunned {
-                            left,
-                            stunned_timer: __fsm::FieldTimer::Fresh,
-                            paused: __fsm::Some(old_paused),
-                        }),
-                        (),
-                    )
+                    Enemy::Stunned(EnemyStunned {
+                        left,
+                        stunned_timer: __fsm::FieldTimer::Fresh,
+                        paused: __fsm::Some(old_paused),
+                    })
                 };
-                __fsm::switch(self, rebuild);
+                __fsm::replace(self, rebuild);
                 self.__changed(from, __fsm::Event("Stun"), me, world);
                 __fsm::Ok(())
             }
@@ -664,17 +650,13 @@ impl Enemy {
         Enemy::__enemy_changed(change, me, world);
     }
     #[inline]
-    fn __pause_in_alive(self) -> __PausedInEnemyAlive {
+    fn __pause_in_alive(self) -> __EnemyPaused {
         match self {
-            Enemy::Rest(EnemyRest { rest_timer, .. }) => {
-                __PausedInEnemyAlive::Rest {
-                    rest_timer,
-                }
-            }
-            Enemy::Walk(EnemyWalk { goal, .. }) => __PausedInEnemyAlive::Walk { goal },
-            Enemy::Chase(_) => __PausedInEnemyAlive::Chase {},
-            Enemy::Attack(EnemyAttack { attack_timer, .. }) => {
-                __PausedInEnemyAlive::Attack {
+            Enemy::Rest(EnemyRest { rest_timer }) => __EnemyPaused::Rest { rest_timer },
+            Enemy::Walk(EnemyWalk { goal }) => __EnemyPaused::Walk { goal },
+            Enemy::Chase(_) => __EnemyPaused::Chase {},
+            Enemy::Attack(EnemyAttack { attack_timer }) => {
+                __EnemyPaused::Attack {
                     attack_timer,
                 }
             }
@@ -682,15 +664,13 @@ impl Enemy {
         }
     }
     #[inline]
-    fn __resume_in_alive(shelf: __fsm::Option<__PausedInEnemyAlive>) -> Self {
+    fn __resume_in_alive(shelf: __fsm::Option<__EnemyPaused>) -> Self {
         let __fsm::Some(leaf) = shelf else { __fsm::unreachable!() };
         match leaf {
-            __PausedInEnemyAlive::Rest { rest_timer } => {
-                Enemy::Rest(EnemyRest { rest_timer })
-            }
-            __PausedInEnemyAlive::Walk { goal } => Enemy::Walk(EnemyWalk { goal }),
-            __PausedInEnemyAlive::Chase {} => Enemy::Chase(EnemyChase(())),
-            __PausedInEnemyAlive::Attack { attack_timer } => {
+            __EnemyPaused::Rest { rest_timer } => Enemy::Rest(EnemyRest { rest_timer }),
+            __EnemyPaused::Walk { goal } => Enemy::Walk(EnemyWalk { goal }),
+            __EnemyPaused::Chase {} => Enemy::Chase(EnemyChase(())),
+            __EnemyPaused::Attack { attack_timer } => {
                 Enemy::Attack(EnemyAttack { attack_timer })
             }
         }

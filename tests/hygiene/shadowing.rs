@@ -62,6 +62,37 @@ mod shadowed {
     declare_everything!();
 }
 
+#[allow(dead_code, non_camel_case_types)]
+mod shadowed_primitives {
+    struct bool;
+    struct str;
+    struct u8;
+    struct u16;
+    struct u32;
+    struct u64;
+    struct usize;
+
+    declare_everything!();
+
+    ::fsm_core::state_machine! {
+        #[derive(Clone, serde::Serialize, serde::Deserialize)]
+        #[fsm(crowd)]
+        pub machine Kept(body: &mut i32) {
+            events { Next }
+            state A { after 1s => B, on Next => B }
+            state B { update(_) { *body += 1 } on Next => A }
+        }
+
+        pub machine Table {
+            events { Next, Skip }
+            state A { on Next => B, on Skip => C }
+            state B { on Next => C, on Skip => D }
+            state C { on Next => D, on Skip => A }
+            state D { on Next => A, on Skip => B }
+        }
+    }
+}
+
 mod without_prelude {
     #![no_implicit_prelude]
     declare_everything!();
@@ -86,6 +117,30 @@ macro_rules! assert_runs {
 #[test]
 fn beside_items_named_like_the_standard_ones() {
     assert_runs!(shadowed);
+}
+
+#[test]
+fn beside_types_named_like_the_primitive_ones() {
+    assert_runs!(shadowed_primitives);
+}
+
+#[test]
+fn beside_methods_named_after_its_hooks_and_steps() {
+    ::fsm_core::state_machine! {
+        machine M(count: &mut i32) {
+            events { Go }
+            state Idle { enter { *count += 1 } on Go if *count > 0 => Idle, when *count > 9 => stay }
+        }
+    }
+    macro_rules! methods {
+        ($($name:ident)*) => {{
+            impl M { $(fn $name() -> i32 { 10 })* }
+            0 $(+ M::$name())*
+        }};
+    }
+    let count = &mut methods!(idle_enter idle_on_go idle_when settle dispatch);
+    M::new(count).handle(MEvent::Go, count).unwrap();
+    assert_eq!(*count, 52);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Decides which steps stay functions, and tidies what is left. It changes no behaviour.
 
 use super::sizes::may_be_large;
-use crate::program::{Mode, Op, Program, Sender, StepId, StepRole, Try, each_op};
+use crate::program::{Mode, Op, Program, Sender, StepId, StepRole, TimerOp, Try, each_op};
 
 /// The compiler's time grows faster than the length of a function.
 const MOST_INLINED_OPS: usize = 200;
@@ -56,6 +56,18 @@ pub fn inline(program: &mut Program, mut roots: Vec<&mut Vec<Op>>, pinned: &[Op]
         .collect()
 }
 
+/// Takes out the spending of a timer with which both sides of a branch begin. No arm's condition
+/// asks about a timer.
+fn take_common_spending(op: &mut Op) -> Option<Op> {
+    let Op::If(_, then, otherwise) = op else { return None };
+    let first = then.iter().position(|op| !matches!(op, Op::Let(..)))?;
+    let spends = matches!(then[first], Op::Timer(_, TimerOp::Spend));
+    (spends && otherwise.first() == Some(&then[first])).then(|| {
+        then.remove(first);
+        otherwise.remove(0)
+    })
+}
+
 /// Whether the ops are no longer than a call.
 fn is_trifle(ops: &[Op]) -> bool {
     match ops {
@@ -82,6 +94,7 @@ impl Inlining {
                 }
                 _ => {
                     op.blocks_mut().into_iter().for_each(|block| _ = self.rewrite(block));
+                    rewritten.extend(take_common_spending(&mut op));
                     rewritten.push(op);
                 }
             }

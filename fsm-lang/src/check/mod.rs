@@ -40,11 +40,11 @@ pub fn check(program: &Program, errors: &mut Errors) -> Queues {
     let subject = &Subject::new(program);
     let raised = if subject.raises.is_empty() { 0 } else { MAX_RAISED };
     let mut queues = Queues { raised, raised_and_deferred: 0 };
+    let reported = errors.count();
     joint::check(machine, errors);
-    if machine.graph_is_partial {
+    if machine.graph_is_partial || errors.count() > reported {
         return queues;
     }
-    let reported = errors.count();
     let mut inquiry = Inquiry { subject, regions: Regions::new(subject), can_tire: false };
     inquiry.can_tire = cycles::check(&inquiry, errors);
     let inquiry = &inquiry;

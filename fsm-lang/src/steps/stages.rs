@@ -11,8 +11,7 @@ pub enum Stage {
     Pause,
     /// Notes that a stay begins: in history, and for `update`.
     Record,
-    /// The same for a stay that resumes, which history knows of already.
-    RecordResumed,
+
     ArmTimers,
     Enter,
     Resume,
@@ -21,7 +20,7 @@ pub enum Stage {
 
 impl Stage {
     fn name(self) -> &'static str {
-        ["exit", "pause", "record", "renew", "arm", "enter", "resume", "changed"][self as usize]
+        ["exit", "pause", "record", "arm", "enter", "resume", "changed"][self as usize]
     }
 
     fn order(self) -> Order {
@@ -53,7 +52,7 @@ impl Lowering<'_> {
         let hook = |kind| has_hook(kind).then_some(Op::Hook(state, kind));
         let cancel = self.code.tasks.contains_key(&state).then_some(Op::CancelTask(state));
         let updates = has_hook(HookKind::Update);
-        let renew = (updates && self.tracks_updates).then_some(Op::Unmark(Mark::Updated(state)));
+
         match stage {
             Stage::Exit => cancel.into_iter().chain(hook(HookKind::Exit)).collect(),
             Stage::Pause => {
@@ -63,8 +62,7 @@ impl Lowering<'_> {
                 let accounts = share.into_iter().chain(timers.into_iter().flatten());
                 cancel.into_iter().chain(hook(HookKind::Pause)).chain(accounts).collect()
             }
-            Stage::Record => self.remember(state).chain(renew).collect(),
-            Stage::RecordResumed => renew.into_iter().collect(),
+            Stage::Record => self.remember(state).chain(self.renew(state)).collect(),
             Stage::ArmTimers => {
                 let is_computed = |arm| {
                     let length = self.layout.timers.get(arm).map(|timer| timer.length);
@@ -82,6 +80,12 @@ impl Lowering<'_> {
             Stage::Resume => hook(HookKind::Resume).into_iter().collect(),
             Stage::Changed => hook(HookKind::Changed).into_iter().collect(),
         }
+    }
+
+    /// Lets the state's `update` hook run again in this call, for its next stay.
+    pub fn renew(&self, state: StateId) -> Option<Op> {
+        let is_tracked = self.tracks_updates && self.has_update_hook(state);
+        is_tracked.then_some(Op::Unmark(Mark::Updated(state)))
     }
 
     /// A group remembers the child that it enters, unless that is an interrupt, and a parallel

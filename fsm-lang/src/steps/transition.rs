@@ -141,9 +141,12 @@ impl<'m> Lowering<'m> {
         let [record, arm_timers, enter, changed] = match transition.route() {
             Some(route) => self.stages_entered(&route.entry),
             None => {
-                let stages = [Stage::RecordResumed, Stage::Resume, Stage::Changed];
-                let [record, resume, changed] = stages.map(|it| self.stage_below(domain, it));
-                [record, Vec::new(), resume, changed]
+                // History knows of the resumed states already, and each of the others is inactive.
+                let renew =
+                    machine.subtree(domain).skip(1).filter_map(|it| self.renew(it)).collect();
+                let [resume, changed] =
+                    [Stage::Resume, Stage::Changed].map(|it| self.stage_below(domain, it));
+                [self.step("renew", StepRole::Shared, renew), Vec::new(), resume, changed]
             }
         };
         let around = machine.path(domain).into_iter();

@@ -94,6 +94,7 @@ impl Parser<'_> {
                 let message = "`when` takes no `in`; put the arm in that state, or have that state \
                                `raise` an event";
                 self.errors.add(span, message);
+                self.skipped = true;
             }
             latest = if clause > latest { clause } else { latest };
             self.clause(input, clause, arm)?;

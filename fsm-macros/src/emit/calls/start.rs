@@ -35,10 +35,13 @@ impl Emitter<'_> {
             (self.variant(leaf), Body::new(self, Subject::Absent, false).new_struct(ops));
         let new_type = self.or_error(Some(quote!(Self)), can_fail);
         let (start_type, body, new) = if settles {
-            let settle =
-                Body::new(self, Subject::Dispatcher(quote!(machine)), can_fail).ops(settle, false);
+            let (machine, lend) = match settle[..] {
+                [Op::Run(_)] => (quote!(started), quote!()),
+                _ => (quote!(machine), quote!(let machine = &mut started;)),
+            };
+            let settle = Body::new(self, Subject::Dispatcher(machine), can_fail).ops(settle, false);
             let started = success(Some(quote!(started)), can_fail);
-            let body = quote!(let mut started = #variant({ #value }); let machine = &mut started; #settle #started);
+            let body = quote!(let mut started = #variant({ #value }); #lend #settle #started);
             (new_type.clone(), body, start)
         } else {
             (Some(self.struct_type(leaf)), value, quote!(#variant(#start)))

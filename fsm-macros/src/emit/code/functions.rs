@@ -7,7 +7,7 @@ use crate::emit::emitter::{Emitter, Private, unique_referent};
 use crate::emit::tokens::*;
 use fsm_lang::model::{Raise, StateId};
 use fsm_lang::program::{Actions, Decision, Function, FunctionBody, FunctionId, Local, Output};
-use fsm_lang::user_code::{plain, same_hygiene};
+use fsm_lang::user_code::{is_among, plain, same_hygiene, words};
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
@@ -67,23 +67,23 @@ impl Emitter<'_> {
             .context
             .iter()
             .map(|&it| (&machine.context[it].name, self.context_types[it].clone()));
-        let mut visible = Vec::new();
+        let mut marked = Vec::new();
         let mut params = quote!(#leading #(raised: &mut #raised,)*);
         for (name, ty) in fields.chain(context) {
             if bound.iter().any(|binding| shadows(binding, name)) {
                 params.extend(quote!(_: #ty,));
             } else {
                 params.extend(quote!(#name: #ty,));
-                visible.push(name);
+                // Clippy would ask the user for a slice, in a signature that is not theirs.
+                let is_owner = words(&ty).iter().any(|it| is_among("Cow PathBuf String Vec", it));
+                marked.extend((is_owner || !function.uses_all).then_some(name));
             }
         }
         let (name, lints) = (self.function_name(id), self.lint_attributes(function.state));
         let (asyncness, lifetime) =
             (function.is_async.then_some(&self.asyncness), &self.event_lifetime);
-        let (output, used) = (
-            returns(self.or_error(output, function.can_fail)),
-            (!function.uses_all).then(|| mark_used(&visible)),
-        );
+        let output = returns(self.or_error(output, function.can_fail));
+        let used = (!marked.is_empty()).then(|| mark_used(&marked));
         let body = match (&used, &Vec::from_iter(body.clone())[..]) {
             (None, [TokenTree::Group(block)]) if block.delimiter() == Delimiter::Brace => body,
             _ => quote!({ #used #body }),
@@ -172,7 +172,7 @@ impl Emitter<'_> {
             .map(|&it| &machine.context[it])
             .filter(|it| unique_referent(it).is_some())
             .map(|it| &it.name);
-        let hidden = fsm_lang::user_code::words(&quote!(#(#rebinding)*));
+        let hidden = words(&quote!(#(#rebinding)*));
         fields
             .into_iter()
             .chain(context)

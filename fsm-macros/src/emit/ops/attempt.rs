@@ -7,6 +7,7 @@ use crate::emit::tokens::*;
 use fsm_lang::model::{PresetId, StateId};
 use fsm_lang::program::{Condition, FunctionId, HookKind, Input, Intake, Local, Mode};
 use fsm_lang::program::{Output, Slot, TaskDone, Try};
+use fsm_lang::user_code::same_tokens;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
@@ -118,7 +119,7 @@ impl Body<'_> {
         let renamed = outputs.iter().filter_map(|output| {
             let (binding, value) =
                 (emitter.bindings([output.local]).remove(0), &payload[output.forwards?]);
-            (binding.to_string() != value.to_string()).then_some((binding, value))
+            (!same_tokens(&binding, &quote!(#value))).then_some((binding, value))
         });
         let (bindings, values): (Vec<_>, Vec<_>) = renamed.unzip();
         let taken = self.ops(&tried.taken[0], is_tail);

@@ -74,12 +74,16 @@ impl Body<'_> {
         let machine = self.scrutinee(StateId::ROOT);
         let mut arms = TokenStream::new();
         let mut is_exhaustive = cases.len() == self.emitter.machine.events.len();
+        let refused = self.reply(Reply::Refused(quote!(event)), is_tail);
+        let deaf = deaf_leaves(cases);
+        if let Some(leaves) = deaf {
+            let leaves = self.emitter.leaves_pattern(leaves);
+            arms.extend(match_arm(&quote!((#leaves, event)), &refused));
+        }
         for &(event, by_leaf) in cases {
-            let own = self
-                .leaf_cases(by_leaf, is_tail)
-                .into_iter()
-                .zip(by_leaf.cases.iter().map(|(_, ops)| ops));
-            let mut own: Vec<_> = own.collect();
+            let own = self.leaf_cases(by_leaf, is_tail).into_iter().zip(&by_leaf.cases);
+            let own = own.filter(|(_, (leaves, _))| Some(leaves) != deaf);
+            let mut own: Vec<_> = own.map(|(case, (_, ops))| (case, ops)).collect();
             match by_leaf.otherwise.as_ref().filter(|_| !self.names_every_leaf(by_leaf)) {
                 Some(ops) if ops[..] == [Op::Finish(Outcome::Refused(event))] => {
                     is_exhaustive = false
@@ -94,7 +98,6 @@ impl Body<'_> {
                 arms.extend(match_arm(&quote!((#leaves, #event)), &code));
             }
         }
-        let refused = self.reply(Reply::Refused(quote!(event)), is_tail);
         let others = (!is_exhaustive).then(|| match_arm(&quote!((_, event)), &refused));
         quote!(match (&mut *#machine, event) { #arms #others })
     }
@@ -110,4 +113,14 @@ impl Body<'_> {
         let payload = fields(emitter.payload(event).into_iter().map(|it| quote!(#mutable #it)));
         quote!(#events::#name #payload)
     }
+}
+
+/// The leaves of a case that every event has, and in which each is refused.
+fn deaf_leaves<'o>(cases: &[(EventId, &'o ByLeaf)]) -> Option<&'o Vec<StateId>> {
+    let mut refusing = cases.iter().map(|&(event, by_leaf)| {
+        let refusal = [Op::Finish(Outcome::Refused(event))];
+        by_leaf.cases.iter().find(|(_, ops)| ops[..] == refusal).map(|(leaves, _)| leaves)
+    });
+    let first = refusing.next()?;
+    first.filter(|_| refusing.all(|leaves| leaves == first))
 }

@@ -8,7 +8,7 @@ use fsm_lang::model::StateId;
 use fsm_lang::program::{
     Condition, Local, Mark, Op, Operand, Outcome, Slot, StepId, StepRole, Var, each_op,
 };
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::quote;
 
 impl Body<'_> {
@@ -239,7 +239,7 @@ impl Body<'_> {
     pub(super) fn fired(&mut self, ops: &[Op]) -> TokenStream {
         let can_fail = matches!(self.ending, Ending::Step { can_fail: true });
         self.deciding(ops, |has_fired, _| {
-            success(Some(if has_fired.is_empty() { quote!(false) } else { has_fired }), can_fail)
+            answer(if has_fired.is_empty() { quote!(false) } else { has_fired }, can_fail)
         })
     }
 
@@ -320,7 +320,7 @@ impl Body<'_> {
                 if_else(call, self.fire(false), quote!())
             }
             (Answer::Taken, Ending::Step { can_fail }) => {
-                let value = success(Some(call), can_fail);
+                let value = answer(call, can_fail);
                 if is_tail { value } else { quote!(return #value;) }
             }
             (Answer::Taken, Ending::Public(_)) => {
@@ -375,5 +375,13 @@ impl Body<'_> {
         self.spot.subject =
             Subject::Struct(if is_last { next.clone() } else { quote!(next) }, leaf);
         if is_last { TokenStream::new() } else { quote!(let next = #next;) }
+    }
+}
+
+/// A step's value, from a test or the call of another step. That one's `Result` is handed on whole.
+fn answer(value: TokenStream, can_fail: bool) -> TokenStream {
+    match &Vec::from_iter(value.clone())[..] {
+        [call @ .., TokenTree::Punct(last)] if last.as_char() == '?' => quote!(#(#call)*),
+        _ => success(Some(value), can_fail),
     }
 }

@@ -79,7 +79,9 @@ impl Emitter<'_> {
             if names.is_empty() {
                 quote!(#variant(_))
             } else {
-                quote!(#variant(#name { #(#names,)* .. }))
+                let is_whole = slots == self.held_by(leaf) && !self.needs_seal(slots);
+                let rest = (!is_whole).then(|| quote!(..));
+                quote!(#variant(#name { #(#names,)* #rest }))
             }
         };
         let patterns = leaves.iter().map(pattern);

@@ -49,13 +49,16 @@ impl Body<'_> {
         let consumed: Vec<_> = consumed.collect();
         let dropped = rebuild.dropped();
         let names = emitter.names(switch.consumed.iter().copied().map(Local::Consumed));
+        let (holder, open) = (holder.argument(false), rebuild.open());
+        let ty = emitter.applied(&emitter.region_enum(region));
+        if names.is_empty() && dropped.is_empty() {
+            return quote!(let rebuild = |old: #ty| { #open #value }; __fsm::replace(#holder, rebuild););
+        }
         let (binding, left) = match (&names[..], &dropped[..]) {
-            ([], []) => (quote!(), quote!(())),
             ([], _) => (quote!(let _ =), tuple(dropped)),
             _ => (quote!(let (#(#names,)* _) =), quote!((#(#consumed,)* (#(#dropped,)*)))),
         };
-        let (holder, open) = (holder.argument(false), rebuild.open());
-        let ty = emitter.applied(&emitter.region_enum(region));
+
         quote!(let rebuild = |old: #ty| { #open (#value, #left) }; #binding __fsm::switch(#holder, rebuild);)
     }
 

@@ -7,8 +7,8 @@ use crate::emit::tokens::*;
 use fsm_lang::model::{ArmId, FieldId, StateId};
 use fsm_lang::program::{Condition, Cut, Departure, FrameOp, FunctionId, HookKind, Length, Op};
 use fsm_lang::program::{ShareOp, Slot, TimerOp, Var};
-use proc_macro2::{Literal, TokenStream};
-use quote::{format_ident, quote};
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
 
 /// A timer with all that it uses, reached together.
 struct Parts {
@@ -50,8 +50,9 @@ impl Emitter<'_> {
         if text == "Duration" || text.ends_with("time::Duration") || text == "Option<Duration>" {
             return argument;
         }
-        let method = if is_shared { quote!(checked) } else { quote!(checked_mut) };
-        quote!(<#ty as __fsm::TimeField>::#method(#argument))
+        let span = syn::spanned::Spanned::span(ty);
+        let method = Ident::new(if is_shared { "checked" } else { "checked_mut" }, span);
+        quote_spanned!(span=> <#ty as __fsm::TimeField>::#method(#argument))
     }
 }
 

@@ -70,7 +70,7 @@ impl Emitter<'_> {
     }
 
     /// A private field keeps other modules from forging a state, and uses the generics.
-    fn needs_seal(&self, slots: &[Slot]) -> bool {
+    pub fn needs_seal(&self, slots: &[Slot]) -> bool {
         self.is_generic() || slots.iter().all(|&slot| !self.slot_vis(slot).is_empty())
     }
 

@@ -27,9 +27,10 @@ impl Emitter<'_> {
         let ends: Vec<_> =
             self.leaves.iter().copied().filter(|&it| machine.ends_machine(it)).collect();
         let is_finished = self.is_any(&ends);
-        let accepts = match &self.blueprint.table {
-            Some(_) => quote!(self.__look_up(event).has_arm()),
-            None => self.accepts(),
+        let (event, accepts) = match (&self.blueprint.table, &self.blueprint.acceptance[..]) {
+            (Some(_), _) => (quote!(event), quote!(self.__look_up(event).has_arm())),
+            (None, [(_, states)]) => (quote!(_), self.is_any(states)),
+            (None, _) => (quote!(event), self.accepts()),
         };
         quote! {
             /// The active leaf. Of a parallel state, ask [`is`](Self::is) about the regions.
@@ -46,7 +47,7 @@ impl Emitter<'_> {
 
             /// Whether an active state has an arm for this kind of event. It tries no guard or pattern.
             #[inline]
-            #vis fn accepts #event_lifetime(&self, event: &#event_type) -> __fsm::bool { #accepts }
+            #vis fn accepts #event_lifetime(&self, #event: &#event_type) -> __fsm::bool { #accepts }
         }
     }
 

@@ -59,6 +59,9 @@ impl Emitter<'_> {
     }
 
     pub fn tier_enum(&self, group: StateId, tier: StateId) -> Ident {
+        if tier == group && self.layout.shelves.len() == 1 {
+            return private(&format!("{}Paused", plain(&self.machine.name)));
+        }
         let role = if tier == group { "PausedIn" } else { "Paused" };
         private(&format!("{role}{}", plain(&self.machine[tier].struct_name)))
     }

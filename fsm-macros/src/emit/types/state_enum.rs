@@ -89,8 +89,7 @@ impl Emitter<'_> {
                 type Err = __fsm::UnknownState;
 
                 fn from_str(name: &__fsm::str) -> #parsed {
-                    const NAMES: [&__fsm::str; #count] = __fsm::names(#state_enum::__TREE);
-                    __fsm::parse_state(&Self::ALL, &NAMES, name)
+                    __fsm::parse_state(&Self::ALL, &const { __fsm::names(Self::__TREE) }, name)
                 }
             }
         }
