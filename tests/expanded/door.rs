@@ -102,12 +102,12 @@ impl Door {
                 *self = Door::Opened(DoorOpened(()));
                 __fsm::Ok(())
             }
-            (Door::Opened(_), DoorEvent::Close) => {
-                *self = Door::Closed(DoorClosed(()));
-                __fsm::Ok(())
-            }
             (Door::Closed(_), DoorEvent::Lock(code)) => {
                 *self = Door::Locked(DoorLocked { code });
+                __fsm::Ok(())
+            }
+            (Door::Opened(_), DoorEvent::Close) => {
+                *self = Door::Closed(DoorClosed(()));
                 __fsm::Ok(())
             }
             (Door::Locked(state), DoorEvent::Unlock(attempt)) => {
@@ -226,8 +226,7 @@ impl __fsm::fmt::Display for DoorState {
 impl ::core::str::FromStr for DoorState {
     type Err = __fsm::UnknownState;
     fn from_str(name: &__fsm::str) -> __fsm::Result<Self, __fsm::UnknownState> {
-        const NAMES: [&__fsm::str; 3] = __fsm::names(DoorState::__TREE);
-        __fsm::parse_state(&Self::ALL, &NAMES, name)
+        __fsm::parse_state(&Self::ALL, &const { __fsm::names(Self::__TREE) }, name)
     }
 }
 impl __fsm::From<DoorClosed> for Door {

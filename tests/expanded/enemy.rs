@@ -288,10 +288,8 @@ impl Enemy {
     }
     /// Whether an active state has an arm for this kind of event. It tries no guard or pattern.
     #[inline]
-    pub fn accepts(&self, event: &EnemyEvent) -> __fsm::bool {
-        match *event {
-            EnemyEvent::Hit(..) | EnemyEvent::Stun(..) => self.is(EnemyState::Alive),
-        }
+    pub fn accepts(&self, _: &EnemyEvent) -> __fsm::bool {
+        self.is(EnemyState::Alive)
     }
     /// Whether a `push` has paused the state, and no `pop` has resumed it yet.
     #[inline]
@@ -434,13 +432,10 @@ impl Enemy {
                 }
                 __fsm::Some(__EnemyTimer::StunnedAfter) => {
                     let Enemy::Stunned(state) = self else { __fsm::unreachable!() };
-                    if call.rang.has(__EnemyMark::StunnedAfter as _) {
-                        state.stunned_timer.sit_out(&mut state.left);
-                    } else {
-                        call.rang.set(__EnemyMark::StunnedAfter as _);
+                    if call.rang.insert(__EnemyMark::StunnedAfter as _) {
                         state.stunned_timer.ring(&mut state.left);
+                        state.stunned_timer.spend(&state.left);
                         if state.paused.is_some() {
-                            state.stunned_timer.spend(&state.left);
                             let rebuild = |old: Enemy| {
                                 let Enemy::Stunned(old) = old else {
                                     __fsm::unreachable!()
@@ -451,9 +446,9 @@ impl Enemy {
                             call.updated.clear(__EnemyMark::Walk as _);
                             call.updated.clear(__EnemyMark::Chase as _);
                             self.__changed(EnemyState::Stunned, __fsm::After, me, world);
-                        } else {
-                            state.stunned_timer.spend(&state.left);
                         }
+                    } else {
+                        state.stunned_timer.sit_out(&mut state.left);
                     }
                 }
                 __fsm::Some(__EnemyTimer::DeadAfter) => {
@@ -612,13 +607,13 @@ impl Enemy {
         world: &mut impl World,
     ) -> __fsm::Result<(), EnemyEvent> {
         match (&mut *self, event) {
+            (Enemy::Stunned(state), EnemyEvent::Stun(time)) => {
+                Enemy::__stunned_on_stun(time, &mut state.left);
+                __fsm::Ok(())
+            }
             (Enemy::Dead(_) | Enemy::Gone(_), event) => __fsm::Err(event),
             (_, EnemyEvent::Hit(damage)) => {
                 Enemy::__alive_on_hit(damage, me);
-                __fsm::Ok(())
-            }
-            (Enemy::Stunned(state), EnemyEvent::Stun(time)) => {
-                Enemy::__stunned_on_stun(time, &mut state.left);
                 __fsm::Ok(())
             }
             (_, EnemyEvent::Stun(time)) => {
@@ -749,8 +744,7 @@ impl __fsm::fmt::Display for EnemyState {
 impl ::core::str::FromStr for EnemyState {
     type Err = __fsm::UnknownState;
     fn from_str(name: &__fsm::str) -> __fsm::Result<Self, __fsm::UnknownState> {
-        const NAMES: [&__fsm::str; 10] = __fsm::names(EnemyState::__TREE);
-        __fsm::parse_state(&Self::ALL, &NAMES, name)
+        __fsm::parse_state(&Self::ALL, &const { __fsm::names(Self::__TREE) }, name)
     }
 }
 impl __fsm::From<EnemyRest> for Enemy {

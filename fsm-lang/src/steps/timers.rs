@@ -125,6 +125,6 @@ impl Lowering<'_> {
         ring.extend(self.later_on_field(timer).map(|other| Op::Timer(other, TimerOp::ComeDue)));
         ring.push(Op::Timer(timer, TimerOp::Ring));
         let sit_out = vec![Op::Timer(timer, TimerOp::SitOut)];
-        Op::branch(Condition::Marked(Mark::Rang(timer)), sit_out, [ring, fire].concat())
+        Op::branch(!Condition::Marked(Mark::Rang(timer)), [ring, fire].concat(), sit_out)
     }
 }

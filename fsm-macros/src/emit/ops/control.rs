@@ -160,7 +160,7 @@ impl Body<'_> {
         is_tail: bool,
     ) -> TokenStream {
         // One lease then serves both branches.
-        if let Condition::Marked(Mark::Rang(timer)) = condition {
+        if let [Op::Mark(Mark::Rang(timer)), ..] = then {
             self.countdown(*timer);
         }
         let (test, then) = match (condition, then) {

@@ -6,6 +6,7 @@ mod cases;
 mod condition;
 mod consume;
 mod control;
+mod events;
 mod helpers;
 mod queues;
 mod reach;
