@@ -69,7 +69,8 @@ fn format_file(source: &Source, check: bool, setups: &mut Setups) -> Result<bool
     } else if differs {
         replace(source, &formatted.text).with_context(|| format!("cannot write {name}"))?;
     }
-    Ok(!(differs && check) && !formatted.left.iter().any(|left| left.is_error))
+    let has_failed = (differs && check) || formatted.left.iter().any(|left| left.is_error);
+    Ok(!has_failed)
 }
 
 /// A declaration that is left is no failure here, or the editor would drop the rest of the work.
