@@ -104,7 +104,7 @@ impl Writer<'_> {
         let mut reads = Vec::new();
         for id in self.chart.outwards(state) {
             reads.extend(self.chart[id].has_token.then(|| format!("d{id}.serial")));
-            reads.extend(self.chart[id].timer_field.map(|_| format!("millis(*t{id})")));
+            reads.extend(self.chart[id].timer_field.map(|_| format!("micros(*t{id})")));
         }
         reads.extend(extra.map(String::from));
         format!("&[{}]", reads.join(", "))
@@ -122,7 +122,7 @@ impl Writer<'_> {
                 format!("changed(c) {{ {world}.changed({label}, c.from, c.to, c.cause) }}")
             }
             Hook::Update => {
-                let reads = self.reads(state, Some("millis(dt)"));
+                let reads = self.reads(state, Some("micros(dt)"));
                 let call = self.fallible("act", &format!("Update S{state}"), &format!(", {reads}"));
                 format!("update(dt) {{ {call};{assign} }}")
             }

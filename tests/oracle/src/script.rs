@@ -35,6 +35,7 @@ pub fn play<S: Subject>(
     note(w, Answer::Ok, subject.view());
     w.fault_percent = if chart.is_fallible { rng.choice([0, 3, 3, 15]).unwrap() } else { 0 };
     w.mishaps = mishaps_in(script);
+    w.has_odd_times = w.fault_percent > 0 || w.mishaps == Mishaps::Hangs;
     // These queries wake a member of a crowd, so some scripts seldom make them.
     let query_percent = rng.choice([10, 100]).unwrap();
     for _ in 0..STEPS {

@@ -17,6 +17,9 @@ pub struct World {
     pub fails_only_in: Option<Vec<String>>,
     pub mishaps: Mishaps,
     pub has_zero_times: bool,
+    /// Whether assigned lengths differ by some microseconds. A field that is owed time, and is given
+    /// back the value that it showed, counts as unchanged whatever it held in between.
+    pub has_odd_times: bool,
     rng: Rng,
     /// Apart from `rng`, so that a fault does not change the answers that follow.
     fault_rng: Rng,
@@ -74,12 +77,12 @@ impl Drop for Token {
 }
 
 /// How a trace shows `None`.
-const NO_TIME: u64 = 9_999;
+const NO_TIME: u64 = 999_999;
 
-pub fn millis(time: impl Into<Option<Duration>>) -> u64 {
+pub fn micros(time: impl Into<Option<Duration>>) -> u64 {
     let Some(time) = time.into() else { return NO_TIME };
-    assert_eq!(time.subsec_nanos() % 1_000_000, 0, "every time is whole milliseconds");
-    time.as_millis().try_into().unwrap()
+    assert_eq!(time.subsec_nanos() % 1_000, 0, "every time is whole microseconds");
+    time.as_micros().try_into().unwrap()
 }
 
 impl World {
@@ -92,6 +95,7 @@ impl World {
             fails_only_in: None,
             mishaps: Mishaps::Never,
             has_zero_times: true,
+            has_odd_times: false,
             fault_rng: rng.fork(),
             rng,
             serials: 100,
@@ -133,8 +137,11 @@ impl World {
         let choices =
             &[0, 10, 20, 20, 30, 45, 60][usize::from(!may_be_zero || !self.has_zero_times)..];
         let millis = choices[self.rng.usize(..choices.len())];
-        self.trace.push(format!("{label} -> {millis}ms"));
-        Duration::from_millis(millis)
+        let is_odd = self.has_odd_times && millis > 0 && label.starts_with("set");
+        let time =
+            Duration::from_micros(1_000 * millis + if is_odd { self.rng.u64(1..1_000) } else { 0 });
+        self.trace.push(format!("{label} -> {time:?}"));
+        time
     }
 
     pub fn optional_length(&mut self, label: &str, may_be_zero: bool) -> Option<Duration> {

@@ -11,7 +11,7 @@ mod transition;
 use crate::chart::{Chart, Event, Hook, Kind, Place, ROOT, StateId};
 use crate::saving::Reload;
 use crate::subject::{Answer, Queries, Start, Subject, View};
-use crate::world::{Fault, Token, World, millis};
+use crate::world::{Fault, Token, World, micros};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::mem;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -137,7 +137,7 @@ impl<'c> Interpreter<'c> {
         for state in self.chart.outwards(state) {
             let stay = &self.stays[&state];
             reads.extend(stay.token.as_ref().map(|token| token.serial));
-            reads.extend(self.chart[state].timer_field.map(|_| millis(self.read_field(state))));
+            reads.extend(self.chart[state].timer_field.map(|_| micros(self.read_field(state))));
         }
         reads.extend(extra);
         reads

@@ -6,7 +6,7 @@
 use super::Interpreter;
 use super::timers::{FiringField, Phase, Timer};
 use crate::chart::{Arm, Hook, ROOT, StateId, Time, Trigger};
-use crate::world::{Fault, World, millis};
+use crate::world::{Fault, World, micros};
 use std::cmp::Reverse;
 use std::time::Duration;
 
@@ -144,7 +144,7 @@ impl<'c> Interpreter<'c> {
         let shares: Vec<_> = states.into_iter().map(|state| (state, share(state))).collect();
         for (state, share) in shares {
             let label = format!("Update S{state}");
-            w.or_fail(&label)?.act(&label, &self.reads(state, Some(millis(share))));
+            w.or_fail(&label)?.act(&label, &self.reads(state, Some(micros(share))));
             let stay = self.stay_mut(state);
             stay.hook_owed -= share;
             stay.is_updated = true;
@@ -158,13 +158,18 @@ impl<'c> Interpreter<'c> {
     /// How much of the call is left when a timer is sure to leave the state.
     fn rest_when_left(&self, state: StateId) -> Duration {
         let (chart, schedule) = (self.chart, self.schedule());
-        let forestalls = |sooner: &Arm, source| {
-            (chart.contains(sooner.source, source) || chart.contains(source, sooner.source))
-                && self.surely_leaves(sooner, source)
+        let reach =
+            |arm: &Arm| arm.branches.iter().filter_map(|to| chart.domain(arm.source, to)).max();
+        // A timer that leaves less, but takes the later one's state with it.
+        let forestalls = |sooner: &Arm, later: &Arm| {
+            (chart.contains(sooner.source, later.source)
+                || chart.contains(later.source, sooner.source))
+                && self.surely_leaves(sooner, later.source)
+                && reach(sooner) > reach(later)
         };
         let cuts = |(rank, due): &(usize, &Due)| {
             self.surely_leaves(due.arm, state)
-                && !schedule[..*rank].iter().any(|sooner| forestalls(sooner.arm, due.arm.source))
+                && !schedule[..*rank].iter().any(|sooner| forestalls(sooner.arm, due.arm))
         };
         schedule.iter().enumerate().find(cuts).map_or(Duration::ZERO, |(_, due)| due.rest)
     }
