@@ -4,6 +4,7 @@ use super::Interpreter;
 use crate::chart::{Kind, ROOT, StateId};
 use crate::saving::Reload;
 use serde_json::{Map, Value, json};
+use std::mem;
 
 impl Interpreter<'_> {
     /// The active states and their data.
@@ -39,7 +40,9 @@ impl Interpreter<'_> {
             Reload::WithoutHistory => self.memories.clear(),
             Reload::WithoutPauses => {
                 self.memories.clear();
-                self.paused_by.clear();
+                for state in mem::take(&mut self.paused_by).into_values().flatten() {
+                    self.stop_field(state);
+                }
                 self.stays.retain(|state, _| self.active.contains(state));
             }
         }
