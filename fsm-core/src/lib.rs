@@ -34,6 +34,7 @@ mod save;
 mod switch;
 mod table;
 mod time;
+pub mod trace;
 
 pub use change::{Cause, Change};
 pub use failure::{Failed, Refused};
@@ -62,7 +63,7 @@ pub mod __private {
     pub use crate::crowd::{member::Member, update::Update};
     pub use crate::failure::refused;
     pub use crate::mention::Mentioning;
-    pub use crate::name::{Tree, all, names, parse_state};
+    pub use crate::name::{Tree, all, names, names_where, parse_state};
     pub use crate::paused::PauseOrder;
     pub use crate::queue::{Deferred, Held, Raised, Sender};
     pub use crate::run::{Driver, Link, Mailbox, Session, Stream, Task, TaskStatus, Wake};
@@ -88,6 +89,10 @@ pub mod __private {
     /// Importing this with a glob gives generated code a short path, which any number of machines can share.
     pub mod path {
         pub use crate::__private as __fsm;
+    }
+
+    pub mod trace {
+        pub use crate::trace::build::*;
     }
 
     #[cfg(feature = "serde")]

@@ -52,6 +52,13 @@ pub const fn names<S, const N: usize>(tree: Tree<S>) -> [&'static str; N] {
     names
 }
 
+/// The names that stand beside `true`.
+pub fn names_where<const N: usize>(
+    rows: [(&'static str, bool); N],
+) -> impl Iterator<Item = &'static str> {
+    rows.into_iter().filter_map(|(name, holds)| holds.then_some(name))
+}
+
 /// Finds the state whose name is `text`.
 pub fn parse_state<S: Copy, const N: usize>(
     states: &[S; N],

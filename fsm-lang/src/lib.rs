@@ -46,7 +46,7 @@ pub fn compile(input: TokenStream) -> Compiled {
         if check::within_limits(&machine, &mut errors) {
             let program = steps::lower(machine);
             let queues = check::check(&program, &mut errors);
-            blueprints.push(Blueprint::new(program, queues));
+            blueprints.push(Blueprint::new(steps::traced(program), queues));
         }
     }
     Compiled::Machines(blueprints, errors)

@@ -30,6 +30,7 @@ pages! {
     step_rules: "docs/step-rules.md",
     testing: "docs/testing.md",
     tool: "docs/tool.md",
+    tracing: "docs/tracing.md",
     tutorial: "docs/tutorial.md",
     typestate: "docs/typestate.md",
 }

@@ -168,6 +168,8 @@ impl<'p> Reading<'p> {
             }
             // Only `run` notices a lap, and what the time is owed to does not change the outcome.
             Op::Lap(_) | Op::ByVar(Var::Taken(_), _) => {}
+            // A traced machine keeps its table, which does its own telling.
+            Op::Trace(_) | Op::Let(Var::Cause, _) => {}
             _ => {
                 self.effects.is_eventful = true;
                 self.any(op.blocks(), leaf);

@@ -44,6 +44,7 @@ pub struct Calls {
     /// What follows `start`, if it settles.
     pub settle: Vec<Op>,
     pub handle: Vec<Op>,
+    pub can: Option<Vec<Op>>,
     pub update: Option<Vec<Op>>,
     pub tasks: Vec<(StateId, Vec<Op>)>,
     pub deadlines: Vec<Op>,
@@ -184,6 +185,7 @@ impl Calls {
             } else {
                 entries.handle.clone()
             },
+            can: entries.can.clone(),
             update: entries.update.as_ref().map(|update| update.whole.clone()),
             tasks: entries.tasks.clone(),
             deadlines: entries.deadlines.clone(),
@@ -195,6 +197,7 @@ impl Calls {
         let mut all =
             vec![&mut self.start, &mut self.settle, &mut self.handle, &mut self.deadlines];
         all.extend(&mut self.update);
+        all.extend(&mut self.can);
         all.extend(self.builders.iter_mut().chain(&mut self.tasks).map(|(_, ops)| ops));
         if let Some(CrowdCalls { openings, rest, anywhere, is_busy, postpone, elapse, .. }) =
             &mut self.crowd

@@ -1,8 +1,9 @@
 //! What ops need from their caller, and what they give back.
 
 use super::inline::finishes;
+use crate::model::StateId;
 use crate::program::{
-    Condition, FrameOp, FunctionBody, FunctionId, HookKind, Input, Local, Mode, Op,
+    Condition, Fact, FrameOp, FunctionBody, FunctionId, HookKind, Input, Local, Mode, Op,
 };
 use crate::program::{Operand, Outcome, Output, Program, Sender, ShareOp, TimerOp, Var};
 use std::collections::BTreeSet;
@@ -76,6 +77,7 @@ impl Reading<'_> {
         self.need(condition.simple_parts().into_iter().filter_map(|part| match part {
             Condition::Marked(_) | Condition::MayChoose => Some(Local::Call),
             Condition::Frame(_) => Some(Local::Frame),
+            Condition::Admits => Some(Local::Sender),
             _ => None,
         }));
     }
@@ -85,7 +87,7 @@ impl Reading<'_> {
         if let Some(callee) = op.callee().map(|step| &self.steps[step.0]) {
             let given = match op {
                 Op::Offer(_) => &[Local::Event, Local::Sender][..],
-                Op::Hold(_) => &[Local::Kind],
+                Op::Hold(..) => &[Local::Kind],
                 _ => &[],
             };
             self.need(callee.inputs.iter().copied().filter(|it| !given.contains(it)));
@@ -114,14 +116,19 @@ impl Reading<'_> {
                 self.call(FunctionId::Arm(tried.arm));
                 let branches = code[tried.arm].branches.iter().filter(|_| tried.mode != Mode::Ask);
                 self.branches(&tried.taken, branches);
+                if code.functions.get(&FunctionId::Arm(tried.arm)).is_some_and(|it| it.can_fail) {
+                    self.block(&tried.failed, &[]);
+                }
                 return self.block(&tried.passed, &[]);
             }
             Op::TaskDone(done) => {
                 let raises = done.arms.iter().any(|&(arm, _)| !code[arm].actions.raises.is_empty());
                 self.need(raises.then_some(Local::Call));
+                done.failed.iter().for_each(|ops| self.block(ops, &[]));
                 return self
                     .branches(&done.taken, done.arms.iter().flat_map(|it| &code[it.0].branches));
             }
+            Op::Hold(step, failed) if self.steps[step.0].can_fail => self.block(failed, &[]),
             Op::Lap(ops) => return self.block(ops, &[Local::Lapse]),
             Op::Finish(Outcome::Fired) => self.signature.answer = Answer::Fired,
             Op::Finish(_) | Op::Defer(_) => self.signature.answer = Answer::Taken,
@@ -131,6 +138,7 @@ impl Reading<'_> {
             }
             Op::If(condition, ..) => self.test(condition),
             Op::Hook(state, kind) => self.call(FunctionId::Hook(*state, *kind)),
+            Op::Trace(_) => self.call(FunctionId::Hook(StateId::ROOT, HookKind::Trace)),
             Op::Update(state, _) => self.call(FunctionId::Hook(*state, HookKind::Update)),
             Op::Consume(consume) => {
                 let id = FunctionId::Consume(consume.arm, consume.branch);
@@ -174,7 +182,10 @@ impl Reading<'_> {
 
     fn needs(&self, op: &Op) -> Vec<Local> {
         match op {
-            Op::ByEvent(_) | Op::LookUp(_) | Op::Hold(_) => vec![Local::Event],
+            Op::ByEvent(_) | Op::Peek(_) | Op::LookUp(_) | Op::Hold(..) => vec![Local::Event],
+            Op::Trace(Fact::State(..)) => vec![Local::Cause],
+            Op::Trace(Fact::Untaken(_)) => vec![Local::Sender],
+            Op::Trace(Fact::Pending) => vec![Local::Call],
             &Op::Finish(Outcome::Refused(event)) => vec![Local::Payload(event)],
             &Op::Defer(event) => vec![Local::Payload(event), Local::Sender],
             &Op::Let(_, Operand::Change(region)) => vec![Local::From(region), Local::Cause],

@@ -2,7 +2,7 @@
 
 use crate::model::StateId;
 use crate::program::{
-    Condition, Motion, Op, Part, Program, Step, StepId, StepRole, Switch, each_op,
+    Condition, Fact, FactKind, Motion, Op, Part, Program, Step, StepId, StepRole, Switch, each_op,
 };
 use std::collections::HashMap;
 
@@ -66,6 +66,11 @@ impl<'p> Specialiser<'p> {
             }
             // These are for `update` and `run`.
             (Op::Unmark(_) | Op::Lap(_) | Op::CancelTask(_), _) if is_struct => Vec::new(),
+            // A struct's method gets only the caller's event, and raises none.
+            (Op::Trace(Fact::Pending), _) if is_struct => Vec::new(),
+            (&Op::Trace(Fact::Untaken(event)), _) if is_struct => {
+                vec![Op::Trace(Fact::Event(FactKind::Refused, event))]
+            }
             (Op::Switch(switch), old)
                 if self.program.machine.region_of(switch.domain) == StateId::ROOT =>
             {
@@ -79,6 +84,7 @@ impl<'p> Specialiser<'p> {
                 let mut op = op.clone();
                 if let Op::Try(tried) = &mut op {
                     tried.skips.iter_mut().for_each(|it| *it = self.program.decide(it, *leaf));
+                    tried.failed = self.at(&tried.failed, *leaf, subject);
                 }
                 op.blocks_mut().into_iter().for_each(|ops| *ops = self.at(ops, *leaf, subject));
                 vec![op]

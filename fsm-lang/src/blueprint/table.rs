@@ -5,7 +5,7 @@
 
 use super::methods::Pairs;
 use crate::model::{EventId, StateId};
-use crate::program::{Op, Program};
+use crate::program::{ByLeaf, Condition, Fact, Op, Program};
 use crate::user_code::sets_repr;
 
 /// Fewer than this the optimiser does as well with, and a `match` reads better.
@@ -62,8 +62,49 @@ impl Table {
         };
         let cases: Vec<_> = events.map(case).collect();
         let with_code = Vec::from_iter((!cases.is_empty()).then_some(Op::ByEvent(cases)));
-        [&program.entries.before_event[..], &[Op::LookUp(with_code)]].concat()
+        let trace =
+            Vec::from_iter(program.machine.is_traced().then(|| self.trace(program, leaves)));
+        [&program.entries.before_event[..], &trace, &[Op::LookUp(with_code)]].concat()
     }
+
+    /// Tells the `trace` hook what the lookup is about to do. `with_code` has, for each event, the
+    /// leaves whose own ops do that.
+    fn trace(&self, program: &Program, with_code: Vec<Vec<StateId>>) -> Op {
+        let silent =
+            |leaves: Vec<_>| Vec::from_iter((!leaves.is_empty()).then_some((leaves, Vec::new())));
+        let mut cases: Vec<_> = with_code.into_iter().map(silent).collect();
+        for &(leaf, event, _) in &self.lookups {
+            let mut told = Vec::new();
+            reports(program, &program.entries.events[event.0], leaf, &mut told);
+            cases[event.0].push((vec![leaf], told));
+        }
+        let count = program.machine.leaves(StateId::ROOT).len();
+        let by_leaf = |(event, cases): (EventId, Vec<(Vec<StateId>, _)>)| {
+            let refusal = vec![Op::Trace(Fact::untaken(&program.code, &program.layout, event))];
+            let named: usize = cases.iter().map(|(leaves, _)| leaves.len()).sum();
+            let otherwise = (named < count).then_some(refusal);
+            (event, vec![Op::ByLeaf(ByLeaf { region: StateId::ROOT, cases, otherwise })])
+        };
+        Op::Peek(program.machine.event_ids().zip(cases).map(by_leaf).collect())
+    }
+}
+
+/// Collects what the trace says of ops that a lookup stands for. Returns whether they finish.
+fn reports(program: &Program, ops: &[Op], leaf: StateId, told: &mut Vec<Op>) -> bool {
+    ops.iter().any(|op| match op {
+        Op::Run(step) => reports(program, &program[*step].ops, leaf, told),
+        Op::ByLeaf(by_leaf) => reports(program, by_leaf.case(leaf), leaf, told),
+        Op::Try(tried) => reports(program, &tried.taken[0], leaf, told),
+        Op::If(condition, then, otherwise) => {
+            let holds = program.decide(condition, Some(leaf)) == Condition::Always;
+            reports(program, if holds { then } else { otherwise }, leaf, told)
+        }
+        Op::Trace(_) | Op::Let(..) => {
+            told.push(op.clone());
+            false
+        }
+        _ => matches!(op, Op::Finish(_)),
+    })
 }
 
 /// An event's ops, without the cases that none of the leaves comes to.

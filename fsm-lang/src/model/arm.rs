@@ -8,6 +8,8 @@ pub struct Arm {
     pub(crate) state: StateId,
     /// The arm's first keyword.
     pub(crate) span: Span,
+    /// All of it, as it was written.
+    pub(crate) source: TokenStream,
     /// Whole `#[doc]` attributes.
     pub(crate) docs: Vec<TokenStream>,
     /// The keys that a timer had in older saves, as string literals.

@@ -39,6 +39,7 @@ pub struct Machine {
 pub struct Options {
     pub defer_capacity: usize,
     pub diagram: bool,
+    pub can: bool,
     /// Where `crowd` was asked for.
     pub crowd: Option<Span>,
     pub drive: bool,
@@ -120,11 +121,13 @@ pub(crate) struct Hooks {
     pub update: Option<Hook>,
     pub changed: Option<Hook>,
     pub task: Option<Hook>,
+    /// Only in the machine's body.
+    pub trace: Option<Hook>,
 }
 
 pub(crate) struct Hook {
     pub keyword_span: Span,
-    /// The pattern of `update` and `changed`.
+    /// The pattern of `update`, `changed` and `trace`.
     pub parameter: Option<TokenStream>,
     /// Absent only from an `enter` or `exit` that raises.
     pub block: Option<Group>,

@@ -34,6 +34,7 @@ pub enum HookKind {
     Resume,
     Update,
     Changed,
+    Trace,
 }
 
 pub struct Function {
@@ -58,7 +59,7 @@ pub struct Function {
 pub enum FunctionBody {
     Arm(ArmId),
     Hook {
-        /// The pattern of `update` and `changed`.
+        /// The pattern of `update`, `changed` and `trace`.
         parameter: Option<(TokenStream, Local)>,
         actions: Actions,
     },
@@ -195,10 +196,17 @@ impl ArmCode {
 }
 
 impl HookKind {
-    pub const ALL: [Self; 6] =
-        [Self::Enter, Self::Exit, Self::Pause, Self::Resume, Self::Update, Self::Changed];
+    pub const ALL: [Self; 7] = [
+        Self::Enter,
+        Self::Exit,
+        Self::Pause,
+        Self::Resume,
+        Self::Update,
+        Self::Changed,
+        Self::Trace,
+    ];
 
     pub fn keyword(self) -> &'static str {
-        ["enter", "exit", "pause", "resume", "update", "changed"][self as usize]
+        ["enter", "exit", "pause", "resume", "update", "changed", "trace"][self as usize]
     }
 }

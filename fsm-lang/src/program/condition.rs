@@ -21,6 +21,8 @@ pub enum Condition {
     HasPaused(StateId),
     /// Deferred events are waiting.
     HasWaiting,
+    /// The queue has room for an event from [`super::Local::Sender`].
+    Admits,
     Is(Var, Operand),
     Marked(Mark),
     /// The settling's budget for choices is not spent.

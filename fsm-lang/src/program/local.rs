@@ -24,6 +24,8 @@ pub enum Local {
     From(StateId),
     Cause,
     Change,
+    /// What the `trace` hook gets.
+    Step,
     Dt,
     Frame,
     /// Time that timers count down.
@@ -98,6 +100,7 @@ pub enum Operand {
 /// The `Cause` of a change.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Reason {
+    Start,
     Event(EventId),
     When,
     After,

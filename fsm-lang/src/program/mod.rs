@@ -6,6 +6,7 @@
 
 mod code;
 mod condition;
+mod fact;
 mod layout;
 mod local;
 mod op;
@@ -14,6 +15,7 @@ mod time;
 
 pub use code::*;
 pub use condition::*;
+pub use fact::*;
 pub use layout::*;
 pub use local::*;
 pub use op::*;
@@ -82,6 +84,8 @@ pub struct Entries {
     pub conditions: Vec<Op>,
     pub settle: Vec<Op>,
     pub handle: Vec<Op>,
+    /// With `#[fsm(can)]`, finishes as `dispatch` would, and runs only patterns and guards.
+    pub can: Option<Vec<Op>>,
     pub update: Option<UpdateEntries>,
     /// For each state with a task, what its output does. Settling is part of it.
     pub tasks: Vec<(StateId, Vec<Op>)>,

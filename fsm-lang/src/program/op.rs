@@ -1,6 +1,6 @@
 //! The operations that steps are made of.
 
-use super::{Condition, HookKind, Local, Mark, Operand, Slot, Switch, Var};
+use super::{Condition, Fact, HookKind, Local, Mark, Operand, Slot, Switch, Var};
 use super::{Cut, FrameOp, Mention, ShareOp, TimerOp};
 use crate::model::{ArmId, EventId, FieldId, PresetId, StateId};
 
@@ -20,6 +20,8 @@ pub enum Op {
     ByLeaf(ByLeaf),
     /// Takes [`Local::Event`] apart. One with no case is refused.
     ByEvent(Vec<(EventId, Vec<Op>)>),
+    /// Runs the case for the kind of [`Local::Event`], and leaves that whole. Every event has a case.
+    Peek(Vec<(EventId, Vec<Op>)>),
     ByVar(Var, Vec<(Operand, Vec<Op>)>),
     ForEach(Var, Vec<Operand>, Vec<Op>),
     Finish(Outcome),
@@ -38,6 +40,8 @@ pub enum Op {
     /// Runs an `update` hook with its share of the frame, which ends with the stay below any of
     /// these groups.
     Update(StateId, Vec<StateId>),
+    /// Runs the `trace` hook. The checks never meet this op.
+    Trace(Fact),
     /// Computes the [`Local::Value`] of a field that a target leaves out.
     Default(PresetId, Vec<Input>),
     /// Copies a shared reference to the [`Local::Value`] of a field of another type, since the
@@ -67,8 +71,8 @@ pub enum Op {
 
     Offer(Offer),
     /// If events of the kind of [`Local::Event`] are waiting, runs the step. If that does not come
-    /// to its end, the event joins the queue.
-    Hold(StepId),
+    /// to its end, the event joins the queue. The ops are as [`Try::failed`].
+    Hold(StepId, Vec<Op>),
     /// Queues the event and finishes: refused, if it is a replay or finds no room.
     Defer(EventId),
     /// Finishes as the table says. Where that says to run code, the ops do.
@@ -122,6 +126,8 @@ pub struct Try {
     /// What follows each branch, and then each one that was skipped. [`Mode::Ask`] has one list.
     pub taken: Vec<Vec<Op>>,
     pub passed: Vec<Op>,
+    /// What the trace says before an error is returned. It is not among the op's blocks.
+    pub failed: Vec<Op>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -141,6 +147,8 @@ pub struct TaskDone {
     pub arms: Vec<(ArmId, Condition)>,
     /// What follows each branch of each arm.
     pub taken: Vec<Vec<Op>>,
+    /// [`Try::failed`], for each arm.
+    pub failed: Vec<Vec<Op>>,
 }
 
 /// Runs the expressions of the `move` in a branch of an arm, and then the case that they come to.
@@ -202,7 +210,7 @@ macro_rules! blocks {
             Op::ByLeaf(ByLeaf { cases, otherwise, .. }) => {
                 cases.$iter().map(|(_, ops)| ops).chain(otherwise).collect()
             }
-            Op::ByEvent(cases) => cases.$iter().map(|(_, ops)| ops).collect(),
+            Op::ByEvent(cases) | Op::Peek(cases) => cases.$iter().map(|(_, ops)| ops).collect(),
             Op::ByVar(_, cases) => cases.$iter().map(|(_, ops)| ops).collect(),
             Op::Abandon(_, cases) => cases.$iter().map(|(_, ops)| ops).collect(),
             Op::Recall(_, cases) => cases.$iter().map(|case| &$($mut)? case.ops).collect(),
@@ -245,9 +253,10 @@ impl Op {
     /// The step that this op calls.
     pub fn callee(&self) -> Option<StepId> {
         match *self {
-            Self::Run(step) | Self::OnFire(step, _) | Self::Hold(step) | Self::Through(step, _) => {
-                Some(step)
-            }
+            Self::Run(step)
+            | Self::OnFire(step, _)
+            | Self::Hold(step, _)
+            | Self::Through(step, _) => Some(step),
             Self::Offer(Offer { dispatch, .. }) => Some(dispatch),
             _ => None,
         }

@@ -3,7 +3,7 @@
 use super::code::is_tried_in_settling;
 use super::lowering::Lowering;
 use crate::model::{Arm, ArmId, EventId, Route, StateId, StateKind, Target, Trigger};
-use crate::program::{Condition, Mode, Op, Reason, Try};
+use crate::program::{Condition, FactKind, Mode, Op, Reason, Try};
 
 pub struct Attempt<'m> {
     pub id: ArmId,
@@ -65,24 +65,6 @@ impl<'m> Attempt<'m> {
             _ => Reason::Done,
         }
     }
-
-    /// Asks whether the arm applies, and runs none of its effects.
-    pub fn ask(&self, held: Vec<Op>) -> Vec<Op> {
-        if !self.can_pass {
-            return held;
-        }
-        let (arm, event) = (self.id, self.event);
-        let (skips, passed) = (Vec::new(), Vec::new());
-        vec![Op::Try(Try {
-            arm,
-            event,
-            mode: Mode::Ask,
-            can_pass: true,
-            skips,
-            taken: vec![held],
-            passed,
-        })]
-    }
 }
 
 impl<'m> Transition<'m> {
@@ -132,6 +114,23 @@ impl<'m> Lowering<'m> {
         Some(Attempt { id, arm, event, condition, can_pass, branches: branches.collect() })
     }
 
+    /// Asks whether the arm applies, and runs none of its effects.
+    pub fn ask(&self, attempt: &Attempt, held: Vec<Op>) -> Vec<Op> {
+        if !attempt.can_pass {
+            return held;
+        }
+        vec![Op::Try(Try {
+            arm: attempt.id,
+            event: attempt.event,
+            mode: Mode::Ask,
+            can_pass: true,
+            skips: Vec::new(),
+            taken: vec![held],
+            passed: self.verdict(FactKind::Passed, attempt),
+            failed: self.failure(attempt),
+        })]
+    }
+
     /// Tries the arm, once its condition has held.
     pub fn try_arm(
         &mut self,
@@ -147,11 +146,20 @@ impl<'m> Lowering<'m> {
         });
         let skipped = skippable.map(|branch| Branch { transition: None, ..branch.clone() });
         let branches = attempt.branches.iter().cloned().chain(skipped);
-        let taken = branches.map(|branch| follow(self, &branch)).collect();
+        let is_match = matches!(attempt.arm.target, Target::Match { .. });
+        let take = |branch: Branch<'m>| {
+            // An arm whose target is active already does not fire, but a `match` has run its block.
+            let fires = if is_match { Condition::Always } else { !branch.already.clone() };
+            let verdict = Op::only_if(fires, self.verdict(FactKind::Taken, attempt));
+            [verdict, follow(self, &branch)].concat()
+        };
+        let taken = branches.map(take).collect();
+        let passed = [self.verdict(FactKind::Passed, attempt), passed].concat();
+        let (skips, failed) = (skips.collect(), self.failure(attempt));
         let (arm, event) = (attempt.id, attempt.event);
         let can_pass = attempt.can_pass && mode != Mode::Act;
         let passed = if can_pass { passed } else { Vec::new() };
-        vec![Op::Try(Try { arm, event, mode, can_pass, skips: skips.collect(), taken, passed })]
+        vec![Op::Try(Try { arm, event, mode, can_pass, skips, taken, passed, failed })]
     }
 
     fn condition(&self, known: StateId, arm: &Arm) -> Condition {

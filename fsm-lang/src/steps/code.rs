@@ -60,6 +60,8 @@ pub fn arm_code(machine: &Machine, arm: &Arm, is_joint: bool) -> ArmCode {
         is_match && !matches!(intake, Intake::Output(_)) && may_be_active && has_expressions(target)
     };
     let tests = arm.guard.is_some() || patterns.iter().any(EventPattern::can_refuse);
+    let takes_events = matches!(arm.trigger, Trigger::On(_) | Trigger::AnyEvent);
+    let is_asked = is_joint || machine.options.can && takes_events;
     let has_effects = computes(arm) || !arm.raises.is_empty();
     ArmCode {
         name: format!("{}_{}", snake_case(&machine[arm.state].name), trigger_name(machine, arm)),
@@ -72,7 +74,7 @@ pub fn arm_code(machine: &Machine, arm: &Arm, is_joint: bool) -> ArmCode {
         branches: targets.iter().map(|target| outputs(machine, patterns, target)).collect(),
         skippable: (0..targets.len()).filter(is_skippable).collect(),
         tests,
-        is_phased: (is_joint && tests) || (may_not_fire && has_effects && !is_match),
+        is_phased: (is_asked && tests) || (may_not_fire && has_effects && !is_match),
         intake,
     }
 }

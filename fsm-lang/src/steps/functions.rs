@@ -232,19 +232,33 @@ fn hook_function(
     kind: HookKind,
 ) -> Option<(FunctionId, Function)> {
     let hooks = &machine[state].hooks;
-    let all =
-        [&hooks.enter, &hooks.exit, &hooks.pause, &hooks.resume, &hooks.update, &hooks.changed];
+    let all = [
+        &hooks.enter,
+        &hooks.exit,
+        &hooks.pause,
+        &hooks.resume,
+        &hooks.update,
+        &hooks.changed,
+        &hooks.trace,
+    ];
     let hook = all[kind as usize].as_ref()?;
     let actions = Actions { block: hook.block.clone(), raises: hook.raises.clone() };
-    let argument = if kind == HookKind::Update { Local::Dt } else { Local::Change };
+    let argument = match kind {
+        HookKind::Update => Local::Dt,
+        HookKind::Trace => Local::Step,
+        _ => Local::Change,
+    };
     let mut text = Text { patterns: hook.parameter.clone().unwrap_or_default(), ..Text::default() };
     text.add_actions(&actions);
     let can_fail = machine.error.is_some() && kind == HookKind::Update;
     let parameter = hook.parameter.clone().map(|pattern| (pattern, argument));
     let name = format!("{}_{}", snake_case(&machine[state].name), kind.keyword());
     let body = FunctionBody::Hook { parameter, actions };
-    let function = text.function(machine, name, state, machine.fields_in_scope(state), body);
-    Some((FunctionId::Hook(state, kind), Function { can_fail, ..function }))
+    let is_trace = kind == HookKind::Trace;
+    let fields = if is_trace { Vec::new() } else { machine.fields_in_scope(state) };
+    let function = text.function(machine, name, state, fields, body);
+    let is_async = function.is_async && !is_trace;
+    Some((FunctionId::Hook(state, kind), Function { can_fail, is_async, ..function }))
 }
 
 /// It sees the fields that have their value before it.

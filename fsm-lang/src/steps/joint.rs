@@ -6,7 +6,7 @@ use super::lowering::{Lowering, Order};
 use super::transition::Phases;
 use crate::lists::sorted_set;
 use crate::model::{EventId, Machine, StateId};
-use crate::program::{Condition, Local, Mention, Mode, Op, Operand, Outcome, Var};
+use crate::program::{Condition, Local, Mention, Mode, Op, Operand, Outcome, Reason, Var};
 
 struct Joint<'m> {
     machine: &'m Machine,
@@ -40,16 +40,28 @@ const NONE: Operand = Operand::Number(0);
 impl<'m> Lowering<'m> {
     pub fn joint_step(&mut self, leaf: StateId, event: EventId) -> Vec<Op> {
         let joint = self.joint(leaf, event);
-        let chosen = joint.choosers.iter().map(|chooser| Var::Chosen(chooser.region));
-        let mut ops = self.select(&joint);
-        if !self.always_takes(leaf, event) {
-            let nothing = Condition::all(chosen.map(|var| Condition::Is(var, NONE)));
-            ops.extend(Op::only_if(nothing, vec![Op::Finish(Outcome::Refused(event))]));
-        }
-        ops.extend(joint.defer());
+        let mut ops = self.decide(&joint, self.defer(event));
         ops.extend(joint.resolve_conflicts());
+        ops.extend(self.blame(Reason::Event(event)));
         ops.extend(self.perform(&joint));
         ops.push(Op::Finish(Outcome::Taken));
+        ops
+    }
+
+    pub fn joint_would_take(&mut self, leaf: StateId, event: EventId) -> Vec<Op> {
+        let joint = Joint { order_varies: false, ..self.joint(leaf, event) };
+        [self.decide(&joint, self.would_defer(event)), vec![Op::Finish(Outcome::Taken)]].concat()
+    }
+
+    /// Selects the arms, and finishes if there are none, or with `defer` if they all say so.
+    fn decide(&mut self, joint: &Joint<'m>, defer: Vec<Op>) -> Vec<Op> {
+        let chosen = joint.choosers.iter().map(|chooser| Var::Chosen(chooser.region));
+        let mut ops = self.select(joint);
+        if !self.always_takes(joint.leaf, joint.event) {
+            let nothing = Condition::all(chosen.map(|var| Condition::Is(var, NONE)));
+            ops.extend(Op::only_if(nothing, self.refuse(joint.event)));
+        }
+        ops.extend(Op::only_if(joint.defers(), defer));
         ops
     }
 
@@ -102,12 +114,12 @@ impl<'m> Lowering<'m> {
             ops.push(Op::Let(Var::Chosen(region), NONE));
             ops.extend(joint.order_varies.then_some(Op::Let(Var::Turn(region), Operand::Nothing)));
         }
-        let parts = self.parts(machine.subtree(joint.leaf), |_, state| {
+        let parts = self.parts(machine.subtree(joint.leaf), |this, state| {
             let region = machine.region_of(state);
             let inner = machine.regions(state).iter().map(|&it| Var::Open(it));
             let opens = machine.is_parallel(state) && is_asked(region);
             let open = opens.then(|| Op::Set(Var::Open(region), Operand::FirstOf(inner.collect())));
-            open.into_iter().chain(joint.ask(state)).collect()
+            open.into_iter().chain(joint.ask(this, state)).collect()
         });
         ops.extend(self.nest(joint.leaf, parts, Order::Outwards));
         ops
@@ -150,12 +162,16 @@ impl<'m> Lowering<'m> {
         };
         ops.extend(regions.iter().rev().flat_map(|region| phase(region, &leave)));
         ops.extend(self.lap());
+        let departures = |_, it: &Candidate| it.phases.departures.clone();
+        ops.extend(regions.iter().rev().flat_map(|region| phase(region, &departures)));
         let switch = |stash, Candidate { phases, locals, .. }: &Candidate| {
             let unstash = (!locals.is_empty()).then(|| Op::Unstash(stash, locals.clone(), None));
             let coerce = phases.leave.iter().filter(is_coercion).cloned();
             unstash.into_iter().chain(coerce).chain([phases.switch.clone()]).collect()
         };
         ops.extend(regions.iter().flat_map(|region| phase(region, &switch)));
+        let arrivals = |_, it: &Candidate| it.phases.arrivals.clone();
+        ops.extend(regions.iter().flat_map(|region| phase(region, &arrivals)));
         for stage in 0..4 {
             let arrive = |_, it: &Candidate| it.phases.arrive[stage].clone();
             ops.extend(regions.iter().flat_map(|region| phase(region, &arrive)));
@@ -232,7 +248,7 @@ impl<'m> Lowering<'m> {
 
 impl Joint<'_> {
     /// Asks the arms of a state, and for the leaf those of its ancestors too, until one holds.
-    fn ask(&self, state: StateId) -> Vec<Op> {
+    fn ask(&self, lowering: &Lowering, state: StateId) -> Vec<Op> {
         let region = self.machine.region_of(state);
         let Some(chooser) = self.choosers.iter().find(|it| it.region == region) else {
             return Vec::new();
@@ -247,22 +263,25 @@ impl Joint<'_> {
             held.extend(self.order_varies.then_some(turn));
             held.push(Op::Set(open, Operand::Nothing));
             let is_open = !Condition::Is(open, Operand::Nothing);
-            Op::only_if(Condition::all([is_open, attempt.condition.clone()]), attempt.ask(held))
+            Op::only_if(
+                Condition::all([is_open, attempt.condition.clone()]),
+                lowering.ask(attempt, held),
+            )
         };
         own.flat_map(ask).collect()
     }
 
-    /// Defers the event if every arm selected says so.
-    fn defer(&self) -> Vec<Op> {
+    /// Whether every arm selected is a `defer`.
+    fn defers(&self) -> Condition {
         if !self.choosers.iter().flat_map(|it| &it.attempts).any(|it| it.arm.defers()) {
-            return Vec::new();
+            return Condition::Never;
         }
         let agrees = |chooser: &Chooser| {
             let defers = (1..).zip(&chooser.attempts).filter(|(_, it)| it.arm.defers());
             let numbers = defers.map(|(number, _)| Operand::Number(number)).chain([NONE]);
             Condition::any(numbers.map(|it| Condition::Is(Var::Chosen(chooser.region), it)))
         };
-        Op::only_if(Condition::all(self.choosers.iter().map(agrees)), vec![Op::Defer(self.event)])
+        Condition::all(self.choosers.iter().map(agrees))
     }
 
     /// Drops each arm that would leave a state that an arm of higher priority leaves.

@@ -19,6 +19,8 @@ pub struct Lowering<'m> {
     pub owe: Option<StepId>,
     /// Whether an update can enter states midway, and so must know whose hooks have run.
     pub tracks_updates: bool,
+    /// Whether the `trace` hook is told what happens.
+    pub traces: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,6 +48,7 @@ impl<'m> Lowering<'m> {
             known: HashMap::new(),
             leaves: machine.state_ids().map(|state| machine.leaves(state)).collect(),
             owe: None,
+            traces: false,
             tracks_updates: !layout.timers.is_empty() && machine.state_ids().any(updates),
         }
     }

@@ -11,6 +11,7 @@ mod settle;
 mod slots;
 mod stages;
 mod timers;
+mod trace;
 mod transition;
 mod update;
 
@@ -20,10 +21,21 @@ use crate::model::{Machine, StateId};
 use crate::program::{Entries, Op, Program, StepRole, TimerOp};
 use lowering::Lowering;
 
+/// The steps with no tracing, so that a `trace` hook makes no difference to the checks.
 pub fn lower(machine: Machine) -> Program {
+    lower_with(machine, false)
+}
+
+/// The same steps, and among them the calls of the `trace` hook, if there is one.
+pub fn traced(program: Program) -> Program {
+    if program.machine.is_traced() { lower_with(program.machine, true) } else { program }
+}
+
+fn lower_with(machine: Machine, traces: bool) -> Program {
     let code = functions::gather(&machine);
     let layout = slots::lay_out(&machine, &code);
     let mut lowering = Lowering::new(&machine, &layout, &code);
+    lowering.traces = traces;
     let entries = entries(&mut lowering);
     let steps = lowering.steps;
     Program { machine, layout, code, steps, entries }
@@ -55,6 +67,7 @@ fn entries(lowering: &mut Lowering) -> Entries {
         loaders: machine.state_ids().filter(is_loaded).map(builder).collect(),
         start: lowering.create(machine.start(), true),
         handle: lowering.handle(&settle, dispatch),
+        can: machine.options.can.then(|| lowering.can()),
         update: lowering.update(&conditions, &settle),
         deadlines: lowering.for_each_timer(TimerOp::Deadline),
         owe: lowering.owe,

@@ -4,7 +4,7 @@ use super::attempt::{Attempt, Branch};
 use super::code::is_tried_in_settling;
 use super::lowering::{Lowering, Order};
 use crate::model::{Arm, StateId, Target, Trigger};
-use crate::program::{Condition, Mark, Mode, Offer, Op, Operand, Outcome, Sender, StepId};
+use crate::program::{Condition, Fact, Mark, Mode, Offer, Op, Operand, Outcome, Sender, StepId};
 use crate::program::{StepRole, Var};
 use crate::user_code::is_true;
 
@@ -46,7 +46,8 @@ impl<'m> Lowering<'m> {
         let mut ops = Vec::new();
         if !self.layout.deferred_events.is_empty() {
             let replay = vec![Op::Repeat(vec![offer(Sender::DeferredAlike, FIRE)])];
-            ops.push(Op::Hold(self.step_id("offer_waiting", StepRole::Shared, replay)));
+            let step = self.step_id("offer_waiting", StepRole::Shared, replay);
+            ops.push(Op::Hold(step, self.report(Fact::Held)));
         }
         ops.push(offer(Sender::Caller, Op::Finish(Outcome::Taken)));
         self.step("handle", StepRole::Shared, ops)
@@ -134,7 +135,7 @@ impl<'m> Lowering<'m> {
         if code.is_phased {
             let tried =
                 self.try_arm(attempt, Mode::Whole, Vec::new(), &mut |this, it| fire(this, it));
-            return Op::branch(attempt.branches[0].already.clone(), attempt.ask(hold), tried);
+            return Op::branch(attempt.branches[0].already.clone(), self.ask(attempt, hold), tried);
         }
         // A `match` learns its target after it has raised, and a state may raise only once.
         let arrived =

@@ -2,7 +2,9 @@
 
 use super::lowering::{Lowering, Order};
 use crate::model::{Entry, Inside, StateId};
-use crate::program::{FunctionId, HookKind, Length, Mark, Op, ShareOp, StepRole, TimerOp};
+use crate::program::{
+    Fact, FactKind, FunctionId, HookKind, Length, Mark, Op, ShareOp, StepRole, TimerOp,
+};
 
 /// Each stage is finished for all the states before the next begins.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -16,15 +18,26 @@ pub enum Stage {
     Enter,
     Resume,
     Changed,
+    /// These tell the `trace` hook.
+    Entered,
+    Left,
+    Paused,
+    Resumed,
 }
 
 impl Stage {
     fn name(self) -> &'static str {
-        ["exit", "pause", "record", "arm", "enter", "resume", "changed"][self as usize]
+        [
+            "exit", "pause", "record", "arm", "enter", "resume", "changed", "entered", "left",
+            "paused", "resumed",
+        ][self as usize]
     }
 
     fn order(self) -> Order {
-        if matches!(self, Self::Exit | Self::Pause) { Order::Backwards } else { Order::Inwards }
+        match self {
+            Self::Exit | Self::Pause | Self::Left | Self::Paused => Order::Backwards,
+            _ => Order::Inwards,
+        }
     }
 }
 
@@ -32,7 +45,10 @@ impl Lowering<'_> {
     /// The stage for one state. Leaving it gives up what it has paused.
     pub fn stage(&mut self, state: StateId, stage: Stage) -> Vec<Op> {
         let ops = self.own_stage(state, stage);
-        if stage == Stage::Exit { [ops, self.abandon(state)].concat() } else { ops }
+        match stage {
+            Stage::Exit | Stage::Left => [ops, self.abandon(state, stage)].concat(),
+            _ => ops,
+        }
     }
 
     /// The stage for one state, whatever it has paused.
@@ -52,7 +68,10 @@ impl Lowering<'_> {
         let hook = |kind| has_hook(kind).then_some(Op::Hook(state, kind));
         let cancel = self.code.tasks.contains_key(&state).then_some(Op::CancelTask(state));
         let updates = has_hook(HookKind::Update);
-
+        let report = |kind| match state {
+            StateId::ROOT => Vec::new(),
+            _ => self.report(Fact::State(kind, state)),
+        };
         match stage {
             Stage::Exit => cancel.into_iter().chain(hook(HookKind::Exit)).collect(),
             Stage::Pause => {
@@ -79,6 +98,10 @@ impl Lowering<'_> {
             Stage::Enter => hook(HookKind::Enter).into_iter().collect(),
             Stage::Resume => hook(HookKind::Resume).into_iter().collect(),
             Stage::Changed => hook(HookKind::Changed).into_iter().collect(),
+            Stage::Entered => report(FactKind::Entered),
+            Stage::Left => report(FactKind::Left),
+            Stage::Paused => report(FactKind::Paused),
+            Stage::Resumed => report(FactKind::Resumed),
         }
     }
 
@@ -147,18 +170,19 @@ impl Lowering<'_> {
         ops
     }
 
-    /// Runs the `exit` hooks of what an interrupt has paused, and of what that had paused in turn.
-    fn abandon(&mut self, interrupt: StateId) -> Vec<Op> {
+    /// A stage of leaving, for what an interrupt has paused and what that had paused in turn.
+    fn abandon(&mut self, interrupt: StateId, stage: Stage) -> Vec<Op> {
         if !self.layout.pausable.contains_key(&interrupt) {
             return Vec::new();
         }
-        self.once(("abandon", interrupt), |this| {
-            let ops = this.paused_exits(interrupt);
-            this.step(&format!("abandon_{}", this.snake(interrupt)), StepRole::Shared, ops)
+        let name = if stage == Stage::Exit { "abandon" } else { "abandoned" };
+        self.once((name, interrupt), |this| {
+            let ops = this.paused_exits(interrupt, stage);
+            this.step(&format!("{name}_{}", this.snake(interrupt)), StepRole::Shared, ops)
         })
     }
 
-    fn paused_exits(&mut self, interrupt: StateId) -> Vec<Op> {
+    fn paused_exits(&mut self, interrupt: StateId, stage: Stage) -> Vec<Op> {
         let (machine, layout) = (self.machine, self.layout);
         let Some(stacked) = layout.stacked.get(&interrupt) else { return Vec::new() };
         let group = machine.parent(interrupt);
@@ -166,10 +190,11 @@ impl Lowering<'_> {
         let leaves = leaves.filter(|&leaf| !machine.contains(interrupt, leaf)).collect();
         let cases = self.parts(crate::lists::sorted_set(leaves), |this, leaf| {
             let exit = |this: &mut Self, state: StateId| {
-                let hook = this.code.has(FunctionId::Hook(state, HookKind::Exit));
-                let mut ops = Vec::from_iter(hook.then_some(Op::Hook(state, HookKind::Exit)));
+                let mut ops = this.stage_ops(state, stage);
+                // Its task ended when it was paused.
+                ops.retain(|op| !matches!(op, Op::CancelTask(_)));
                 if machine.parent(state) != group {
-                    ops.extend(this.paused_exits(state));
+                    ops.extend(this.paused_exits(state, stage));
                 }
                 ops
             };

@@ -5,12 +5,15 @@ use super::handover::Handover;
 use super::lowering::Lowering;
 use super::stages::Stage;
 use crate::model::{Entry, Inside, Route, StateId, Target, Value};
-use crate::program::{Consume, Op, Operand, Reason, StepRole, Var};
+use crate::program::{Consume, Fact, FactKind, Op, Operand, Reason, StepRole, Var};
 
 /// In a joint step, every transition finishes one phase before any begins the next.
 pub struct Phases {
     pub prepare: Vec<Op>,
     pub leave: Vec<Op>,
+    /// What the `trace` hook is told just before the switch, and just after it.
+    pub departures: Vec<Op>,
+    pub arrivals: Vec<Op>,
     pub switch: Op,
     /// History, timers, `enter` or `resume` hooks, and `changed`.
     pub arrive: [Vec<Op>; 4],
@@ -54,22 +57,23 @@ impl<'m> Lowering<'m> {
         let blame = Op::Let(Var::Cause, Operand::Cause(reason));
         let has_one_cause = is_own && machine.events_of(arm).len() < 2;
 
-        let Phases { mut prepare, leave, switch, arrive } = self.phases(&transition, is_own);
+        let Phases { mut prepare, leave, departures, arrivals, switch, arrive } =
+            self.phases(&transition, is_own);
         if matches!(transition.kind, TransitionKind::Move { otherwise: None, .. }) {
             // Defaults may read what the expressions give.
             prepare.clear();
         }
         let mut tells = !arrive[3].is_empty();
-        let mut ops = [prepare, leave, at_switch, self.lap()].concat();
+        let mut ops = [prepare, leave, at_switch, self.lap(), departures].concat();
         if let TransitionKind::Move { to, otherwise } = transition.kind {
             let (rest, tells_at_last) = match otherwise {
-                Some(_) => self.consume(&transition, to, switch, arrive),
+                Some(_) => self.consume(&transition, to, switch, arrive, reason),
                 None => self.consume_in_place(&transition, to),
             };
             tells = tells_at_last || tells && machine.error.is_some();
             ops.extend(rest);
         } else {
-            ops.extend([vec![switch], arrive.concat()].concat());
+            ops.extend([vec![switch], arrivals, arrive.concat()].concat());
         }
         if tells {
             let (region, from) = self.origin(&transition);
@@ -86,7 +90,7 @@ impl<'m> Lowering<'m> {
             (_, Some(target)) => format!("{}_to_{target}", self.snake(transition.source)),
             (_, None) => format!("pop_{}", self.snake(transition.source)),
         };
-        let blame = (tells && !has_one_cause).then_some(blame);
+        let blame = (tells && !has_one_cause || self.traces).then_some(blame);
         let run = self.step(&name, StepRole::Transition(transition.source), ops);
         blame.into_iter().chain(run).collect()
     }
@@ -97,6 +101,8 @@ impl<'m> Lowering<'m> {
         Phases {
             prepare,
             leave: [self.leave(transition), coerce].concat(),
+            departures: self.departures(transition),
+            arrivals: self.arrivals(transition),
             arrive: self.arrive(transition),
             switch: Op::Switch(Box::new(switch)),
         }
@@ -123,8 +129,12 @@ impl<'m> Lowering<'m> {
     }
 
     fn leave(&mut self, transition: &Transition) -> Vec<Op> {
+        self.stage_left(transition, if transition.is_push() { Stage::Pause } else { Stage::Exit })
+    }
+
+    /// The stage for the states that a transition leaves or pauses.
+    pub fn stage_left(&mut self, transition: &Transition, stage: Stage) -> Vec<Op> {
         let machine = self.machine;
-        let stage = if transition.is_push() { Stage::Pause } else { Stage::Exit };
         let from = machine.leaf_in(machine.region_of(transition.domain), transition.source);
         let mut ops = self.stage_below(from, stage);
         for state in machine.outwards(from).take_while(|&state| state != transition.domain) {
@@ -167,24 +177,34 @@ impl<'m> Lowering<'m> {
         to: &'m Target,
         switch: Op,
         [record, arm_timers, enter, changed]: [Vec<Op>; 4],
+        reason: Reason,
     ) -> (Vec<Op>, bool) {
         let machine = self.machine;
         let remembers = !self.layout.remembering.is_empty() && !record.is_empty();
         let mut ops = Vec::from_iter(remembers.then_some(Op::Let(Var::History, Operand::History)));
         // A panic or a cancellation leaves the machine here, so the state must be complete.
         ops.extend([vec![switch], record, arm_timers].concat());
-        let failed = if machine.error.is_some() { [enter, changed].concat() } else { Vec::new() };
+        let verdict = self.report(Fact::Arm(FactKind::Failed, first.arm, reason));
+        let failed = [verdict, self.arrivals(first), enter, changed, self.drop_pending()].concat();
+        let failed = if machine.error.is_some() { failed } else { Vec::new() };
         let resting = first.route().map_or(first.domain, |route| known_leaf(&route.entry));
         let mut tells = false;
         let case = |route| {
             let second = Transition { kind: TransitionKind::Go(route), ..*first };
             let Handover { prepare, switch, .. } =
                 self.handover(&Transition { source: resting, ..second }, true);
-            let arrive = self.arrive(&second);
+            let (arrivals, arrive) = (self.arrivals(&second), self.arrive(&second));
             tells |= !arrive[3].is_empty();
             let restore = Vec::from_iter(remembers.then_some(Op::RestoreHistory));
-            [self.lap(), restore, prepare, vec![Op::Switch(Box::new(switch))], arrive.concat()]
-                .concat()
+            [
+                self.lap(),
+                restore,
+                prepare,
+                vec![Op::Switch(Box::new(switch))],
+                arrivals,
+                arrive.concat(),
+            ]
+            .concat()
         };
         let cases = to.routes().into_iter().map(case).collect();
         ops.push(Op::Consume(Consume {
@@ -201,9 +221,9 @@ impl<'m> Lowering<'m> {
         let mut tells = false;
         let case = |to| {
             let case = Transition { kind: TransitionKind::Move { to, otherwise: None }, ..*whole };
-            let Phases { prepare, switch, arrive, .. } = self.phases(&case, true);
+            let Phases { prepare, switch, arrivals, arrive, .. } = self.phases(&case, true);
             tells |= !arrive[3].is_empty();
-            [prepare, vec![switch], arrive.concat()].concat()
+            [prepare, vec![switch], arrivals, arrive.concat()].concat()
         };
         let cases = to.branches().into_iter().map(case).collect();
         (
@@ -225,6 +245,7 @@ impl<'m> Lowering<'m> {
         ops.extend(self.stage_entered(&entry, Stage::Record));
         ops.extend(self.stage_entered(&entry, Stage::ArmTimers));
         if runs_hooks {
+            ops.extend([self.blame(Reason::Start), self.entered(&entry)].concat());
             ops.extend(self.stage_entered(&entry, Stage::Enter));
             let hooks = self.stage_entered(&entry, Stage::Changed);
             ops.extend(tell(Operand::Start, hooks));

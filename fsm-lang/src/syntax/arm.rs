@@ -4,7 +4,7 @@ use super::keywords::{is_next_line, starts_item};
 use super::tree::{ArmDecl, Attributes, Code, EventUse, TargetDecl, TriggerDecl};
 use super::{Parser, Part};
 use crate::user_code::{Braces, Cursor, Token, source_text, split, stream};
-use proc_macro2::{Delimiter, Ident, Span};
+use proc_macro2::{Delimiter, Ident, Span, TokenStream};
 
 /// The parts of an arm, in the order in which they are written.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -33,6 +33,7 @@ impl Parser<'_> {
         keyword: &str,
         span: Span,
     ) -> Option<(ArmDecl, bool)> {
+        let start = input.position.saturating_sub(1);
         let mut guard = None;
         let trigger = match keyword {
             "on" if input.eat("_") => TriggerDecl::AnyEvent,
@@ -57,6 +58,7 @@ impl Parser<'_> {
         let mut arm = ArmDecl {
             attrs,
             span,
+            source: TokenStream::new(),
             trigger,
             in_state: None,
             guard,
@@ -65,6 +67,7 @@ impl Parser<'_> {
             target: TargetDecl::Stay,
         };
         let is_whole = self.clauses(input, &mut arm).is_some();
+        arm.source = stream(input.since(start));
         if !is_whole && matches!(arm.target, TargetDecl::Stay) {
             arm.target = TargetDecl::Unknown;
         }

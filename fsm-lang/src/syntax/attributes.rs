@@ -8,7 +8,7 @@ use proc_macro2::{Delimiter, Group, Ident, TokenTree};
 use quote::quote;
 
 const OPTIONS: &[&str] =
-    &["name", "allow", "defer", "diagram", "crowd", "get", "trait", "drive", "ids"];
+    &["name", "allow", "defer", "diagram", "crowd", "can", "get", "trait", "drive", "ids"];
 /// The queue is part of every state, so a longer one is surely a slip.
 const MAX_DEFERRED: usize = 65_535;
 
@@ -95,6 +95,7 @@ impl Parser<'_> {
             "diagram" => Setting::Diagram,
             "get" if input.eat("=") => Setting::Get(Some(self.name(input, "the getter's name")?)),
             "get" => Setting::Get(None),
+            "can" => Setting::Can,
             "trait" => Setting::Trait,
             "drive" => Setting::Drive,
             "ids" => match input.group(Delimiter::Parenthesis) {

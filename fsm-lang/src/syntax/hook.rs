@@ -56,6 +56,7 @@ impl Parser<'_> {
         let usual = match keyword {
             "update" => "dt",
             "changed" => "change",
+            "trace" => "step",
             _ => {
                 let message = format!("`{keyword}` has no parameters: write `{keyword} {{ .. }}`");
                 self.errors.add(list?.span(), message);

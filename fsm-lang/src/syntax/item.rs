@@ -83,7 +83,7 @@ impl Parser<'_> {
             let message = "only a field has a visibility; everything else has the machine's";
             self.errors.add(vis_span, message);
         }
-        if body.level > 0 && matches!(keyword, "events" | "type" | "require") {
+        if body.level > 0 && matches!(keyword, "events" | "type" | "require" | "trace") {
             let message = format!("`{keyword}` belongs in the machine's body, outside every state");
             self.errors.add(span, message);
         }

@@ -4,9 +4,10 @@ use crate::spelling::nearest;
 use crate::user_code::{Braces, Cursor, Token, inside, tokens};
 use proc_macro2::{Delimiter, Group};
 
-pub const KEYWORDS: [&str; 20] = [
+pub const KEYWORDS: [&str; 21] = [
     "on", "state", "when", "after", "every", "done", "defer", "final", "parallel", "initial",
     "enter", "exit", "update", "changed", "pause", "resume", "task", "events", "type", "require",
+    "trace",
 ];
 
 /// Whether this is `events: { .. }` or the like. No field's type starts with a brace.
@@ -87,7 +88,9 @@ pub fn needless_on(input: &Cursor, event_words: &[Token]) -> Option<String> {
         "enter" | "exit" if next.is_group(Delimiter::Brace) => {
             Some("a hook has no `on`: write `enter { .. }` or `exit { .. }`".into())
         }
-        "update" | "changed" | "pause" | "resume" if after_list.is_group(Delimiter::Brace) => {
+        "update" | "changed" | "trace" | "pause" | "resume"
+            if after_list.is_group(Delimiter::Brace) =>
+        {
             Some(format!("a hook has no `on`: start it with `{word}`"))
         }
         "done" | "after" | "every" | "when" => {
@@ -111,5 +114,9 @@ pub fn event_words(body: &Group) -> Vec<Token> {
 /// Whether another item starts here, as it does after a half-typed line.
 pub fn is_next_line(input: &Cursor) -> bool {
     let next = input.ahead(1);
-    starts_item(input) && (next.is_name() || next.is_group(Delimiter::Brace) || next.is_colon())
+    // `trace` is a likely name for a flag, as in `when trace do { .. }`.
+    let is_flag = input.is("trace") && !next.is_colon();
+    starts_item(input)
+        && !is_flag
+        && (next.is_name() || next.is_group(Delimiter::Brace) || next.is_colon())
 }

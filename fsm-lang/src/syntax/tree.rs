@@ -79,6 +79,7 @@ pub enum Setting {
     Defer(usize),
     Diagram,
     Crowd,
+    Can,
     /// The name of the getter, if it is not the field's.
     Get(Option<Ident>),
     Trait,
@@ -153,6 +154,8 @@ pub struct HookDecl {
 pub struct ArmDecl {
     pub attrs: Attributes,
     pub span: Span,
+    /// All of it, from its keyword on.
+    pub source: TokenStream,
     pub trigger: TriggerDecl,
     pub in_state: Option<Ident>,
     pub guard: Option<Code>,

@@ -4,7 +4,7 @@ use super::generics::{self, SplitGenerics};
 use super::tokens::*;
 use fsm_lang::blueprint::Blueprint;
 use fsm_lang::lists::Namer;
-use fsm_lang::model::{ArmId, EventId, Machine, Param, StateId, escaped};
+use fsm_lang::model::{ArmId, EventId, Machine, Outline, Param, StateId, escaped};
 use fsm_lang::program::{FunctionId, Layout, Program, StepId, UserCode};
 use fsm_lang::user_code::{plain, stream, tokens};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
@@ -21,6 +21,8 @@ pub struct Emitter<'b> {
     pub leaves: Vec<StateId>,
     /// For each region, how many leaves it has.
     pub leaf_counts: Vec<usize>,
+    /// The `ARMS`, if there is a `trace` hook.
+    pub outlines: Vec<Outline>,
     /// `fsm_core`, and the module in it for generated code.
     pub krate: TokenStream,
     pub runtime: TokenStream,
@@ -117,6 +119,7 @@ impl<'b> Emitter<'b> {
             layout,
             code,
             leaves: machine.leaves(StateId::ROOT),
+            outlines: if machine.is_traced() { machine.outlines() } else { Vec::new() },
             names: RefCell::default(),
             context_lifetime: if lent_to_raises.is_empty() { quote!() } else { quote!(<'event>) },
             krate: krate.clone(),

@@ -62,6 +62,7 @@ impl Emitter<'_> {
             }
             Local::Cause => ("cause".into(), quote!(__fsm::Cause)),
             Local::Change => ("change".into(), quote!(__fsm::Change<#state_enum>)),
+            Local::Step => ("step".into(), quote!(__fsm::trace::Step<#state_enum>)),
             Local::Dt => ("dt".into(), duration()),
             Local::Frame => {
                 let timers = self.private_enum("Timer");

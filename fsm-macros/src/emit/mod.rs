@@ -46,8 +46,10 @@ pub fn emit(blueprint: &Blueprint) -> TokenStream {
     ];
     let public = [
         diagram::constants(emitter.machine),
+        emitter.arms_constant(),
         emitter.constructors(),
         emitter.handle(),
+        emitter.can(),
         emitter.update(),
         emitter.run(),
         emitter.queries(),
@@ -59,6 +61,7 @@ pub fn emit(blueprint: &Blueprint) -> TokenStream {
     let others = [
         emitter.event_impls(),
         emitter.state_impls(),
+        emitter.declaration(),
         emitter.conversions(),
         emitter.struct_getters(),
         emitter.group_traits(),

@@ -149,6 +149,7 @@ impl<'a, 'c> Walker<'a, 'c> {
             // Only the frame of an `update` asks these, and the search stands in for that.
             Condition::Never
             | Condition::HasWaiting
+            | Condition::Admits
             | Condition::Unarmed(_)
             | Condition::Frame(_) => false,
         }

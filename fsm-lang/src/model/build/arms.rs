@@ -96,6 +96,7 @@ impl Builder<'_> {
         Arm {
             state,
             span: written.span,
+            source: written.source.clone(),
             docs,
             aliases,
             trigger,

@@ -48,6 +48,7 @@ impl<'b> Builder<'b> {
             context: Vec::new(),
             error: None,
             options: Options {
+                can: false,
                 defer_capacity: DEFAULT_DEFER_CAPACITY,
                 diagram: false,
                 crowd: None,

@@ -181,7 +181,8 @@ impl Builder<'_> {
                 true => *snake_names.entry((parent, snake.clone())).or_insert(state),
                 false => state,
             };
-            if constants.iter().any(|constant| name == constant) {
+            let is_arms = name == "ARMS" && self.machine.is_traced();
+            if is_arms || constants.iter().any(|constant| name == constant) {
                 let message =
                     format!("`{name}` is a constant that the machine generates; rename this state");
                 self.errors.add(name.span(), message);

@@ -167,6 +167,13 @@ impl Builder<'_> {
             (_, Some(span), Role::Setup(what)) => {
                 (span, format!("{what} cannot fail with `?`; use a field that a target gives"))
             }
+            (Some(span), _, Role::Hook("trace")) => (
+                span,
+                "`trace` cannot `.await`; keep the step in the context, or `try_send` it".into(),
+            ),
+            (_, Some(span), Role::Hook("trace")) => {
+                (span, "`trace` cannot fail with `?`; keep the error in the context".into())
+            }
             (Some(span), _, _) if !self.machine.is_async => {
                 (span, format!("`.await` needs an async machine: {}", self.async_advice()))
             }

@@ -3,6 +3,10 @@
 use super::builder::Builder;
 use super::code::Role;
 use crate::model::{Hook, Hooks, StateId};
+use crate::syntax::HookDecl;
+use crate::user_code::{Token, flattened, plain, uses, words};
+use proc_macro2::{Delimiter, Group, Ident};
+use quote::{ToTokens, quote};
 
 fn slot<'h>(hooks: &'h mut Hooks, keyword: &str) -> &'h mut Option<Hook> {
     match keyword {
@@ -12,6 +16,7 @@ fn slot<'h>(hooks: &'h mut Hooks, keyword: &str) -> &'h mut Option<Hook> {
         "resume" => &mut hooks.resume,
         "update" => &mut hooks.update,
         "changed" => &mut hooks.changed,
+        "trace" => &mut hooks.trace,
         _ => &mut hooks.task,
     }
 }
@@ -34,6 +39,18 @@ impl Builder<'_> {
                 );
                 self.errors.add(span, message);
                 self.lost_a_path |= !written.raises.is_empty();
+            } else if keyword == "trace" && state != StateId::ROOT {
+                // The parser has said where it belongs.
+            } else if let Some(field) = self.field_in_trace(written) {
+                let message = format!(
+                    "`trace` sees only the context, since it also runs while states are replaced; \
+                     move `{field}` there, or use `changed`"
+                );
+                self.errors.add(field.span(), message);
+                let block = Some(Group::new(Delimiter::Brace, self.errors.stand_in()));
+                let parameter = Some(quote!(_));
+                hooks.trace =
+                    Some(Hook { keyword_span: span, parameter, block, raises: Vec::new() });
             } else if keyword == "task" && !self.machine.is_async {
                 let message = format!("a `task` needs an async machine: {}", self.async_advice());
                 self.reject::<()>(span, message);
@@ -48,5 +65,17 @@ impl Builder<'_> {
             }
         }
         self.machine.states[state.0].hooks = hooks;
+    }
+
+    /// A field of the machine's body that a `trace` hook uses.
+    fn field_in_trace(&self, hook: &HookDecl) -> Option<Ident> {
+        let code = hook.block.as_ref().filter(|_| hook.keyword == "trace")?.to_token_stream();
+        let (used, bound) = (uses(&code), words(hook.parameter.as_ref()?));
+        let is_field = |name: &String| {
+            used.contains(name)
+                && !bound.contains(name)
+                && self.field_in_scope(StateId::ROOT, name).is_some()
+        };
+        flattened(&code).iter().filter_map(Token::ident).find(|it| is_field(&plain(it))).cloned()
     }
 }

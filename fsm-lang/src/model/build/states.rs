@@ -59,7 +59,7 @@ impl<'b> Builder<'b> {
                 )
             }
             None => {
-                let allowed = ["allow", "defer", "diagram", "crowd", "drive", "ids"];
+                let allowed = ["allow", "defer", "diagram", "crowd", "can", "drive", "ids"];
                 self.settings(&body.attrs, "the machine", &allowed, Waivers::default())
             }
         };

@@ -1,5 +1,6 @@
 //! The public methods that run steps.
 
+mod can;
 mod getters;
 mod group_traits;
 mod handle;

@@ -186,17 +186,29 @@ impl Emitter<'_> {
     }
 
     /// Runs the `done` arm that takes the local `output`, where each has a local that says whether
-    /// it applies, or none. The value is one of all their branches.
-    pub fn choose_done(&self, arms: &[ArmId], applies: &[Option<Ident>]) -> TokenStream {
+    /// it applies, or none. The value is one of all their branches. If it `tells` of a failure, the
+    /// value stays in its `Result`, and the local `tried` has the position of the last arm to run.
+    pub fn choose_done(
+        &self,
+        arms: &[ArmId],
+        applies: &[Option<Ident>],
+        tells: bool,
+    ) -> TokenStream {
         let branches = arms.iter().flat_map(|&arm| &self.code[arm].branches);
         let types: Vec<_> = branches.map(|outputs| self.output_type(outputs)).collect();
         let (mut cases, mut first_branch) = (TokenStream::new(), 0);
-        for (&id, applies) in arms.iter().zip(applies) {
+        for (position, (&id, applies)) in arms.iter().zip(applies).enumerate() {
             let arm = &self.code[id];
             let pattern = if let Intake::Output(Some(pattern)) = &arm.intake {
                 pattern.clone()
             } else {
                 quote!(_)
+            };
+            let note = tells.then(|| number(position)).map(|it| quote!(tried = #it;));
+            let applies = match (applies, note.as_ref().filter(|_| arm.guard.is_some())) {
+                (Some(applies), Some(note)) => Some(quote!(({ #note #applies }))),
+                (None, Some(note)) => Some(quote!(({ #note true }))),
+                (applies, None) => applies.as_ref().map(Ident::to_token_stream),
             };
             let guard = match (applies, &arm.guard) {
                 (Some(applies), Some(guard)) if binding_let(guard).is_some() => {
@@ -213,7 +225,7 @@ impl Emitter<'_> {
                 let values = either(first_branch + index, types.len(), values);
                 quote!(__fsm::Chosen(#values))
             });
-            cases.extend(quote!(#pattern #guard => { #actions #choice }));
+            cases.extend(quote!(#pattern #guard => { #note #actions #choice }));
             first_branch += arm.branches.len();
         }
         let first = &self.code[arms[0]];
@@ -225,7 +237,7 @@ impl Emitter<'_> {
         match &self.machine.error {
             Some(error) => {
                 let choice = awaited(quote!(#choose __fsm::Ok::<_, #error>(choice)), &names);
-                quote!(#choice?.0)
+                if tells { choice } else { quote!(#choice?.0) }
             }
             None => {
                 let choice = awaited(quote!(#choose choice), &names);

@@ -83,8 +83,9 @@ impl Body<'_> {
                 Some(hand_back) => quote!(match #answer { #hand_back _ => __fsm::unreachable!() }),
                 None => quote!(let _ = #answer;),
             };
-            let held = self.ops(&tried.taken[0], false);
-            return quote!(let phase = &mut __fsm::Phase::Ask; #asked if phase.held() { #held });
+            let (held, passed) = (self.ops(&tried.taken[0], false), self.ops(&tried.passed, false));
+            let passed = (!passed.is_empty()).then(|| quote!(else { #passed }));
+            return quote!(let phase = &mut __fsm::Phase::Ask; #asked if phase.held() { #held } #passed);
         }
         let outputs = |index| code.branches.get(index).map_or(&[][..], Vec::as_slice);
         let count = tried.taken.len();
@@ -151,7 +152,13 @@ impl Body<'_> {
             Mode::Ask => quote!(phase),
             Mode::Act => quote!(&mut __fsm::Phase::Act),
         }));
-        self.call(FunctionId::Arm(tried.arm), leading)
+        let id = FunctionId::Arm(tried.arm);
+        let function = &emitter.code.functions[&id];
+        if !function.can_fail || tried.failed.is_empty() {
+            return self.call(id, leading);
+        }
+        let call = self.bare_call(id, leading, function.state);
+        self.or_fail(self.finished(call, function.is_async, false), &tried.failed)
     }
 
     /// The match arm that gets the payload back from an arm that passed, and runs `passed`.
@@ -216,7 +223,10 @@ impl Body<'_> {
     }
 
     /// Gives the local `output` to the `done` arms.
-    pub(super) fn task_done(&mut self, TaskDone { state, arms, taken }: &TaskDone) -> TokenStream {
+    pub(super) fn task_done(
+        &mut self,
+        TaskDone { state, arms, taken, failed }: &TaskDone,
+    ) -> TokenStream {
         let emitter = self.emitter;
         if arms.is_empty() {
             let unit = respanned(&quote!(()), emitter.code.tasks[state].keyword_span);
@@ -233,7 +243,17 @@ impl Body<'_> {
             tests.push(name);
         }
         let ids: Vec<_> = arms.iter().map(|&(arm, _)| arm).collect();
-        let choose = self.with_names(*state, emitter.choose_done(&ids, &tests));
+        let tells = emitter.machine.error.is_some() && failed.iter().any(|ops| !ops.is_empty());
+        let mut choose = self.with_names(*state, emitter.choose_done(&ids, &tests, tells));
+        if tells {
+            self.say(quote!(let mut tried = 0;));
+            let positions = (0..failed.len()).map(number);
+            let failed: Vec<_> = failed.iter().map(|ops| self.failing(ops)).collect();
+            choose = quote!(match (#choose) {
+                __fsm::Ok(choice) => choice.0,
+                __fsm::Err(error) => match tried { #(#positions => { #failed })* _ => __fsm::unreachable!() },
+            });
+        }
         let branches = ids.iter().flat_map(|&arm| &emitter.code[arm].branches).enumerate();
         let patterns: Vec<_> =
             branches.map(|(it, outputs)| either(it, taken.len(), self.pattern(outputs))).collect();

@@ -51,6 +51,11 @@ impl Body<'_> {
                 let queue = this.slot(Slot::DEFERRED).receiver();
                 quote!(!#queue.is_empty())
             }),
+            Condition::Admits => self.expression(|this| {
+                let queue = this.slot(Slot::DEFERRED).receiver();
+                let limit = number(this.emitter.machine.options.defer_capacity);
+                quote!(#queue.admits(sender, #limit))
+            }),
             &Condition::Unarmed(timer) => self.expression(|this| {
                 let countdown = this.countdown(timer);
                 quote!(#countdown.is_unarmed())
@@ -169,12 +174,13 @@ impl Body<'_> {
         }
     }
 
-    fn cause(&self, reason: Reason) -> TokenStream {
+    pub(super) fn cause(&self, reason: Reason) -> TokenStream {
         match reason {
             Reason::Event(event) => {
                 let name = plain(&self.emitter.machine[event].name);
                 quote!(__fsm::Event(#name))
             }
+            Reason::Start => quote!(__fsm::Start),
             Reason::When => quote!(__fsm::When),
             Reason::After => quote!(__fsm::After),
             Reason::Every => quote!(__fsm::Every),

@@ -1,6 +1,6 @@
 //! The expressions of a `move`, and the cases that follow them.
 
-use super::body::{Body, Reply, Spoilt, Subject};
+use super::body::{Body, Spoilt, Subject};
 use super::switch::Rebuild;
 use crate::emit::tokens::*;
 use fsm_lang::model::StateId;
@@ -31,12 +31,7 @@ impl Body<'_> {
         let call = self.bare_call(id, inputs, StateId::ROOT);
         let mut call = self.finished(call, function.is_async, false);
         if let Some(failed) = consume.failed.as_ref().filter(|_| function.can_fail) {
-            let failure = self.reply(Reply::Error, false);
-            let failed = self.scope(false, |this| {
-                let hooks = this.ops(failed, false);
-                this.say(hooks);
-            });
-            call = quote!(match #call { __fsm::Ok(values) => values, __fsm::Err(error) => { #failed #failure } });
+            call = self.or_fail(call, failed);
         }
         let cases = consume.cases.iter().map(|ops| self.ops(ops, is_tail)).collect();
         self.by_outputs(call, outputs, cases)

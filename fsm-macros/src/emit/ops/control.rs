@@ -68,6 +68,7 @@ impl Body<'_> {
             Op::If(condition, then, otherwise) => self.branch(condition, then, otherwise, is_tail),
             Op::ByLeaf(by_leaf) => self.by_leaf(by_leaf, is_tail),
             Op::ByEvent(cases) => self.by_event(cases, is_tail),
+            Op::Peek(cases) => self.peek(cases),
             Op::ByVar(var, cases) => self.by_var(*var, cases),
             Op::ForEach(var, values, ops) => {
                 self.spoil(Spoilt::Leases(StateId::ROOT));
@@ -103,6 +104,7 @@ impl Body<'_> {
             Op::Try(tried) => self.attempt(tried, is_tail),
             Op::TaskDone(done) => self.task_done(done),
             Op::Hook(state, kind) => self.hook(*state, *kind),
+            Op::Trace(fact) => self.trace(*fact),
             Op::Update(state, ends) => self.update_hook(*state, ends),
             Op::Default(preset, inputs) => self.default(*preset, inputs),
             Op::Coerce(field, slot, mention) => {
@@ -133,7 +135,7 @@ impl Body<'_> {
             Op::EndSettling => quote!(call.end_settling();),
             Op::SpendChoice => quote!(call.spend_choice();),
             Op::Offer(offer) => self.offer(offer, is_tail),
-            Op::Hold(step) => self.hold(*step),
+            Op::Hold(step, failed) => self.hold(*step, failed),
             Op::Defer(event) => self.defer(*event, is_tail),
             Op::LookUp(with_code) => self.look_up(with_code, is_tail),
             Op::Timer(timer, op) => self.timer(*timer, *op),
@@ -273,6 +275,12 @@ impl Body<'_> {
 
     /// The value of a step, for which it is given the locals that it needs.
     pub fn call_step(&mut self, step: StepId) -> TokenStream {
+        let result = self.step_result(step);
+        self.finished(result, false, self.emitter.blueprint.step_signature(step).can_fail)
+    }
+
+    /// The same, still in its `Result` if it can fail.
+    pub(super) fn step_result(&mut self, step: StepId) -> TokenStream {
         let emitter = self.emitter;
         let signature = emitter.blueprint.step_signature(step);
         self.spoil(if signature.switches {
@@ -286,7 +294,7 @@ impl Body<'_> {
         };
         let args = self.arguments(step);
         let name = emitter.step_name(step);
-        self.finished(quote!(#subject.#name(#args)), signature.is_async, signature.can_fail)
+        self.finished(quote!(#subject.#name(#args)), signature.is_async, false)
     }
 
     fn arguments(&self, step: StepId) -> TokenStream {

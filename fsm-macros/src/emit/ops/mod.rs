@@ -13,5 +13,6 @@ mod reach;
 mod steps;
 mod switch;
 mod timers;
+mod trace;
 
 pub use body::{Body, Ending, Reply, Subject};

@@ -51,7 +51,7 @@ impl Body<'_> {
         }
     }
 
-    pub(super) fn hold(&mut self, step: StepId) -> TokenStream {
+    pub(super) fn hold(&mut self, step: StepId, failed: &[Op]) -> TokenStream {
         let emitter = self.emitter;
         let (machine, whole) =
             (self.region(StateId::ROOT).receiver(), emitter.region_path(StateId::ROOT));
@@ -59,9 +59,17 @@ impl Body<'_> {
             [Helper::Queue, Helper::ToEvent, Helper::ToWaiting].map(|it| emitter.helper(it));
         let outer =
             std::mem::replace(&mut self.spot.subject, Subject::Dispatcher(quote!(held.machine)));
-        let offer = self.call_step(step);
+        let tells = !failed.is_empty() && emitter.blueprint.step_signature(step).can_fail;
+        let name = tells.then(|| quote!(let held_name = __fsm::Named::name(&event);));
+        let offer = if tells {
+            let result = self.step_result(step);
+            self.or_fail(result, failed)
+        } else {
+            self.call_step(step)
+        };
         self.spot.subject = outer;
         quote! {
+            #name
             let event = match #whole::#to_waiting(event) {
                 __fsm::Ok(waiting) if #machine.#queue().has_alike(&waiting) => {
                     let kind = ::core::mem::discriminant(&waiting);

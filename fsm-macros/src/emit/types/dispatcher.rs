@@ -80,7 +80,7 @@ impl Emitter<'_> {
         }
     }
 
-    fn is_any(&self, states: &[StateId]) -> TokenStream {
+    pub fn is_any(&self, states: &[StateId]) -> TokenStream {
         let is_leaf = |&state: &StateId| self.leaves.binary_search(&state).is_ok();
         let (leaves, others): (Vec<_>, Vec<_>) = states.iter().copied().partition(is_leaf);
         if others.contains(&StateId::ROOT) || states.is_empty() {

@@ -1,6 +1,7 @@
 //! The generated types, and the impls that run no step.
 
 mod data;
+mod declaration;
 mod dispatcher;
 mod event_enum;
 mod paused;
