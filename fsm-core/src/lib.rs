@@ -28,6 +28,7 @@ mod mention;
 mod name;
 mod paused;
 mod queue;
+mod reuse;
 mod run;
 #[cfg(feature = "serde")]
 mod save;
@@ -53,9 +54,19 @@ macro_rules! state_machine {
     };
 }
 
+/// Expands a declaration again, once the machines that it uses have added their parcels.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __imported {
+    ($answers:tt { $($declaration:tt)* } $($parcel:tt)*) => {
+        $crate::__private::expand! { $crate { $($parcel)* } $answers; $($declaration)* }
+    };
+}
+
 /// What generated code calls. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::__imported as imported;
     pub use crate::arm::{Arm::*, Either::*, *};
     pub use crate::call::Call;
     pub use crate::change::{Cause::*, changed, started};
@@ -66,6 +77,7 @@ pub mod __private {
     pub use crate::name::{Tree, all, names, names_where, parse_state};
     pub use crate::paused::PauseOrder;
     pub use crate::queue::{Deferred, Held, Raised, Sender};
+    pub use crate::reuse::{Exported, Part, Relay, SamePayload, Sink, mistaken};
     pub use crate::run::{Driver, Link, Mailbox, Session, Stream, Task, TaskStatus, Wake};
     pub use crate::switch::{replace, switch, uncoerced};
     pub use crate::table::{Cell, PackedTable, Step, Table};

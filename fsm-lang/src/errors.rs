@@ -31,6 +31,11 @@ impl Errors {
         self.found.len()
     }
 
+    /// Drops all but the first `count`.
+    pub fn forget_after(&mut self, count: usize) {
+        self.found.truncate(count);
+    }
+
     /// An expression to put where a mistake, already reported, left none.
     ///
     /// It repeats the first error. The compiler shows that only once, and says nothing more about
@@ -54,7 +59,8 @@ impl Errors {
     }
 
     pub fn into_tokens(self) -> TokenStream {
-        let length = self.stand_in();
+        // There is no error here if the mistake is in a machine that this call only uses.
+        let length = if self.found.is_empty() { quote!(0) } else { self.stand_in() };
         let alias = self.alias.iter().filter(|_| self.is_alias_used.get());
         let errors: TokenStream = self.found.iter().map(syn::Error::to_compile_error).collect();
         // The error alone would be read as `()`.

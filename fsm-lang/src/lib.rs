@@ -1,15 +1,17 @@
 //! The language of `fsm_core::state_machine!`: its grammar, rules and checks. It is shared by the
 //! macro and the tools, and may change in any release. Depend on `fsm-core`, not on this crate.
 //!
-//! A declaration passes one way through `syntax`, `model`, `steps`, `check` and `blueprint`.
+//! A declaration passes one way through `syntax`, `reuse`, `model`, `steps`, `check` and `blueprint`.
 
 pub mod blueprint;
 mod check;
 pub mod diagram;
 pub mod errors;
+mod front;
 pub mod lists;
 pub mod model;
 pub mod program;
+pub mod reuse;
 #[cfg(test)]
 mod robustness;
 #[cfg(feature = "serde")]
@@ -21,7 +23,9 @@ pub mod user_code;
 
 use blueprint::Blueprint;
 use errors::Errors;
+use front::Front;
 use proc_macro2::TokenStream;
+use reuse::Library;
 use syntax::Parsed;
 pub use syntax::{Mark, Part, outline};
 
@@ -30,7 +34,7 @@ pub use check::{Configuration, Configurations};
 pub enum Compiled {
     /// The machines that can be generated, with each mistake repaired.
     Machines(Vec<Blueprint>, Errors),
-    /// What the call expands to, since the compiler must answer a `cfg` first.
+    /// What the call expands to, since the compiler must first answer a `cfg` or find a used machine.
     Instead(TokenStream),
 }
 
@@ -41,11 +45,18 @@ pub fn compile(input: TokenStream) -> Compiled {
         Parsed::Declarations(declarations) => declarations,
         Parsed::Instead(output) => return Compiled::Instead(output),
     };
+    let mut library = Library::new(&declarations.machines, false);
+    if let Some(output) = library.import(&declarations) {
+        return Compiled::Instead(output);
+    }
+    let mut front = Front::new(declarations, library, &mut errors);
     let mut blueprints = Vec::new();
-    for machine in model::build(&declarations, &mut errors) {
+    while let Some(machine) = front.next(&mut errors) {
         if check::within_limits(&machine, &mut errors) {
-            let program = steps::lower(machine);
+            let mut program = steps::lower(machine);
             let queues = check::check(&program, &mut errors);
+            let shared = program.code.functions.values().filter_map(|it| it.shared.clone());
+            program.machine.reuse.export = front.share(shared.collect(), &errors);
             blueprints.push(Blueprint::new(steps::traced(program), queues));
         }
     }
@@ -58,6 +69,6 @@ pub fn configurations(input: TokenStream) -> Vec<Configurations> {
     let Parsed::Declarations(declarations) = syntax::parse(input, &mut errors) else {
         return Vec::new();
     };
-    let programs = model::build(&declarations, &mut errors).into_iter().map(steps::lower);
+    let programs = front::models(declarations, &mut errors).into_iter().map(steps::lower);
     programs.flat_map(|program| check::configurations(&program)).collect()
 }

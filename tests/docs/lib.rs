@@ -27,6 +27,7 @@ pages! {
     diagrams: "docs/diagrams.md",
     performance: "docs/performance.md",
     generated_code: "docs/generated-code.md",
+    reuse: "docs/reuse.md",
     step_rules: "docs/step-rules.md",
     testing: "docs/testing.md",
     tool: "docs/tool.md",

@@ -1,3 +1,8 @@
 //! One machine inside another.
+#![deny(warnings)]
 
+mod behaviour;
+mod code;
+mod effects;
 mod finals;
+mod weapon;

@@ -204,6 +204,12 @@ pub fn acceptance(program: &Program, pairs: &Pairs) -> Vec<(Vec<EventId>, Vec<St
                     let children = machine[state].children.iter().copied();
                     children.filter(|&child| child != route.entry.state).collect()
                 }
+                _ if !arm.ended_in.is_empty() => {
+                    let children = machine[state].children.iter().copied();
+                    children
+                        .filter(|it| !arm.ended_in.iter().any(|&end| machine.contains(end, *it)))
+                        .collect()
+                }
                 _ => vec![state],
             })
         };

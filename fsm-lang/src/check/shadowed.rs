@@ -34,6 +34,10 @@ pub fn report(machine: &Machine, shadows: &Shadows, errors: &mut Errors) {
             (_, Target::Defer) => {
                 format!("`{first}` always takes the event; give that arm a guard")
             }
+            _ if machine[winner].origin != arm.origin => format!(
+                "a used machine's arms are tried before its host's, and `{first}` always comes \
+                 first; put this arm in a state inside"
+            ),
             _ => format!(
                 "arms are tried in order, and `{first}` always comes first; move this arm above it"
             ),
@@ -53,7 +57,8 @@ fn among_events(machine: &Machine, arms: &[ArmId], shadows: &mut Shadows) {
     let mut taken: HashMap<(EventId, Option<StateId>, String), ArmId> = HashMap::new();
     for &id in arms {
         let arm = &machine[id];
-        let decides = arm.guard.is_none() && !machine.may_be_passed_over(arm);
+        let decides =
+            arm.guard.is_none() && arm.ended_in.is_empty() && !machine.may_be_passed_over(arm);
         match &arm.trigger {
             Trigger::On(patterns) => {
                 let winner = |pattern: &EventPattern| {

@@ -1,6 +1,6 @@
 //! Arms: what sets one off, what it runs, and where it leads.
 
-use super::{Entry, EventId, FieldId, StateId, Waivers};
+use super::{Entry, EventId, FieldId, StateId, UseId, Waivers};
 use proc_macro2::{Group, Ident, Span, TokenStream};
 
 // Public only as the output of `machine[id]`.
@@ -14,6 +14,9 @@ pub struct Arm {
     pub(crate) docs: Vec<TokenStream>,
     /// The keys that a timer had in older saves, as string literals.
     pub(crate) aliases: Vec<TokenStream>,
+    pub(crate) origin: Option<UseId>,
+    /// For an arm of a used machine's body, the states in which that machine has ended.
+    pub(crate) ended_in: Vec<StateId>,
     pub(crate) trigger: Trigger,
     /// The final states that a `done` names.
     pub(crate) finals: Vec<StateId>,
@@ -80,6 +83,7 @@ pub struct Raise {
     pub span: Span,
     /// One expression for each value of the payload.
     pub payload: Vec<TokenStream>,
+    pub origin: Option<UseId>,
 }
 
 pub(crate) enum Target {

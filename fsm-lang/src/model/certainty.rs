@@ -26,7 +26,7 @@ impl Machine {
             Some(guard) => matches!(arm.trigger, Trigger::When) && is_true(guard),
             None => true,
         };
-        holds && arm.in_state.is_none() && !self.may_be_passed_over(arm)
+        holds && arm.in_state.is_none() && arm.ended_in.is_empty() && !self.may_be_passed_over(arm)
     }
 
     /// Whether the arm pushes an interrupt that can be active or paused while the arm is tried.

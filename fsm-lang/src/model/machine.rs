@@ -1,6 +1,7 @@
 //! The machine, its events, and its states with their fields and hooks.
 
-use super::{Arm, ArmId, EventId, FieldId, Place, PresetId, Raise, Saves, StateId, Waivers};
+use super::{Arm, ArmId, EventId, FieldId, Place, PresetId, Raise, Saves, StateId, UseId, Waivers};
+use crate::reuse::Reuse;
 use crate::syntax::{Generics, StateKind};
 use proc_macro2::{Group, Ident, Span, TokenStream};
 
@@ -28,6 +29,7 @@ pub struct Machine {
     pub(crate) presets: Vec<Preset>,
     pub(crate) arms: Vec<Arm>,
     pub(crate) requirements: Vec<Requirement>,
+    pub reuse: Reuse,
     /// Whether a repair dropped or guessed something, so that the graph is not the intended one.
     pub(crate) graph_is_partial: bool,
     /// The arms that stay only because a mistake left their target unknown.
@@ -69,6 +71,7 @@ pub struct State {
     pub attrs: Vec<TokenStream>,
     pub name: Ident,
     pub struct_name: Ident,
+    pub origin: Option<UseId>,
     pub keyword_span: Span,
     /// The braces, or the name if there are none.
     pub body_span: Span,
@@ -101,6 +104,7 @@ pub struct Field {
     pub state: StateId,
     pub default: Option<PresetId>,
     pub getter: Option<Ident>,
+    pub origin: Option<UseId>,
 }
 
 /// The value of a field that a target leaves out: its default, or what an `initial` gives.
@@ -110,6 +114,7 @@ pub struct Preset {
     /// The state that declares the expression.
     pub(crate) scope: StateId,
     pub(crate) expr: TokenStream,
+    pub(crate) origin: Option<UseId>,
 }
 
 #[derive(Default)]
@@ -129,9 +134,24 @@ pub(crate) struct Hook {
     pub keyword_span: Span,
     /// The pattern of `update`, `changed` and `trace`.
     pub parameter: Option<TokenStream>,
-    /// Absent only from an `enter` or `exit` that raises.
+    /// Absent from an `enter` or `exit` that only raises, and from a used machine's hook.
     pub block: Option<Group>,
+    /// Those of its parts too, in the order in which they happen.
     pub raises: Vec<Raise>,
+    /// Whether the machine declares such a hook itself.
+    pub is_own: bool,
+    /// What used machines add to it, in order.
+    pub parts: Vec<HookPart>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct HookPart {
+    /// One of the machine's own `use`s.
+    pub origin: UseId,
+    /// Whether it follows the machine's own hook.
+    pub is_late: bool,
+    /// Whether it is left out once the used machine has ended.
+    pub stops_at_end: bool,
 }
 
 pub(crate) struct Requirement {

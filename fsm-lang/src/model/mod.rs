@@ -18,12 +18,12 @@ mod tree;
 mod waivers;
 mod wording;
 
-pub use crate::syntax::{GenericKind, GenericParam, Generics, StateKind};
+pub use crate::syntax::{GenericKind, GenericParam, Generics, StateKind, UseId};
 pub use crate::user_code::escaped;
 pub use arm::*;
-pub(crate) use build::build;
 #[cfg(feature = "alloc")]
 pub use build::crowd::*;
+pub(crate) use build::{ItemNames, build};
 pub(crate) use entry::*;
 pub use ids::*;
 pub use machine::*;

@@ -4,7 +4,7 @@
 //! Exactly one of its *leaves* is active with it: the states in it that are not groups. So a
 //! parallel state is a leaf of the region around it.
 
-use super::{Arm, ArmId, EventId, FieldId, Machine, StateId, StateKind};
+use super::{Arm, ArmId, EventId, FieldId, Machine, StateId, StateKind, UseId};
 
 impl Machine {
     pub fn state_ids(&self) -> impl Iterator<Item = StateId> + Clone + use<> {
@@ -118,6 +118,11 @@ impl Machine {
     /// The fields that code in this state can name, from the outside in.
     pub fn fields_in_scope(&self, state: StateId) -> Vec<FieldId> {
         self.path(state).into_iter().flat_map(|state| self[state].fields.iter().copied()).collect()
+    }
+
+    /// Whether one of the machine's own `use`s brought the field.
+    pub fn comes_by(&self, field: FieldId, direct: UseId) -> bool {
+        self.reuse.direct(self[field].origin) == Some(direct)
     }
 
     /// Those, and the fields that a `done` takes from its final states.

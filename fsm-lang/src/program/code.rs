@@ -1,7 +1,8 @@
 //! The user's code. Each piece is one function, whose parameters are the names that it can see.
 
-use super::Local;
-use crate::model::{ArmId, EventPattern, FieldId, Machine, PresetId, Raise, StateId};
+use super::{Local, UsedCall};
+use crate::model::{ArmId, EventPattern, FieldId, Hook, Machine, PresetId, Raise, StateId};
+use crate::reuse::SharedFunction;
 use proc_macro2::{Group, Ident, Span, TokenStream};
 use std::collections::BTreeMap;
 
@@ -54,6 +55,12 @@ pub struct Function {
     pub is_async: bool,
     pub can_fail: bool,
     pub body: FunctionBody,
+    /// What it runs of used machines. Unless it is a hook, that is all that it does.
+    pub calls: Vec<UsedCall>,
+    /// For an `update` hook, the states in which a used machine has ended. It is told if one is active.
+    pub ended_in: Vec<StateId>,
+    /// How hosts call it.
+    pub shared: Option<SharedFunction>,
 }
 
 pub enum FunctionBody {
@@ -160,6 +167,14 @@ impl UserCode {
         }
     }
 
+    /// The expression of a default or of a timer's length.
+    pub fn value(&self, function: FunctionId) -> Option<&TokenStream> {
+        let FunctionBody::Value(_, value) = &self.functions.get(&function)?.body else {
+            return None;
+        };
+        Some(value)
+    }
+
     /// The field that a default is for.
     pub fn field_of(&self, preset: PresetId) -> FieldId {
         match self.functions[&FunctionId::Default(preset)].body {
@@ -205,6 +220,20 @@ impl HookKind {
         Self::Changed,
         Self::Trace,
     ];
+
+    pub(crate) fn of(self, machine: &Machine, state: StateId) -> Option<&Hook> {
+        let hooks = &machine[state].hooks;
+        let all = [
+            &hooks.enter,
+            &hooks.exit,
+            &hooks.pause,
+            &hooks.resume,
+            &hooks.update,
+            &hooks.changed,
+            &hooks.trace,
+        ];
+        all[self as usize].as_ref()
+    }
 
     pub fn keyword(self) -> &'static str {
         ["enter", "exit", "pause", "resume", "update", "changed", "trace"][self as usize]

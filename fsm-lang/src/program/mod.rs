@@ -4,6 +4,7 @@
 //! A step is written once, for the state whose arm it is, and asks which leaf is active where that
 //! matters. So a program grows with the sum of its states and arms, and not with their product.
 
+mod call;
 mod code;
 mod condition;
 mod fact;
@@ -13,6 +14,7 @@ mod op;
 mod switch;
 mod time;
 
+pub use call::UsedCall;
 pub use code::*;
 pub use condition::*;
 pub use fact::*;
@@ -23,7 +25,7 @@ pub use switch::*;
 pub use time::*;
 
 use crate::model::{Machine, Param, StateId};
-use crate::user_code::{is_shared_reference, plain, tokens, words};
+use crate::user_code::{is_shared_reference, plain, stream, tokens, words};
 
 pub struct Program {
     pub machine: Machine,
@@ -128,7 +130,11 @@ impl Program {
         let of_hooks = code.functions.keys().flat_map(|&function| code.raises(function));
         let raises = code.arms.iter().flat_map(|arm| &arm.actions.raises).chain(of_hooks);
         let borrowing = raises.filter(|raise| machine[raise.event].borrows);
-        let names = words(&borrowing.flat_map(|raise| raise.payload.clone()).collect());
+        let values = borrowing.flat_map(|raise| match machine.reuse.direct(raise.origin) {
+            Some(id) => machine.reuse.uses[id.0].arguments.iter().map(|it| stream(it)).collect(),
+            None => raise.payload.clone(),
+        });
+        let names = words(&values.collect());
         let is_lent = |&position: &usize| {
             let Param { name, ty, .. } = &machine.context[position];
             let is_elided = tokens(ty.clone()).get(1).is_some_and(|second| !second.is("'"));

@@ -7,7 +7,7 @@ mod mutants;
 mod reading;
 
 use crate::errors::Errors;
-use crate::model::{self, Machine};
+use crate::model::Machine;
 use crate::syntax::{self, Parsed};
 use crate::user_code::{Token, tokens};
 use proc_macro2::TokenStream;
@@ -22,7 +22,7 @@ fn models(declaration: &TokenStream) -> (Vec<Machine>, Vec<String>) {
     let mut errors = Errors::default();
     match syntax::parse(quote!(fsm_core; #declaration), &mut errors) {
         Parsed::Declarations(declarations) => {
-            (model::build(&declarations, &mut errors), messages(errors.into_tokens()))
+            (crate::front::models(declarations, &mut errors), messages(errors.into_tokens()))
         }
         Parsed::Instead(output) => (Vec::new(), messages(output)),
     }

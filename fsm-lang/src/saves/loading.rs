@@ -1,7 +1,8 @@
 //! What stands in for a field, a timer or a region that a save lacks. No context is at hand.
 
 use super::Record;
-use crate::model::{ArmId, Entry, FieldId, Inside, Machine, StateId, Time};
+use crate::model::{ArmId, Entry, FieldId, Inside, Machine, StateId};
+use crate::program::{FunctionId, UserCode};
 use crate::user_code::{plain, uses};
 use proc_macro2::TokenStream;
 
@@ -27,10 +28,14 @@ impl Machine {
     }
 
     /// The field's declared default, if that needs neither the context nor another field.
-    pub fn loading_default(&self, field: FieldId) -> Option<LoadingDefault<'_>> {
+    pub fn loading_default<'c>(
+        &self,
+        code: &'c UserCode,
+        field: FieldId,
+    ) -> Option<LoadingDefault<'c>> {
         let options = &self.saves.as_ref()?.fields[field.0];
         let has = |name: &str| options.iter().any(|option| option.name == name);
-        let expr = &self[self[field].default?].expr;
+        let expr = code.value(FunctionId::Default(self[field].default?))?;
         let is_read = !has("skip") && !has("skip_deserializing");
         // To leave such a field out of a save says something about its value.
         let is_left_to_serde =
@@ -42,8 +47,13 @@ impl Machine {
     }
 
     /// A computed length that needs only the record's fields. Any other waits for an update.
-    pub fn loading_length(&self, record: &Record, timer: ArmId) -> Option<NewLength<'_>> {
-        let Some(Time::Expr(expr)) = self[timer].time() else { return None };
+    pub fn loading_length<'c>(
+        &self,
+        code: &'c UserCode,
+        record: &Record,
+        timer: ArmId,
+    ) -> Option<NewLength<'c>> {
+        let expr = code.value(FunctionId::Length(timer))?;
         let (inputs, fields) = (self.loading_inputs(expr, self[timer].state)?, record.fields());
         inputs.iter().all(|input| fields.contains(input)).then_some(NewLength { expr, inputs })
     }

@@ -165,6 +165,7 @@ impl<'m> Lowering<'m> {
     fn condition(&self, known: StateId, arm: &Arm) -> Condition {
         let active = |state| Condition::active(self.machine, known, state);
         let mut parts = Vec::from_iter(arm.in_state.map(active));
+        parts.push(self.has_not_ended(known, arm));
         if matches!(arm.trigger, Trigger::Completed) {
             // One final child of a group says all there is to say.
             if arm.finals.is_empty() || self.machine.is_parallel(arm.state) {
@@ -177,6 +178,11 @@ impl<'m> Lowering<'m> {
             parts.push(Condition::any([self.can_push(known, interrupt), already]));
         }
         Condition::all(parts)
+    }
+
+    /// The arms of a used machine's body do not apply in its final states.
+    pub fn has_not_ended(&self, known: StateId, arm: &Arm) -> Condition {
+        !Condition::any(arm.ended_in.iter().map(|&end| Condition::active(self.machine, known, end)))
     }
 
     fn branch(&self, source: StateId, id: ArmId, index: usize, target: &'m Target) -> Branch<'m> {

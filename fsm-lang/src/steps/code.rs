@@ -3,7 +3,7 @@
 use crate::model::{Arm, EventPattern, FieldId, Machine, Pattern, Route, StateId, Target, Trigger};
 use crate::model::{Value, moves, snake_case};
 use crate::program::{Actions, ArmCode, Decision, DecisionCase, Intake, Local, Output};
-use crate::user_code::{plain, same_tokens, words};
+use crate::user_code::{binding_let, plain, same_tokens, words};
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 
@@ -61,7 +61,12 @@ pub fn arm_code(machine: &Machine, arm: &Arm, is_joint: bool) -> ArmCode {
     };
     let tests = arm.guard.is_some() || patterns.iter().any(EventPattern::can_refuse);
     let takes_events = matches!(arm.trigger, Trigger::On(_) | Trigger::AnyEvent);
-    let is_asked = is_joint || machine.options.can && takes_events;
+    // A host may put the arm in a region. What a `let` takes from a payload could not be handed back.
+    let may_be_asked = machine.reuse.is_shared
+        && takes_events
+        && (matches!(intake, Intake::Nothing)
+            || arm.guard.as_ref().and_then(binding_let).is_none());
+    let is_asked = is_joint || may_be_asked || machine.options.can && takes_events;
     let has_effects = computes(arm) || !arm.raises.is_empty();
     ArmCode {
         name: format!("{}_{}", snake_case(&machine[arm.state].name), trigger_name(machine, arm)),

@@ -89,7 +89,7 @@ impl<'m> Lowering<'m> {
 
     fn take(&mut self, attempt: &Attempt<'m>) -> Vec<Op> {
         if let (true, Some(event)) = (attempt.arm.defers(), attempt.event) {
-            return self.defer(event);
+            return Op::only_if(attempt.condition.clone(), self.defer(event));
         }
         let tried = self.try_arm(attempt, Mode::Whole, Vec::new(), &mut |this, branch| {
             let mut ops = this.follow(branch, attempt.reason(), Vec::new(), Vec::new());

@@ -45,9 +45,10 @@ pub fn gather(machine: &Machine) -> UserCode {
         }
     }
     let presets = (0..machine.presets.len()).map(PresetId);
-    for (id, function) in presets.map(|preset| default_function(machine, preset)) {
-        function.fields.iter().for_each(|field| code.is_read_by_default[field.0] = true);
-        code.functions.insert(id, function);
+    code.functions.extend(presets.clone().map(|preset| default_function(machine, preset)));
+    super::reuse::link(machine, &mut code);
+    for field in presets.flat_map(|preset| &code.functions[&FunctionId::Default(preset)].fields) {
+        code.is_read_by_default[field.0] = true;
     }
     code.can_raise = machine.arms.iter().any(|arm| !arm.raises.is_empty())
         || code.functions.keys().any(|&function| !code.raises(function).is_empty());
@@ -146,6 +147,9 @@ impl Text {
             is_async,
             can_fail: false,
             body,
+            calls: Vec::new(),
+            ended_in: Vec::new(),
+            shared: None,
         }
     }
 }
@@ -231,17 +235,7 @@ fn hook_function(
     state: StateId,
     kind: HookKind,
 ) -> Option<(FunctionId, Function)> {
-    let hooks = &machine[state].hooks;
-    let all = [
-        &hooks.enter,
-        &hooks.exit,
-        &hooks.pause,
-        &hooks.resume,
-        &hooks.update,
-        &hooks.changed,
-        &hooks.trace,
-    ];
-    let hook = all[kind as usize].as_ref()?;
+    let hook = kind.of(machine, state)?;
     let actions = Actions { block: hook.block.clone(), raises: hook.raises.clone() };
     let argument = match kind {
         HookKind::Update => Local::Dt,

@@ -7,6 +7,7 @@ mod functions;
 mod handover;
 mod joint;
 mod lowering;
+mod reuse;
 mod settle;
 mod slots;
 mod stages;

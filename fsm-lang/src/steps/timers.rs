@@ -25,7 +25,10 @@ impl Lowering<'_> {
             (_, Length::Countdown { counter, .. }) => counter == arm,
             _ => true,
         };
-        self.timers_of(state).filter(affects).map(|arm| Op::Timer(arm, op)).collect()
+        let while_running = |arm| {
+            Op::only_if(self.has_not_ended(state, &self.machine[arm]), vec![Op::Timer(arm, op)])
+        };
+        self.timers_of(state).filter(affects).flat_map(while_running).collect()
     }
 
     pub fn share_ops(&self, state: StateId, op: ShareOp) -> Vec<Op> {

@@ -7,14 +7,15 @@ use crate::user_code::{Cursor, Token, opened, split, stream, tokens};
 use proc_macro2::{Delimiter, Group, Ident, TokenTree};
 use quote::quote;
 
-const OPTIONS: &[&str] =
-    &["name", "allow", "defer", "diagram", "crowd", "can", "get", "trait", "drive", "ids"];
+const OPTIONS: &[&str] = &[
+    "name", "allow", "defer", "diagram", "crowd", "can", "get", "trait", "drive", "ids", "export",
+];
 /// The queue is part of every state, so a longer one is surely a slip.
 const MAX_DEFERRED: usize = 65_535;
 
 impl Parser<'_> {
     pub(super) fn attributes(&mut self, input: &mut Cursor) -> Attributes {
-        let mut attributes = Attributes::default();
+        let mut attributes = Attributes { origin: self.origin, ..Attributes::default() };
         while let Some(hash) = input.peek(0).filter(|token| token.is("#")) {
             input.advance();
             let is_inner = input.eat("!");
@@ -105,6 +106,7 @@ impl Parser<'_> {
                         .fail(written.span(), "list the attributes: `ids(derive(Serialize))`");
                 }
             },
+            "export" => Setting::Export,
             _ => Setting::Crowd,
         };
         Some((Ident::new(option, written.span()), setting))

@@ -3,7 +3,7 @@
 //! It asks the compiler instead: it expands to one call of itself for each possible answer, each
 //! under the `cfg` that makes that answer the true one.
 
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::TokenStream;
 use quote::quote;
 
 /// Each round of questions uses one of the compiler's 128 levels of macro recursion.
@@ -14,17 +14,20 @@ pub struct Conditions {
     /// The distinct predicates so far, in the order in which they were written.
     predicates: Vec<(String, TokenStream)>,
     /// Whether each of the first predicates holds.
-    answers: Vec<bool>,
+    pub answers: Vec<bool>,
+    /// The positions of those that the current machine has, in the order in which it has them.
+    asked: Vec<usize>,
 }
 
 impl Conditions {
-    pub fn new(answers: Option<TokenTree>) -> Self {
-        let answers = match answers {
-            Some(TokenTree::Group(group)) => group.stream(),
-            _ => TokenStream::new(),
-        };
-        let answers = answers.into_iter().map(|answer| answer.to_string() == "true").collect();
-        Self { predicates: Vec::new(), answers }
+    pub fn new(answers: Vec<bool>) -> Self {
+        Self { predicates: Vec::new(), answers, asked: Vec::new() }
+    }
+
+    /// The answers with which the machine that has just been read would be read alike on its own.
+    pub fn take_own_answers(&mut self) -> Vec<bool> {
+        let asked = std::mem::take(&mut self.asked).into_iter();
+        asked.map(|position| self.answers.get(position).copied().unwrap_or(true)).collect()
     }
 
     /// The answer, or a guess that [`Self::ask`] makes up for.
@@ -34,6 +37,9 @@ impl Conditions {
         let position = known.unwrap_or(self.predicates.len());
         if known.is_none() && position <= MAX_PREDICATES {
             self.predicates.push((text, predicate));
+        }
+        if !self.asked.contains(&position) {
+            self.asked.push(position);
         }
         self.answers.get(position).copied().unwrap_or(true)
     }

@@ -1,7 +1,7 @@
 //! A machine up to its opening brace: visibility, name, generics and context.
 
 use super::keywords::event_words;
-use super::tree::{Generics, MachineDecl, MachineParts, StateDecl, StateKind};
+use super::tree::{Generics, MachineDecl, MachineParts, Source, StateDecl, StateKind};
 use super::{Parser, Part};
 use crate::user_code::{Cursor, Token, stream};
 use proc_macro2::{Delimiter, TokenStream};
@@ -32,6 +32,8 @@ impl Parser<'_> {
     }
 
     fn machine(&mut self, input: &mut Cursor) -> Option<MachineDecl> {
+        let (first, reported) = (input.position, self.errors.count());
+        self.conditions.take_own_answers();
         let attrs = self.attributes(input);
         let span = input.span();
         let is_early = input.ahead(1).is("pub") && input.eat("async");
@@ -84,6 +86,11 @@ impl Parser<'_> {
             parts,
             body,
             is_partial: self.skipped,
+            has_mistakes: self.errors.count() > reported,
+            source: Source {
+                tokens: stream(input.since(first)),
+                answers: self.conditions.take_own_answers(),
+            },
         })
     }
 }

@@ -39,6 +39,7 @@ impl Parser<'_> {
         }
         (block.is_some() || !raises.is_empty()).then_some(HookDecl {
             keyword,
+            origin: self.origin,
             span,
             parameter,
             block,

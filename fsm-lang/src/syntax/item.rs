@@ -12,10 +12,10 @@ use proc_macro2::{Delimiter, Group, Span, TokenStream};
 use quote::format_ident;
 
 /// Where the items of one pair of braces go.
-struct Destination<'b> {
-    level: usize,
-    items: Items,
-    parts: &'b mut MachineParts,
+pub(super) struct Destination<'b> {
+    pub level: usize,
+    pub items: Items,
+    pub parts: &'b mut MachineParts,
 }
 
 impl Parser<'_> {
@@ -45,7 +45,7 @@ impl Parser<'_> {
                 self.skip_to_next_item(input);
             }
         }
-        body.items
+        Items { initial_origin: self.origin, ..body.items }
     }
 
     fn skip_to_next_item(&mut self, input: &mut Cursor) {
@@ -63,7 +63,7 @@ impl Parser<'_> {
     }
 
     /// Reads one item, and says whether the comma after it is optional.
-    fn item(
+    pub(super) fn item(
         &mut self,
         input: &mut Cursor,
         attrs: Attributes,
@@ -122,6 +122,10 @@ impl Parser<'_> {
             "type" => {
                 body.parts.errors.push(self.error_type(input)?);
                 return Some(input.eat(";"));
+            }
+            "use" => {
+                let written = self.usage(input, span, body)?;
+                body.items.uses.push(written);
             }
             "require" => body.parts.requirements.push(self.requirement(input, span)?),
             "initial" if input.is("state") && input.ahead(1).word().is_some() => {

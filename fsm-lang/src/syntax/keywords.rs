@@ -4,10 +4,10 @@ use crate::spelling::nearest;
 use crate::user_code::{Braces, Cursor, Token, inside, tokens};
 use proc_macro2::{Delimiter, Group};
 
-pub const KEYWORDS: [&str; 21] = [
+pub const KEYWORDS: [&str; 22] = [
     "on", "state", "when", "after", "every", "done", "defer", "final", "parallel", "initial",
     "enter", "exit", "update", "changed", "pause", "resume", "task", "events", "type", "require",
-    "trace",
+    "trace", "use",
 ];
 
 /// Whether this is `events: { .. }` or the like. No field's type starts with a brace.

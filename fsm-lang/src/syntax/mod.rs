@@ -17,6 +17,7 @@ mod params;
 mod target;
 mod time;
 mod tree;
+mod usage;
 
 pub use outline::{Mark, Part, outline};
 pub use tree::*;
@@ -28,7 +29,8 @@ use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use std::fmt::Display;
 
 /// How deep states, and `match` targets, can nest.
-const MAX_LEVELS: usize = 32;
+pub const MAX_LEVELS: usize = 32;
+pub const MAX_STATES: usize = 4_096;
 /// How deep brackets can nest, which bounds every recursion over tokens.
 const MAX_BRACKETS: usize = 128;
 
@@ -38,12 +40,18 @@ pub enum Parsed {
     Instead(TokenStream),
 }
 
-/// Reads `<path to fsm-core> [<answers about cfg>]; <machines>`, where the answers are optional.
+/// Reads `<path to fsm-core> {<used machines>} [<answers about cfg>]; <machines>`, where the
+/// groups are optional.
 pub fn parse(input: TokenStream, errors: &mut Errors) -> Parsed {
     let mut trees = input.into_iter();
     let is_semicolon = |tree: &TokenTree| matches!(tree, TokenTree::Punct(p) if p.as_char() == ';');
     let mut krate: Vec<_> = trees.by_ref().take_while(|tree| !is_semicolon(tree)).collect();
-    let answers = krate.pop_if(|tree| matches!(tree, TokenTree::Group(_)));
+    let mut last_group = || match krate.pop_if(|tree| matches!(tree, TokenTree::Group(_)))? {
+        TokenTree::Group(group) => Some(group.stream()),
+        _ => None,
+    };
+    let (answers, imports) = (last_group().unwrap_or_default(), last_group());
+    let answers = answers.into_iter().map(|answer| answer.to_string() == "true").collect();
     let krate: TokenStream = krate.into_iter().collect();
     let source: TokenStream = trees.collect();
 
@@ -54,8 +62,17 @@ pub fn parse(input: TokenStream, errors: &mut Errors) -> Parsed {
     };
     match parser.conditions.ask(&krate, &source) {
         Some(question) => Parsed::Instead(question),
-        None => Parsed::Declarations(Declarations { krate, machines }),
+        None => {
+            let source = Source { tokens: source, answers: parser.conditions.answers };
+            Parsed::Declarations(Declarations { krate, machines, source, imports })
+        }
     }
+}
+
+/// Reads a machine again, for the `use` that is its items' `origin`.
+pub fn parse_used(source: &Source, origin: UseId, errors: &mut Errors) -> Option<MachineDecl> {
+    let mut parser = Parser { origin: Some(origin), ..Parser::new(errors, source.answers.clone()) };
+    parser.source(&source.tokens).ok()?.pop()
 }
 
 fn too_many_brackets(source: &TokenStream) -> Option<syn::Error> {
@@ -88,10 +105,11 @@ struct Parser<'e> {
     past_limit: Option<syn::Error>,
     /// Kept only for an outline.
     marks: Option<Vec<Mark>>,
+    origin: Option<UseId>,
 }
 
 impl<'e> Parser<'e> {
-    fn new(errors: &'e mut Errors, answers: Option<TokenTree>) -> Self {
+    fn new(errors: &'e mut Errors, answers: Vec<bool>) -> Self {
         Self {
             errors,
             conditions: Conditions::new(answers),
@@ -99,6 +117,7 @@ impl<'e> Parser<'e> {
             event_words: Vec::new(),
             past_limit: None,
             marks: None,
+            origin: None,
         }
     }
 

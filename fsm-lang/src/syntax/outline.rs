@@ -35,7 +35,7 @@ pub struct Mark {
 /// The parts of some machines, whatever their `cfg`s say, or the first mistake in their syntax.
 pub fn outline(machines: TokenStream) -> syn::Result<Vec<Mark>> {
     let mut errors = Errors::default();
-    let mut parser = Parser { marks: Some(Vec::new()), ..Parser::new(&mut errors, None) };
+    let mut parser = Parser { marks: Some(Vec::new()), ..Parser::new(&mut errors, Vec::new()) };
     parser.source(&machines)?;
     let marks = parser.marks.unwrap_or_default();
     errors.first().map_or(Ok(marks), Err)

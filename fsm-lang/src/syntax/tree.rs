@@ -9,6 +9,34 @@ pub type Code = Vec<Token>;
 pub struct Declarations {
     pub krate: TokenStream,
     pub machines: Vec<MachineDecl>,
+    pub source: Source,
+    /// The machines that these use and that are declared elsewhere, once they have been fetched.
+    pub imports: Option<TokenStream>,
+}
+
+/// What it takes to read declarations again.
+#[derive(Clone)]
+pub struct Source {
+    pub tokens: TokenStream,
+    /// Whether each of its `cfg` conditions holds.
+    pub answers: Vec<bool>,
+}
+
+/// One of the `use`s that have been spliced into a machine. An item's *origin* is the innermost
+/// that brought it, and is `None` if the machine declares it itself.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct UseId(pub usize);
+
+pub struct UseDecl {
+    /// On the machine's name, with the hygiene of the code around it.
+    pub span: Span,
+    pub name: Ident,
+    pub path: TokenStream,
+    pub arguments: Vec<Code>,
+    pub prefix: Option<Ident>,
+    /// `event Old = New`.
+    pub renames: Vec<(Ident, Ident)>,
+    pub fillings: Vec<StateDecl>,
 }
 
 pub struct MachineDecl {
@@ -21,6 +49,8 @@ pub struct MachineDecl {
     pub body: StateDecl,
     /// Whether the parser left out something that it could not read.
     pub is_partial: bool,
+    pub has_mistakes: bool,
+    pub source: Source,
 }
 
 /// Split just far enough to be repeated on each generated item.
@@ -63,6 +93,7 @@ pub struct Attributes {
     /// The contents of `#[fsm(..)]`.
     pub options: Vec<(Ident, Setting)>,
     pub is_disabled: bool,
+    pub origin: Option<UseId>,
 }
 
 pub struct Attribute {
@@ -78,6 +109,7 @@ pub enum Setting {
     Allow(Vec<Ident>),
     Defer(usize),
     Diagram,
+    Export,
     Crowd,
     Can,
     /// The name of the getter, if it is not the field's.
@@ -132,7 +164,12 @@ pub struct Items {
     pub arms: Vec<ArmDecl>,
     pub hooks: Vec<HookDecl>,
     pub initials: Vec<(Span, Vec<PlaceDecl>)>,
+    pub initial_origin: Option<UseId>,
     pub states: Vec<StateDecl>,
+    /// Those that are yet to be spliced.
+    pub uses: Vec<UseDecl>,
+    /// Those whose machine's body this state stands for.
+    pub holds: Vec<UseId>,
 }
 
 pub struct FieldDecl {
@@ -145,6 +182,7 @@ pub struct FieldDecl {
 
 pub struct HookDecl {
     pub keyword: &'static str,
+    pub origin: Option<UseId>,
     pub span: Span,
     pub parameter: Option<TokenStream>,
     pub block: Option<Group>,
@@ -227,4 +265,33 @@ pub struct PlaceDecl {
 pub struct HistoryDecl {
     pub deep: bool,
     pub otherwise: Option<Ident>,
+}
+
+impl StateDecl {
+    /// In document order.
+    pub fn descendants(&self) -> impl Iterator<Item = &Self> {
+        let mut pending: Vec<_> = self.items.states.iter().rev().collect();
+        std::iter::from_fn(move || {
+            let state = pending.pop()?;
+            pending.extend(state.items.states.iter().rev());
+            Some(state)
+        })
+    }
+
+    /// Visits the state and its descendants.
+    pub fn for_each_mut(&mut self, visit: &mut dyn FnMut(&mut Self)) {
+        visit(self);
+        self.items.states.iter_mut().for_each(|child| child.for_each_mut(visit));
+    }
+
+    pub fn height(&self) -> usize {
+        self.items.states.iter().map(|child| child.height() + 1).max().unwrap_or(0)
+    }
+
+    /// Every `use` in it, and in the braces of those.
+    pub fn uses(&self) -> Vec<&UseDecl> {
+        let Items { uses, states, .. } = &self.items;
+        let inner = uses.iter().flat_map(|written| &written.fillings).chain(states);
+        uses.iter().chain(inner.flat_map(Self::uses)).collect()
+    }
 }

@@ -3,6 +3,7 @@
 mod cursor;
 mod effects;
 mod fragments;
+mod lifetimes;
 mod names;
 mod opaque;
 mod search;
@@ -14,6 +15,7 @@ mod uses;
 pub use cursor::Cursor;
 pub use effects::*;
 pub use fragments::*;
+pub use lifetimes::name_lifetimes;
 pub use names::*;
 pub use opaque::Braces;
 pub use search::*;

@@ -14,6 +14,7 @@ mod crowd;
 mod deprecation;
 mod diagram;
 mod emitter;
+mod export;
 mod generics;
 mod locals;
 mod ops;
@@ -60,6 +61,8 @@ pub fn emit(blueprint: &Blueprint) -> TokenStream {
     let methods = emitter.typestate_methods();
     let others = [
         emitter.event_impls(),
+        emitter.used_events(),
+        emitter.export(),
         emitter.state_impls(),
         emitter.declaration(),
         emitter.conversions(),

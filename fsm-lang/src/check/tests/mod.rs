@@ -6,7 +6,7 @@ mod raised;
 mod states;
 
 use crate::errors::Errors;
-use crate::model::{self, Machine};
+use crate::model::Machine;
 use crate::syntax::{Parsed, parse};
 
 /// Builds a machine from its items, which must have no mistake that is found before the checks.
@@ -14,7 +14,7 @@ fn machine(items: &str) -> Machine {
     let mut errors = Errors::default();
     let input = format!("fsm_core; machine M {{ {items} }}").parse().unwrap();
     let Parsed::Declarations(declarations) = parse(input, &mut errors) else { panic!("{items}") };
-    let machine = model::build(&declarations, &mut errors).remove(0);
+    let machine = crate::front::models(declarations, &mut errors).remove(0);
     assert_eq!(errors.into_tokens().to_string(), "", "{items}");
     machine
 }

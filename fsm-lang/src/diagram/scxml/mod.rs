@@ -175,6 +175,8 @@ impl Document<'_> {
                     .chain(arm.finals.iter().copied())
                     .map(|state| format!("In('{}')", machine.name_of(state))),
             );
+            conditions
+                .extend(arm.ended_in.iter().map(|&it| format!("!In('{}')", machine.name_of(it))));
             if let Target::Push(route) = &arm.target
                 && machine.may_be_passed_over(arm)
             {

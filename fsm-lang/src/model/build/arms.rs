@@ -40,6 +40,7 @@ impl Builder<'_> {
         }
         let mut arms = Vec::new();
         for arm in written {
+            self.origin = arm.attrs.origin;
             let count = arms.len();
             let reported = self.errors.count();
             match &arm.trigger {
@@ -58,7 +59,8 @@ impl Builder<'_> {
                 arms[count..].iter_mut().for_each(|(arm, _)| arm.waivers.shadowed = true);
             }
         }
-        for (arm, lost_its_target) in in_trial_order(arms) {
+        for (mut arm, lost_its_target) in in_trial_order(arms) {
+            self.narrow_wildcard(&mut arm);
             let id = ArmId(self.machine.arms.len());
             if lost_its_target {
                 self.machine.lost_targets.push(id);
@@ -99,6 +101,8 @@ impl Builder<'_> {
             source: written.source.clone(),
             docs,
             aliases,
+            origin: self.origin,
+            ended_in: self.ends_of(state, self.origin),
             trigger,
             finals: Vec::new(),
             seen: Vec::new(),
@@ -257,7 +261,7 @@ impl Builder<'_> {
             syntax::TimeDecl::Code(code) => {
                 if let [only] = code.as_slice()
                     && let Some(name) = only.ident()
-                    && let Some(field) = self.field_in_scope(state, &plain(name))
+                    && let Some(field) = self.known_field(state, &plain(name))
                 {
                     return Time::Field(field, name.span());
                 }

@@ -131,6 +131,7 @@ impl Builder<'_> {
                 Setting::Name(name) => settings.name = Some(name.clone()),
                 Setting::Defer(capacity) => self.machine.options.defer_capacity = *capacity,
                 Setting::Can => self.machine.options.can = true,
+                Setting::Export => {}
                 Setting::Diagram => self.machine.options.diagram = true,
                 Setting::Get(name) => settings.getter = Some(name.clone()),
                 Setting::Trait => settings.group_trait = Some(option.span()),

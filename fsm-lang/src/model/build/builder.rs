@@ -2,7 +2,8 @@
 
 use super::directory::Directory;
 use crate::errors::Errors;
-use crate::model::{FieldId, Machine, Options, StateId};
+use crate::model::{FieldId, Machine, Options, StateId, UseId};
+use crate::reuse::Reuse;
 use crate::syntax;
 use proc_macro2::{Span, TokenStream};
 use std::collections::{HashMap, HashSet};
@@ -28,12 +29,15 @@ pub struct Builder<'b> {
     /// States that `push` was wrongly used on, so that `pop` is not blamed as well.
     pub failed_interrupts: HashSet<StateId>,
     pub lost_a_path: bool,
+    /// That of the item that is being built, which says what its names mean.
+    pub origin: Option<UseId>,
 }
 
 impl<'b> Builder<'b> {
     pub fn new(
         krate: &TokenStream,
         source: &'b syntax::MachineDecl,
+        reuse: Reuse,
         errors: &'b mut Errors,
     ) -> Self {
         let machine = Machine {
@@ -62,6 +66,7 @@ impl<'b> Builder<'b> {
             presets: Vec::new(),
             arms: Vec::new(),
             requirements: Vec::new(),
+            reuse,
             graph_is_partial: source.is_partial,
             lost_targets: Vec::new(),
             unknown_type: TokenStream::new(),
@@ -78,6 +83,7 @@ impl<'b> Builder<'b> {
             countdowns: HashMap::new(),
             failed_interrupts: HashSet::new(),
             lost_a_path: false,
+            origin: None,
         }
     }
 

@@ -1,7 +1,7 @@
 //! The type that a crowd stores beside each machine, from that of the first context parameter.
 
-use super::types::name_lifetimes;
 use crate::model::{GenericKind, GenericParam, Generics, Machine};
+use crate::user_code::name_lifetimes;
 use crate::user_code::{Cursor, Token, inside, opened, regroup, stream, tokens, whole_type};
 use proc_macro2::{Delimiter, Span, TokenStream};
 use quote::{ToTokens, quote};

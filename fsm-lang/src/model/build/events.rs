@@ -4,13 +4,12 @@ use super::attributes::whole;
 use super::builder::Builder;
 use super::code::{Role, unused_name};
 use super::patterns;
-use super::types::name_lifetimes;
 use crate::model::{
     EVENT_LIFETIME, Event, EventId, EventPattern, Param, Pattern, Raise, StateId, escaped,
     snake_case,
 };
 use crate::syntax::{self, EventUse};
-use crate::user_code::plain;
+use crate::user_code::{name_lifetimes, plain};
 
 impl Builder<'_> {
     pub(super) fn declare_events(&mut self) {
@@ -105,7 +104,7 @@ impl Builder<'_> {
                 true => values.iter().map(|value| self.code(value, role)).collect(),
                 false => vec![self.errors.stand_in(); length],
             };
-            raises.push(Raise { event, span: used.name.span(), payload });
+            raises.push(Raise { event, span: used.name.span(), payload, origin: self.origin });
         }
         raises
     }

@@ -95,8 +95,8 @@ impl Builder<'_> {
         let names: Vec<_> = fields.iter().map(|it| self.field_names[it.0].clone()).collect();
         let found = names.iter().position(|it| *it == plain(field)).map(|it| fields[it]);
         let text = plain(&name);
-        let is_taken = self.field_in_scope(scope.state, &text).is_some()
-            || self.context_named(&text).is_some()
+        let is_taken = self.known_field(scope.state, &text).is_some()
+            || self.origin.is_none() && self.context_named(&text).is_some()
             || scope.seen.iter().any(|(_, other)| plain(other) == text);
         let message = match found {
             None => {

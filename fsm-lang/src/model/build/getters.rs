@@ -1,9 +1,10 @@
 //! Keeps the getters apart from one another, and from the other methods.
 
 use super::builder::Builder;
-use crate::model::{FieldId, Machine, StateId};
+use crate::model::{FieldId, Machine, StateId, snake_case};
 use crate::user_code::{is_among, plain, same_tokens};
 use proc_macro2::Ident;
+use quote::format_ident;
 use std::collections::BTreeSet;
 
 const DISPATCHER_METHODS: &str = "accepted accepts can handle is is_finished is_paused new \
@@ -12,6 +13,7 @@ const REMEDY: &str = "give it another name, as in `#[fsm(get = other_name)]`";
 
 impl Builder<'_> {
     pub(super) fn separate_getters(&mut self) {
+        self.prefix_getters();
         for (name, fields) in self.machine.getters() {
             for (position, &field) in fields.iter().enumerate() {
                 let clash = self.rival_method(field, &name).or_else(|| {
@@ -23,6 +25,25 @@ impl Builder<'_> {
                 {
                     self.errors.add(name.span(), message);
                 }
+            }
+        }
+    }
+
+    /// A host cannot rename a used machine's getter, so copies that cannot share one take their prefix.
+    fn prefix_getters(&mut self) {
+        for (name, fields) in self.machine.getters() {
+            let clashes = |&field: &FieldId| {
+                fields.iter().any(|&it| it != field && self.rival_field(field, it, &name).is_some())
+            };
+            if self.machine.reuse.uses.is_empty() || !fields.iter().any(clashes) {
+                continue;
+            }
+            for field in fields {
+                let Machine { fields, reuse, .. } = &mut self.machine;
+                let prefixes =
+                    reuse.chain(fields[field.0].origin).flat_map(|it| &reuse.uses[it.0].prefix);
+                let prefixed = |name, prefix| format_ident!("{}_{}", snake_case(prefix), name);
+                fields[field.0].getter = Some(prefixes.fold(name.clone(), prefixed));
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use super::builder::Builder;
 use super::code::Role;
-use crate::model::{Hook, Hooks, StateId};
+use crate::model::{Hook, HookPart, Hooks, StateId};
 use crate::syntax::HookDecl;
 use crate::user_code::{Token, flattened, plain, uses, words};
 use proc_macro2::{Delimiter, Group, Ident};
@@ -27,7 +27,9 @@ impl Builder<'_> {
         for written in self.items(state).into_iter().flat_map(|items| &items.hooks) {
             let keyword = written.keyword;
             let span = written.span;
-            if let Some(first) = slot(&mut hooks, keyword) {
+            self.origin = written.origin;
+            let is_taken = |it: &&Hook| keyword == "task" || it.is_own && written.origin.is_none();
+            if let Some(first) = slot(&mut hooks, keyword).as_ref().filter(is_taken) {
                 let name = &self.machine[state].name;
                 let message = format!("`{name}` has two `{keyword}` blocks; join them into one");
                 self.conflict(span, message, first.keyword_span, "the first is here");
@@ -49,19 +51,43 @@ impl Builder<'_> {
                 self.errors.add(field.span(), message);
                 let block = Some(Group::new(Delimiter::Brace, self.errors.stand_in()));
                 let parameter = Some(quote!(_));
-                hooks.trace =
-                    Some(Hook { keyword_span: span, parameter, block, raises: Vec::new() });
+                hooks.trace = Some(Hook {
+                    keyword_span: span,
+                    parameter,
+                    block,
+                    raises: Vec::new(),
+                    is_own: true,
+                    parts: Vec::new(),
+                });
             } else if keyword == "task" && !self.machine.is_async {
                 let message = format!("a `task` needs an async machine: {}", self.async_advice());
                 self.reject::<()>(span, message);
             } else {
                 let role = if keyword == "update" { Role::Step } else { Role::Hook(keyword) };
-                *slot(&mut hooks, keyword) = Some(Hook {
+                let hook = slot(&mut hooks, keyword).get_or_insert_with(|| Hook {
                     keyword_span: span,
-                    parameter: written.parameter.clone(),
-                    block: written.block.as_ref().map(|block| self.block(block, role)),
-                    raises: self.raises(&written.raises, role, false),
+                    parameter: written.parameter.as_ref().map(|_| quote!(_)),
+                    block: None,
+                    raises: Vec::new(),
+                    is_own: false,
+                    parts: Vec::new(),
                 });
+                match self.machine.reuse.direct(written.origin) {
+                    None => {
+                        (hook.keyword_span, hook.is_own) = (span, true);
+                        hook.parameter.clone_from(&written.parameter);
+                        hook.block = written.block.as_ref().map(|block| self.block(block, role));
+                    }
+                    // The used machine has joined its own parts already.
+                    Some(origin) if hook.parts.iter().any(|part| part.origin == origin) => {}
+                    Some(origin) => hook.parts.push(HookPart {
+                        origin,
+                        is_late: hook.is_own,
+                        stops_at_end: keyword == "update"
+                            && !self.ends_of(state, Some(origin)).is_empty(),
+                    }),
+                }
+                hook.raises.extend(self.raises(&written.raises, role, false));
             }
         }
         self.machine.states[state.0].hooks = hooks;

@@ -21,6 +21,7 @@ impl<'b> Builder<'b> {
             else {
                 continue;
             };
+            self.origin = self.items(state).and_then(|items| items.initial_origin);
             for (span, _) in others {
                 let message =
                     format!("`{}` has two `initial` items; keep one", self.machine[state].name);
@@ -71,6 +72,7 @@ impl<'b> Builder<'b> {
 
     pub(super) fn initial_values(&mut self) {
         for group in self.machine.state_ids() {
+            self.origin = self.items(group).and_then(|items| items.initial_origin);
             let places = self.machine[group].initial.clone();
             for (written, place) in self.written_initial(group).iter().zip(&places) {
                 if written.values.is_empty() {
@@ -115,6 +117,7 @@ impl<'b> Builder<'b> {
         let reported = std::mem::take(self.errors);
         for state in self.machine.state_ids() {
             for arm in self.items(state).into_iter().flat_map(|items| &items.arms) {
+                self.origin = arm.attrs.origin;
                 self.mark_pushed(&arm.target, state);
             }
         }

@@ -9,7 +9,7 @@ use quote::format_ident;
 
 impl Builder<'_> {
     pub(super) fn state_named(&mut self, name: &Ident) -> Option<StateId> {
-        let text = plain(name);
+        let text = plain(&self.machine.reuse.state_name(self.origin, name));
         if let Some(id) = self.state_names.get(&text) {
             return Some(StateId(id));
         }
@@ -29,7 +29,7 @@ impl Builder<'_> {
 
     /// The event, and whether it is certainly the one that was meant.
     pub(super) fn event_named(&mut self, used: &EventUse) -> Option<(EventId, bool)> {
-        let text = plain(&used.name);
+        let text = plain(&self.machine.reuse.event_name(self.origin, &used.name));
         if let Some(id) = self.event_names.get(&text) {
             return Some((EventId(id), id < self.event_names.declared_count()));
         }

@@ -15,6 +15,7 @@ mod hooks;
 mod initial;
 mod lookup;
 mod moves;
+mod origins;
 mod patterns;
 mod restarts;
 mod saved_names;
@@ -26,28 +27,26 @@ mod values;
 
 use crate::errors::Errors;
 use crate::model::{Machine, Property, Requirement};
-use crate::syntax;
+use crate::reuse::Reuse;
+use crate::syntax::{self, MAX_STATES};
 use builder::{Builder, MAX_EVENTS};
-use clashes::ItemNames;
+pub use clashes::ItemNames;
+use proc_macro2::TokenStream;
 
-const MAX_STATES: usize = 4_096;
-
-/// The machines that can be generated. One that is past a limit, or has another's name, is not.
-pub fn build(declarations: &syntax::Declarations, errors: &mut Errors) -> Vec<Machine> {
-    let mut items = ItemNames::default();
-    let mut sources: Vec<_> = declarations.machines.iter().collect();
-    sources.retain(|source| within_limits(source, errors) && items.reserve(source, errors));
-    let build_one = |source| Builder::new(&declarations.krate, source, errors).finish(&mut items);
-    sources.into_iter().filter_map(build_one).collect()
+/// The machine, unless it is past a limit. Its `use`s have been spliced.
+pub fn build(
+    krate: &TokenStream,
+    source: &syntax::MachineDecl,
+    reuse: Reuse,
+    items: &mut ItemNames,
+    errors: &mut Errors,
+) -> Option<Machine> {
+    within_limits(source, errors)
+        .then(|| Builder::new(krate, source, reuse, errors).finish(items))?
 }
 
 fn within_limits(source: &syntax::MachineDecl, errors: &mut Errors) -> bool {
-    let mut pending: Vec<_> = source.body.items.states.iter().rev().collect();
-    let mut states = std::iter::from_fn(|| {
-        let state = pending.pop()?;
-        pending.extend(state.items.states.iter().rev());
-        Some(state)
-    });
+    let mut states = source.body.descendants();
     let (name, limit) = match (states.nth(MAX_STATES), source.parts.events.get(MAX_EVENTS)) {
         (Some(state), _) => (&state.name, "4,096 states"),
         (_, Some(event)) => (&event.name, "1,024 events"),
@@ -70,6 +69,8 @@ impl Builder<'_> {
             self.hooks(state);
             self.arms(state);
         }
+        self.origin = None;
+        self.arguments_of_uses();
         self.check_start();
         self.requirements();
         self.excuse_lost_paths();

@@ -59,7 +59,8 @@ impl<'b> Builder<'b> {
                 )
             }
             None => {
-                let allowed = ["allow", "defer", "diagram", "crowd", "can", "drive", "ids"];
+                let allowed =
+                    ["allow", "defer", "diagram", "crowd", "can", "drive", "ids", "export"];
                 self.settings(&body.attrs, "the machine", &allowed, Waivers::default())
             }
         };
@@ -110,6 +111,7 @@ impl<'b> Builder<'b> {
             attrs: Vec::new(),
             name,
             struct_name,
+            origin: body.attrs.origin,
             keyword_span: body.keyword_span,
             body_span: body.body_span,
             kind: StateKind::Plain,
@@ -162,6 +164,7 @@ impl<'b> Builder<'b> {
 
     fn declare_field(&mut self, field: &syntax::FieldDecl, state: StateId) {
         let id = FieldId(self.machine.fields.len());
+        self.origin = field.attrs.origin;
         let mut name = field.name.clone();
         let text = plain(&field.name);
         if let [ty] = field.ty.as_slice()
@@ -174,7 +177,15 @@ impl<'b> Builder<'b> {
             return;
         }
         let settings = self.settings(&field.attrs, "a field", &["get"], Waivers::default());
-        let clash = match (self.field_in_scope(state, &text), self.context_named(&text)) {
+        let (rival, param) = (self.field_in_scope(state, &text), self.context_named(&text));
+        let other = rival.map(|it| (self.machine[it].name.span(), self.machine[it].origin));
+        let other = other.or(param.as_ref().map(|param| (param.span(), None)));
+        let clash = match (rival, param) {
+            _ if other.is_some_and(|(span, origin)| self.clashes_across(field, span, origin)) => {
+                self.excused.extend(rival.into_iter().chain([id]));
+                name = format_ident!("{}_{}", name, id.0);
+                None
+            }
             (Some(other), _) if self.machine[other].state == state => {
                 let message = format!("the field `{name}` is declared twice");
                 let first = self.machine[other].name.span();
@@ -209,13 +220,22 @@ impl<'b> Builder<'b> {
         let attrs = whole(&field.attrs);
         let vis = field.vis.clone();
         let getter = settings.getter.map(|own| own.unwrap_or_else(|| name.clone()));
-        self.machine.fields.push(Field { attrs, vis, name, ty, state, default, getter });
+        self.machine.fields.push(Field {
+            attrs,
+            vis,
+            name,
+            ty,
+            state,
+            default,
+            getter,
+            origin: self.origin,
+        });
         self.machine.states[state.0].fields.push(id);
         self.field_names.push(text);
     }
 
     pub(super) fn preset(&mut self, field: FieldId, scope: StateId, expr: TokenStream) -> PresetId {
-        self.machine.presets.push(Preset { field, scope, expr });
+        self.machine.presets.push(Preset { field, scope, expr, origin: self.origin });
         PresetId(self.machine.presets.len() - 1)
     }
 

@@ -51,8 +51,8 @@ impl Builder<'_> {
         let mut given = Vec::new();
         let mut is_excused = false;
         for (written, place) in written.iter().zip(&route.places) {
-            is_excused |=
-                written.is_partial || self.state_names.get(&plain(&written.state)).is_none();
+            let name = self.machine.reuse.state_name(self.origin, &written.state);
+            is_excused |= written.is_partial || self.state_names.get(&plain(&name)).is_none();
             for (name, code) in &written.values {
                 match self.field_given(name, place, &entered, &mut given) {
                     Some(field) => {
@@ -234,7 +234,7 @@ impl Builder<'_> {
     /// Of the things that are spelt like `name`, those that share its hygiene, or else all.
     fn meanings(&self, name: &Ident, scope: &ArmScope) -> Meanings {
         let seen = scope.seen.iter().find(|(_, alias)| plain(alias) == plain(name));
-        let field = self.field_in_scope(scope.state, &plain(name));
+        let field = self.known_field(scope.state, &plain(name));
         let field = seen.cloned().or(field.map(|it| (it, self.machine[it].name.clone())));
         let bindings = scope.locals.iter().chain(&scope.payload).filter(|&bound| bound == name);
         let mut spelt_alike = bindings.chain(field.as_ref().map(|(_, declared)| declared));

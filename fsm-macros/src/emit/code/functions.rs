@@ -25,7 +25,10 @@ pub struct Definition {
 
 impl Emitter<'_> {
     fn function_name(&self, id: FunctionId) -> Ident {
-        self.private_name(Private::Function(id), || self.code.functions[&id].name.clone())
+        match &self.code.functions[&id] {
+            Function { shared: Some(shared), .. } => shared.name.clone(),
+            Function { name, .. } => self.private_name(Private::Function(id), || name.clone()),
+        }
     }
 
     /// A call of a function, before any `.await`, given the arguments before the context.
@@ -45,7 +48,7 @@ impl Emitter<'_> {
 
     fn define(&self, id: FunctionId, function: &Function) -> TokenStream {
         let machine = self.machine;
-        let Definition { leading, bound, output, body } = match &function.body {
+        let own = match &function.body {
             FunctionBody::Arm(arm) => self.arm_definition(*arm, function),
             FunctionBody::Hook { parameter, actions } => {
                 self.hook_definition(function, parameter.as_ref(), actions)
@@ -58,7 +61,14 @@ impl Emitter<'_> {
                 Definition { output: Some(ty), body: value.clone(), ..Definition::default() }
             }
         };
-        let raised = (!self.code.raises(id).is_empty()).then(|| self.raised_type()).into_iter();
+        let Definition { leading, bound, output, body } =
+            self.calling_definition(id, function, own);
+        let event = &self.event_type;
+        let queue = match function.shared {
+            Some(_) => quote!(impl __fsm::Sink<#event>),
+            None => self.raised_type(),
+        };
+        let raised = (!self.code.raises(id).is_empty()).then_some(queue).into_iter();
         let fields = function.fields.iter().map(|&field| {
             let ty = &machine[field].ty;
             (function.name_of(machine, field), quote!(&mut #ty))
@@ -88,7 +98,9 @@ impl Emitter<'_> {
             (None, [TokenTree::Group(block)]) if block.delimiter() == Delimiter::Brace => body,
             _ => quote!({ #used #body }),
         };
-        quote!(#lints #[inline] #asyncness fn #name #lifetime(#params) #output #body)
+        let is_exported = function.shared.is_some() && machine.reuse.export.is_some();
+        let vis = is_exported.then_some(&self.vis).into_iter();
+        quote!(#lints #[inline] #(#[doc(hidden)] #vis)* #asyncness fn #name #lifetime(#params) #output #body)
     }
 
     fn hook_definition(

@@ -4,6 +4,7 @@ mod arms;
 mod blocks;
 mod decision;
 mod functions;
+mod used;
 
 pub use arms::Shape;
 pub use blocks::task_block;

@@ -1,11 +1,11 @@
 //! The ops that call the user's code.
 
-use super::body::Body;
+use super::body::{Body, Subject};
 use crate::emit::code::{Shape, task_block};
 use crate::emit::emitter::unique_referent;
 use crate::emit::tokens::*;
 use fsm_lang::model::{PresetId, StateId};
-use fsm_lang::program::{Condition, FunctionId, HookKind, Input, Intake, Local, Mode};
+use fsm_lang::program::{Condition, Function, FunctionId, HookKind, Input, Intake, Local, Mode};
 use fsm_lang::program::{Output, Slot, TaskDone, Try};
 use fsm_lang::user_code::same_tokens;
 use proc_macro2::{Ident, TokenStream};
@@ -20,6 +20,17 @@ impl Body<'_> {
         active: StateId,
     ) -> TokenStream {
         let emitter = self.emitter;
+        let Function { state, ended_in, .. } = &emitter.code.functions[&id];
+        if !ended_in.is_empty() {
+            let known = match self.spot.subject {
+                Subject::Struct(_, leaf) if emitter.machine.contains(*state, leaf) => leaf,
+                _ => *state,
+            };
+            let ends = ended_in.iter().map(|&end| Condition::active(emitter.machine, known, end));
+            let test = self.test(&Condition::any(ends));
+            self.say(quote!(let has_ended = #test;));
+            leading.push(quote!(has_ended));
+        }
         leading.extend((!emitter.code.raises(id).is_empty()).then(|| quote!(&mut call.raised)));
         let fields = emitter.code.functions[&id].fields.iter();
         let slots: Vec<_> = fields.map(|&field| Slot::field(emitter.machine, field)).collect();

@@ -124,7 +124,7 @@ impl Saver<'_> {
     }
 
     fn default_option(&self, field: FieldId) -> Option<TokenStream> {
-        self.machine.loading_default(field)?;
+        self.machine.loading_default(self.emitter.code, field)?;
         let (dispatcher, args) = (&self.emitter.dispatcher, &self.emitter.generics.args);
         let turbofish = self.emitter.is_generic().then(|| quote!(::#args));
         let name = self.default_function(field);
@@ -134,7 +134,8 @@ impl Saver<'_> {
 
     pub(super) fn default_functions(&self) -> TokenStream {
         let functions = (0..self.machine.fields.len()).map(FieldId).filter_map(|field| {
-            let LoadingDefault { expr, yields_to_none } = self.machine.loading_default(field)?;
+            let LoadingDefault { expr, yields_to_none } =
+                self.machine.loading_default(self.emitter.code, field)?;
             let name = self.default_function(field);
             let lints = self.emitter.lint_attributes(self.machine[field].state);
             let ty = &self.machine[field].ty;

@@ -63,7 +63,9 @@ impl Saver<'_> {
 
     /// A closure for a timer that the save lacks.
     fn new_timer(&self, record: &Record, timer: ArmId) -> TokenStream {
-        let Some(NewLength { expr, inputs }) = self.machine.loading_length(record, timer) else {
+        let Some(NewLength { expr, inputs }) =
+            self.machine.loading_length(self.emitter.code, record, timer)
+        else {
             return quote!(|| __fsm::Timer::UNARMED);
         };
         let names: Vec<_> = inputs.iter().map(|&field| &self.machine[field].name).collect();

@@ -6,3 +6,4 @@ mod dispatcher;
 mod event_enum;
 mod paused;
 mod state_enum;
+mod used_events;

@@ -1,0 +1,16 @@
+//! One machine inside another: `use` is replaced by the states and arms of the machine it names.
+//!
+//! The used machine's declaration is read again, and each of its items is marked with the `use`
+//! that brought it. Its code stays in the tree, for the checks, diagrams and saves to read, but is
+//! never compiled in the host, which calls the [`SharedFunction`]s instead.
+
+mod adapt;
+mod events;
+mod library;
+mod parcel;
+mod splice;
+mod uses;
+
+pub(crate) use library::Library;
+pub use parcel::{Export, SharedFunction};
+pub use uses::{Reuse, Use};

@@ -1,0 +1,44 @@
+//! `#[fsm(export)]`: a macro under the machine's own name, which hands its parcel to a host.
+
+use super::emitter::Emitter;
+use super::tokens::*;
+use fsm_lang::reuse::Export;
+use proc_macro2::{Span, TokenStream};
+use quote::{format_ident, quote};
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+impl Emitter<'_> {
+    pub fn export(&self) -> TokenStream {
+        let Self { machine, vis, dispatcher, event_type, .. } = self;
+        let Some(Export { parcel, types }) = &machine.reuse.export else { return quote!() };
+        // Exported macros share the crate's root. No two expansions have one call site.
+        let mut hasher = DefaultHasher::new();
+        format!("{:?} {parcel}", Span::call_site()).hash(&mut hasher);
+        let name = format_ident!("__fsm_{}_{:x}", dispatcher, hasher.finish());
+        let is_public = vis.clone().into_iter().count() == 1;
+        let public = is_public.then(
+            || quote!(#[macro_export] #[allow(non_local_definitions, clippy::crate_in_macro_def)]),
+        );
+        let positions = (0..types.len()).map(number);
+        let parts = machine.reuse.is_shared.then(|| {
+            quote! {
+                #[doc(hidden)]
+                impl<'event, __Host> __fsm::Exported<'event, __Host> for #dispatcher {
+                    type Event = #event_type;
+                }
+                #(#[doc(hidden)]
+                impl<'event> __fsm::Part<'event, #positions> for #dispatcher { type Type = #types; })*
+            }
+        });
+        quote! {
+            #[doc(hidden)]
+            #public
+            macro_rules! #name {
+                ([$($next:tt)*] $($rest:tt)*) => { $($next)*! { $($rest)* #parcel } };
+            }
+            #[doc(hidden)]
+            #vis use #name as #dispatcher;
+            #parts
+        }
+    }
+}
