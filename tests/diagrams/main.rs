@@ -3,6 +3,7 @@
 //! After a change, `UPDATE_EXPECT=1 cargo test --test diagrams` rewrites them.
 
 pub mod machines;
+pub mod rules;
 
 use expect_test::expect_file;
 use machines::{Awkward, Door, Guard, Washer};

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 import { promisify } from "node:util";
 import core from "@scion-scxml/core";
@@ -137,4 +137,30 @@ test("regions, history and the machine's own arms run in SCXML", async () => {
     ["Shut", "Spin"],
     ["Unplug", "Off"],
   ]);
+});
+
+for (const file of readdirSync(`${process.env.DIAGRAMS}/rules`).filter((it) => it.endsWith(".run"))) {
+  const machine = `rules/${file.replace(".run", "")}`;
+  test(`${machine} runs in SCXML as it does in Rust`, async () => {
+    const steps = read(`${machine}.run`).trim().split(/,\s+/).map((step) => step.split(": "));
+    follows(await startScxml(machine, ["yes"]), steps);
+  });
+}
+
+test("the SCXML keeps the rules on ids, targets and shallow history", () => {
+  const files = readdirSync(process.env.DIAGRAMS, { recursive: true }).filter((it) => it.endsWith(".scxml"));
+  for (const file of files) {
+    const chart = new JSDOM(read(file), { contentType: "application/xml" }).window.document;
+    const ids = [...chart.querySelectorAll("[id]")].map((element) => element.id);
+    assert.deepEqual(ids, [...new Set(ids)], file);
+    for (const transition of chart.querySelectorAll("transition[target]")) {
+      const source = transition.parentNode;
+      for (const id of transition.getAttribute("target").split(" ")) {
+        assert.ok(ids.includes(id), `${id} in ${file}`);
+        if (source.getAttribute("type") === "shallow") {
+          assert.equal(chart.getElementById(id).parentNode, source.parentNode, `${id} in ${file}`);
+        }
+      }
+    }
+  }
 });

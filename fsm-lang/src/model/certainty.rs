@@ -29,6 +29,21 @@ impl Machine {
         holds && arm.in_state.is_none() && arm.ended_in.is_empty() && !self.may_be_passed_over(arm)
     }
 
+    /// Whether the arm is one of a choice, and so is tried on every visit.
+    pub(crate) fn is_choice(&self, arm: &Arm) -> bool {
+        let always_moves = |other: &Arm| {
+            let holds = match (&other.trigger, &arm.trigger, &other.guard) {
+                (Trigger::When, _, Some(guard)) => {
+                    is_true(guard) && self[arm.state].children.is_empty()
+                }
+                (Trigger::Completed, Trigger::Completed, None) => other.in_state.is_none(),
+                _ => false,
+            };
+            holds && !other.target.branches().iter().any(|it| matches!(it, Target::Stay))
+        };
+        self[arm.state].arms.iter().any(|&other| always_moves(&self[other]))
+    }
+
     /// Whether the arm pushes an interrupt that can be active or paused while the arm is tried.
     pub(crate) fn may_be_passed_over(&self, arm: &Arm) -> bool {
         let Target::Push(route) = &arm.target else { return false };

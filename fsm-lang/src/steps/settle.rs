@@ -3,10 +3,9 @@
 use super::attempt::{Attempt, Branch};
 use super::code::is_tried_in_settling;
 use super::lowering::{Lowering, Order};
-use crate::model::{Arm, StateId, Target, Trigger};
+use crate::model::StateId;
 use crate::program::{Condition, Fact, Mark, Mode, Offer, Op, Operand, Outcome, Sender, StepId};
 use crate::program::{StepRole, Var};
-use crate::user_code::is_true;
 
 const FIRE: Op = Op::Finish(Outcome::Fired);
 
@@ -60,22 +59,6 @@ impl<'m> Lowering<'m> {
         arms.filter_map(|&arm| self.attempt(state, arm, None)).collect()
     }
 
-    /// Whether the arm is one of a choice, and so is tried on every visit.
-    fn is_choice(&self, arm: &Arm) -> bool {
-        let machine = self.machine;
-        let always_moves = |other: &Arm| {
-            let holds = match (&other.trigger, &arm.trigger, &other.guard) {
-                (Trigger::When, _, Some(guard)) => {
-                    is_true(guard) && machine[arm.state].children.is_empty()
-                }
-                (Trigger::Completed, Trigger::Completed, None) => other.in_state.is_none(),
-                _ => false,
-            };
-            holds && !other.target.branches().iter().any(|it| matches!(it, Target::Stay))
-        };
-        machine[arm.state].arms.iter().any(|&other| always_moves(&machine[other]))
-    }
-
     fn try_state(&mut self, state: StateId) -> Vec<Op> {
         let attempts = self.settling_attempts(state);
         let can_move =
@@ -83,7 +66,7 @@ impl<'m> Lowering<'m> {
         let unmoved =
             if can_move { !Condition::Marked(Mark::Moved(state)) } else { Condition::Always };
         let is_choice: Vec<_> =
-            attempts.iter().map(|attempt| self.is_choice(attempt.arm)).collect();
+            attempts.iter().map(|attempt| self.machine.is_choice(attempt.arm)).collect();
         let held = Var::Held(state);
         let mut may_hold = false;
         let mut runs: Vec<(Condition, Vec<Op>)> = Vec::new();

@@ -1,56 +1,170 @@
-//! The values of `target` and `initial` attributes.
+//! The values of `target` and `initial` attributes, and the states that they need added.
 
-use crate::model::{History, Machine, Place, StateId};
+use super::document::{Added, Document};
+use crate::model::{Arm, History, Place, Route, StateId};
 
-pub fn initial(machine: &Machine, group: StateId) -> String {
-    match machine[group].initial.as_slice() {
-        [] => machine.name_of(machine[group].children[0]),
-        places => place_ids(machine, places),
-    }
-}
+const DEEP: History = History { deep: true, otherwise: None };
 
-/// Where a history leads before its state has been left.
-pub fn without_history(machine: &Machine, place: &Place) -> String {
-    let (own, inner): (Vec<_>, Vec<_>) =
-        machine[place.state].initial.iter().partition(|first| first.state == place.state);
-    let otherwise = [place].into_iter().chain(own).find_map(|place| place.history?.otherwise);
-    let children = &machine[place.state].children;
-    let ids: Vec<_> = match otherwise {
-        Some(state) => vec![machine.name_of(state)],
-        None if !inner.is_empty() => {
-            inner.into_iter().map(|place| place_id(machine, place)).collect()
+impl Document<'_> {
+    pub fn initial(&mut self, state: StateId) -> String {
+        match self.machine[state].initial.as_slice() {
+            [] => self.usual_children(state),
+            places => self.places(places),
         }
-        None if machine.is_group(place.state) => vec![machine.name_of(children[0])],
-        None => children.iter().map(|&region| machine.name_of(region)).collect(),
-    };
-    ids.join(" ")
-}
-
-pub fn place_ids(machine: &Machine, places: &[Place]) -> String {
-    places.iter().map(|place| place_id(machine, place)).collect::<Vec<_>>().join(" ")
-}
-
-pub fn place_id(machine: &Machine, place: &Place) -> String {
-    let name = machine.name_of(place.state);
-    let Some(history) = place.history else { return name };
-    let otherwise = history.otherwise.map(|state| format!("-else-{}", machine.name_of(state)));
-    format!(
-        "{name}{}-history{}",
-        if history.deep { "-deep" } else { "" },
-        otherwise.unwrap_or_default()
-    )
-}
-
-/// Where `pop` leads if `state` was paused. Some interpreters take the history of a parallel state
-/// for a region that is never done, so each region has its own.
-pub fn resumed(machine: &Machine, state: StateId) -> Vec<Place> {
-    if machine.is_parallel(state) {
-        return machine[state]
-            .children
-            .iter()
-            .flat_map(|&region| resumed(machine, region))
-            .collect();
     }
-    let history = machine.is_group(state).then_some(History { deep: true, otherwise: None });
-    vec![Place { state, span: machine[state].name.span(), history }]
+
+    /// SCXML decides what to leave from the states that a target comes to, so a target that stands
+    /// for states inside an active one is reached from a junction outside it.
+    pub fn route(&mut self, arm: &Arm, route: &Route) -> String {
+        let machine = self.machine;
+        let ids = self.places(&route.places);
+        let must_leave = |place: &Place| {
+            (place.history.is_some() || self.has_own_start(place.state))
+                && machine.can_be_active_together(place.state, arm.state)
+        };
+        if !route.places.iter().any(must_leave) {
+            return ids;
+        }
+        let id = format!("{}-to-{}", machine.name_of(route.domain), ids.replace(' ', "-and-"));
+        self.add_junction(route.domain, id, vec![(Vec::new(), ids)])
+    }
+
+    /// Where `pop` leads if `state` was paused.
+    pub fn resumed(&mut self, state: StateId) -> String {
+        let machine = self.machine;
+        if machine.is_parallel(state) {
+            return self.each_region(state, Self::resumed);
+        } else if !machine.is_group(state) {
+            return machine.name_of(state);
+        }
+        let id = format!("{}-paused", machine.name_of(state));
+        let first = machine.name_of(machine[state].children[0]);
+        self.added[state.0].insert(id.clone(), Added::History { deep: true, first });
+        id
+    }
+
+    pub fn quoted(&self, state: StateId) -> String {
+        format!("'{}'", self.machine.name_of(state))
+    }
+
+    pub fn warn_of_parallel(&mut self, state: StateId) {
+        if self.has_own_start(state) && self.machine.is_region(state) {
+            self.differs("A parallel has no `initial`. The machine's is lost if the target is in another region.");
+        }
+    }
+
+    /// Whether SCXML would take the history of a parallel state to other states than the machine.
+    pub fn is_inexact(&self, place: &Place) -> bool {
+        self.machine.is_parallel(place.state)
+            && place.history.is_some_and(|history| {
+                self.has_own_start(place.state) || !history.deep && history.otherwise.is_some()
+            })
+    }
+
+    fn places(&mut self, places: &[Place]) -> String {
+        let ids = places.iter().map(|place| match place.history {
+            Some(history) => self.history(place.state, history),
+            None => self.afresh(place.state),
+        });
+        ids.collect::<Vec<_>>().join(" ")
+    }
+
+    /// `<parallel>` has no `initial`, so whatever enters it names the states.
+    fn afresh(&mut self, state: StateId) -> String {
+        if self.has_own_start(state) { self.initial(state) } else { self.machine.name_of(state) }
+    }
+
+    fn has_own_start(&self, state: StateId) -> bool {
+        let regions = self.machine.regions(state);
+        !regions.is_empty()
+            && (!self.machine[state].initial.is_empty()
+                || regions.iter().any(|&region| self.has_own_start(region)))
+    }
+
+    fn usual_children(&mut self, state: StateId) -> String {
+        match self.machine.is_parallel(state) {
+            true => self.each_region(state, Self::afresh),
+            false => self.afresh(self.machine[state].children[0]),
+        }
+    }
+
+    fn each_region(
+        &mut self,
+        state: StateId,
+        mut id: impl FnMut(&mut Self, StateId) -> String,
+    ) -> String {
+        let regions = self.machine.regions(state).iter();
+        regions.map(|&region| id(self, region)).collect::<Vec<_>>().join(" ")
+    }
+
+    fn history(&mut self, state: StateId, history: History) -> String {
+        let machine = self.machine;
+        // Some interpreters take a `<history>` in a `<parallel>` for a region, so each has its own.
+        if machine.is_parallel(state) {
+            return self.each_region(state, |this, region| {
+                let otherwise = history.otherwise.filter(|&it| machine.encloses(region, it));
+                match history.deep {
+                    true => this.history(region, History { otherwise, ..history }),
+                    false => this.afresh(region),
+                }
+            });
+        } else if !machine.is_group(state) {
+            return machine.name_of(state);
+        }
+        let otherwise = history.otherwise.map(|it| format!("-else-{}", machine.name_of(it)));
+        let depth = if history.deep { "-deep" } else { "" };
+        let id =
+            format!("{}{depth}-history{}", machine.name_of(state), otherwise.unwrap_or_default());
+        if self.added[state.0].contains_key(&id) {
+            return id;
+        }
+        let first = self.without_history(state, history);
+        if self.is_native(state, history, &first) {
+            self.added[state.0].insert(id.clone(), Added::History { deep: history.deep, first });
+            return id;
+        }
+        let last = self.lookup("last", &machine.name_of(state));
+        let mut ways = Vec::new();
+        for child in machine.memories(state) {
+            self.remembered.insert(child);
+            let target = if history.deep { self.history(child, DEEP) } else { self.afresh(child) };
+            ways.push((vec![format!("{last} == {}", self.quoted(child))], target));
+        }
+        ways.push((Vec::new(), first));
+        self.add_junction(state, id, ways)
+    }
+
+    /// Whether `<history>` will do. It remembers interrupts, and a shallow one names only a child.
+    fn is_native(&self, group: StateId, history: History, first: &str) -> bool {
+        let machine = self.machine;
+        if history.deep {
+            return machine.subtree(group).skip(1).all(|inner| !machine[inner].is_interrupt)
+                && !first.contains('-');
+        }
+        let mut children = machine[group].children.iter();
+        children.clone().all(|&child| !machine[child].is_interrupt && !self.has_own_start(child))
+            && children.any(|&child| machine.name_of(child) == first)
+    }
+
+    /// Where a history leads before its group has been left.
+    fn without_history(&mut self, group: StateId, history: History) -> String {
+        let initial = &self.machine[group].initial;
+        let own = initial.iter().find(|place| place.state == group);
+        match history.otherwise.or(own.and_then(|place| place.history?.otherwise)) {
+            Some(state) => self.afresh(state),
+            None if own.is_some() => self.usual_children(group),
+            None => self.initial(group),
+        }
+    }
+
+    fn add_junction(
+        &mut self,
+        group: StateId,
+        id: String,
+        ways: Vec<(Vec<String>, String)>,
+    ) -> String {
+        self.with_junctions.insert(group);
+        self.added[group.0].insert(id.clone(), Added::Junction(ways));
+        id
+    }
 }
