@@ -58,10 +58,12 @@ fn play<S: Subject>(
             answer = machine.pass(Duration::ZERO, &mut w);
         }
         let view = machine.view();
-        w.trace.push(format!("in {:?}, due {:?}", view.active, view.next_deadline));
+        w.trace.push(format!("in {}, due {:?}", view.active.join(" "), view.next_deadline));
     }
     w.trace.retain(|line| line != "fault" && !line.starts_with("Update"));
-    w.trace
+    // An optional field that is due again is `Some`, where it would have stayed `None`.
+    let without_reads = |line: &String| line.split(" [").next().unwrap().to_owned();
+    w.trace.iter().map(without_reads).collect()
 }
 
 /// The `update` hooks, and the first code of each timer's arm.
