@@ -40,9 +40,9 @@ impl<Event, const N: usize> Sink<Event> for Raised<Event, N> {
 }
 
 /// A host's queue, and the function that makes a used machine's event into the host's.
-pub struct Relay<'q, Queue, Convert>(pub &'q mut Queue, pub Convert);
+pub struct Relay<'q, Queue: ?Sized, Convert>(pub &'q mut Queue, pub Convert);
 
-impl<Used, Host, Queue: Sink<Host>, Convert: Fn(Used) -> Host> Sink<Used>
+impl<Used, Host, Queue: Sink<Host> + ?Sized, Convert: Fn(Used) -> Host> Sink<Used>
     for Relay<'_, Queue, Convert>
 {
     #[inline]

@@ -24,6 +24,7 @@ pub mod user_code;
 use blueprint::Blueprint;
 use errors::Errors;
 use front::Front;
+pub use front::model_of;
 use proc_macro2::TokenStream;
 use reuse::Library;
 use syntax::Parsed;
@@ -55,8 +56,7 @@ pub fn compile(input: TokenStream) -> Compiled {
         if check::within_limits(&machine, &mut errors) {
             let mut program = steps::lower(machine);
             let queues = check::check(&program, &mut errors);
-            let shared = program.code.functions.values().filter_map(|it| it.shared.clone());
-            program.machine.reuse.export = front.share(shared.collect(), &errors);
+            program.machine.reuse.export = front.share(program.code.shared(), &errors);
             blueprints.push(Blueprint::new(steps::traced(program), queues));
         }
     }

@@ -1,6 +1,7 @@
 //! Used machines that wait and fail.
 
-use fsm_core::{Failed, state_machine};
+use fsm_core::{Failed, TokioClock, state_machine};
+use futures_util::stream;
 use std::num::ParseIntError;
 
 mod payment {
@@ -52,4 +53,86 @@ async fn an_error_becomes_the_hosts_and_the_future_is_send() {
         order
     };
     assert!(matches!(tokio::spawn(order).await.unwrap(), Order::Shipped(it) if it.cents == 7));
+}
+
+mod download {
+    pub trait Server {
+        fn get(&self, page: u8) -> impl Future<Output = String>;
+    }
+
+    struct Page(String);
+
+    fsm_core::state_machine! {
+        #[fsm(export)]
+        pub async machine Download(server: &impl Server, log: &mut Vec<String>) {
+            type Error = std::num::ParseIntError;
+            events { Got(size: u32) }
+
+            on Got(size) do { log.push(format!("got {size}")) }
+            state Fetching {
+                page: u8 = 0,
+                task { let reply = server.get(*page); async { Page(reply.await) } }
+                done Page(text) if text.is_empty() => Fetching { page: *page + 1 },
+                done Page(text) raise Got(text.parse()?) => Resting { text },
+            }
+            state Resting { text: String, task { std::future::ready(()) } done => Saved { text } }
+            final state Saved { text: String }
+        }
+
+        #[fsm(export)]
+        pub async machine Mirror(server: &impl Server, log: &mut Vec<String>) {
+            type Error = std::num::ParseIntError;
+            use Download(server, log) as Main,
+        }
+
+        #[fsm(export)]
+        pub async machine Slow(log: &mut Vec<String>) {
+            state Dozing {
+                task { async { 5 } }
+                done n do { tokio::task::yield_now().await; log.push(n.to_string()) } => Awake,
+            }
+            final state Awake
+        }
+    }
+}
+
+struct Pages([&'static str; 2]);
+
+impl download::Server for Pages {
+    async fn get(&self, page: u8) -> String {
+        self.0[usize::from(page)].to_owned()
+    }
+}
+
+state_machine! {
+    async machine Installer(pages: &Pages, log: &mut Vec<String>) {
+        type Error = OrderError;
+
+        state Getting { use download::Mirror(pages, log), done MainSaved { text } => Installed { text } }
+        final state Installed { text: String }
+    }
+
+    async machine Sleeper(log: &mut Vec<String>) { use download::Slow(log) }
+}
+
+async fn install(pages: Pages) -> Result<(Installer, Vec<String>), OrderError> {
+    let mut log = Vec::new();
+    let mut installer = Installer::new(&pages, &mut log).await;
+    installer.run(stream::empty(), TokioClock::new(), |_| (), &pages, &mut log).await?;
+    Ok((installer, log))
+}
+
+#[tokio::test]
+async fn tasks_and_their_done_arms_run_through_two_borders() {
+    let (installer, log) = tokio::spawn(install(Pages(["", "42"]))).await.unwrap().unwrap();
+    assert!(matches!(installer, Installer::Installed(it) if it.text == "42"));
+    assert_eq!(log, ["got 42"]);
+    assert!(install(Pages(["x", ""])).await.is_err());
+}
+
+#[tokio::test]
+async fn a_done_arm_can_wait() {
+    let log = &mut Vec::new();
+    Sleeper::new(log).await.run(stream::empty(), TokioClock::new(), |_| (), log).await;
+    assert_eq!(*log, ["5"]);
 }

@@ -90,6 +90,11 @@ pub struct Actions {
 pub struct Task {
     pub keyword_span: Span,
     pub block: Group,
+    /// For a used machine's, which has no block here. Its `done` arms take the same arguments.
+    pub call: Option<UsedCall>,
+    /// It takes all the context, and the future may keep what `context` lists. Whether it waits and
+    /// fails is said of its `done` arms.
+    pub shared: Option<SharedFunction>,
 }
 
 pub struct ArmCode {
@@ -165,6 +170,12 @@ impl UserCode {
             Some(FunctionBody::Hook { actions, .. }) => &actions.raises,
             _ => &[],
         }
+    }
+
+    /// In the order in which a host looks for them.
+    pub fn shared(&self) -> Vec<SharedFunction> {
+        let functions = self.functions.values().map(|function| &function.shared);
+        functions.chain(self.tasks.values().map(|task| &task.shared)).flatten().cloned().collect()
     }
 
     /// The expression of a default or of a timer's length.

@@ -247,8 +247,12 @@ fn misfit(used: &MachineDecl, written: &UseDecl, host: &Host) -> Option<String> 
             "`{name}` has a `changed` hook, which takes its own state ids, so it cannot be used; \
              move the hook to `{host_name}`"
         )
-    } else if used.body.descendants().chain([&used.body]).any(|state| has(state, "task")) {
-        format!("`{name}` has a `task`, so it cannot be used")
+    } else if has(&used.body, "task")
+        && used.body.items.states.iter().any(|it| it.kind == StateKind::Final)
+    {
+        format!(
+            "the `task` in the body of `{name}` would outlive its final states in a host; put the task and the other states in a group"
+        )
     } else {
         return None;
     })

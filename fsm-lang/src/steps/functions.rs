@@ -9,7 +9,7 @@ use crate::program::{
 };
 use crate::program::{Local, Output, Task, UserCode, name_among};
 use crate::user_code::{may_await, may_hide_names, plain, uses, words};
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Delimiter, Group, Ident, TokenStream};
 use quote::{ToTokens, quote};
 use std::collections::BTreeMap;
 
@@ -40,8 +40,12 @@ pub fn gather(machine: &Machine) -> UserCode {
         let hooks =
             HookKind::ALL.into_iter().filter_map(|kind| hook_function(machine, state, kind));
         code.functions.extend(hooks);
-        if let Some(Hook { keyword_span, block: Some(block), .. }) = &machine[state].hooks.task {
-            code.tasks.insert(state, Task { keyword_span: *keyword_span, block: block.clone() });
+        if let Some(Hook { keyword_span, block, .. }) = &machine[state].hooks.task {
+            let block = block.clone().unwrap_or_else(|| Group::new(Delimiter::Brace, quote!()));
+            code.tasks.insert(
+                state,
+                Task { keyword_span: *keyword_span, block, call: None, shared: None },
+            );
         }
     }
     let presets = (0..machine.presets.len()).map(PresetId);

@@ -3,11 +3,11 @@
 //! Both sides go through their functions in the same order, so a position says which is which.
 
 use super::code::computes;
-use crate::model::{FieldId, HookPart, Machine, Pattern, UseId};
+use crate::model::{Arm, FieldId, HookPart, Machine, Pattern, StateId, Trigger, UseId};
 use crate::program::{Function, FunctionBody, FunctionId, HookKind, Intake, UsedCall, UserCode};
 use crate::reuse::SharedFunction;
 use crate::user_code::{plain, stream, uses, words};
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
 /// The functions that hold anything besides names: a host makes the others for itself.
@@ -70,6 +70,68 @@ pub fn link(machine: &Machine, code: &mut UserCode) {
             is_phased,
             asks_for_end: !function.ended_in.is_empty(),
         });
+    }
+    for (position, state) in Vec::from_iter(code.tasks.keys().copied()).into_iter().enumerate() {
+        let part = machine[state].hooks.task.iter().flat_map(|hook| &hook.parts).next();
+        let call = part.map(|part| {
+            let callee = callees[part.origin.0].next().filter(|_| !reuse.is_broken);
+            task_call(machine, part.origin, callee)
+        });
+        let shared =
+            reuse.is_shared.then(|| shared_task(machine, code, state, position, call.as_ref()));
+        code.tasks.entry(state).and_modify(|task| (task.call, task.shared) = (call, shared));
+    }
+}
+
+fn task_call(machine: &Machine, origin: UseId, callee: Option<&SharedFunction>) -> UsedCall {
+    let used = &machine.reuse.uses[origin.0];
+    // Under the host's own spelling of each, which has the host's hygiene.
+    let own = |name: &Ident| {
+        let mut fields = (0..machine.fields.len()).map(FieldId);
+        let field = fields.find(|&it| machine.comes_by(it, origin) && machine[it].name == *name);
+        field.map(|field| machine[field].name.to_token_stream())
+    };
+    let fields = callee.iter().flat_map(|callee| &callee.fields).filter_map(own);
+    UsedCall {
+        origin,
+        callee: callee.cloned(),
+        path: used.path.clone(),
+        span: used.machine.span(),
+        arguments: fields.chain(used.arguments.iter().map(|code| stream(code))).collect(),
+        is_late: false,
+        stops_at_end: false,
+    }
+}
+
+fn shared_task(
+    machine: &Machine,
+    code: &UserCode,
+    state: StateId,
+    position: usize,
+    call: Option<&UsedCall>,
+) -> SharedFunction {
+    let (kept, is_async) = match call.and_then(|call| Some((call.origin, call.callee.as_ref()?))) {
+        Some((origin, callee)) => {
+            let arguments = &machine.reuse.uses[origin.0].arguments;
+            (callee.context.iter().map(|&it| stream(&arguments[it])).collect(), callee.is_async)
+        }
+        None => {
+            let mut arms = machine[state].arms.iter().map(|&arm| &machine[arm]);
+            let awaits = |arm: &Arm| {
+                matches!(arm.trigger, Trigger::TaskDone(_)) && words(&arm.source).contains("await")
+            };
+            (code.tasks[&state].block.stream(), arms.any(awaits))
+        }
+    };
+    let (kept, positions) = (words(&kept), 0..machine.context.len());
+    SharedFunction {
+        name: format_ident!("__{position}_task"),
+        fields: machine.fields_in_scope(state).iter().map(|&it| machine[it].name.clone()).collect(),
+        context: positions.filter(|&it| kept.contains(&plain(&machine.context[it].name))).collect(),
+        is_async,
+        can_fail: machine.error.is_some(),
+        is_phased: false,
+        asks_for_end: false,
     }
 }
 

@@ -1,8 +1,9 @@
-//! The lifetimes that a type leaves out.
+//! The lifetimes and names that a type leaves out.
 
 use super::{Cursor, Token, inside, regroup, stream};
-use proc_macro2::{Delimiter, Span, TokenStream};
-use quote::ToTokens;
+use proc_macro2::{Delimiter, Ident, Span, TokenStream};
+use quote::{ToTokens, format_ident};
+use syn::parse::Parse;
 
 /// The type with `lifetime` for each elided one, of which `elided` is told the first.
 pub fn name_lifetimes(ty: &[Token], lifetime: &str, elided: &mut Option<Span>) -> TokenStream {
@@ -31,6 +32,31 @@ pub fn name_lifetimes(ty: &[Token], lifetime: &str, elided: &mut Option<Span>) -
             regroup(group, group.delimiter(), contents).to_tokens(&mut named);
         } else {
             named.extend([token.tree.clone()]);
+        }
+    }
+    named
+}
+
+/// The type with a parameter for each `impl Trait`, which is added to `generics` with its bounds.
+pub fn name_impl_traits(ty: &[Token], generics: &mut Vec<(Ident, TokenStream)>) -> TokenStream {
+    let mut named = TokenStream::new();
+    let input = &mut Cursor::new(ty, Span::call_site());
+    while let Some(token) = input.peek(0) {
+        let start = input.position;
+        if token.is("impl") && input.parse(syn::Type::parse).is_ok() {
+            let bounds = name_impl_traits(input.since(start + 1), generics);
+            let name = format_ident!("__Impl{}", generics.len());
+            name.to_tokens(&mut named);
+            generics.push((name, bounds));
+            continue;
+        }
+        input.advance();
+        match token.any_group() {
+            Some(group) => {
+                let contents = name_impl_traits(&inside(token), generics);
+                regroup(group, group.delimiter(), contents).to_tokens(&mut named);
+            }
+            None => token.tree.to_tokens(&mut named),
         }
     }
     named

@@ -15,7 +15,7 @@ mod uses;
 pub use cursor::Cursor;
 pub use effects::*;
 pub use fragments::*;
-pub use lifetimes::name_lifetimes;
+pub use lifetimes::{name_impl_traits, name_lifetimes};
 pub use names::*;
 pub use opaque::Braces;
 pub use search::*;

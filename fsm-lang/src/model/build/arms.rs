@@ -298,7 +298,16 @@ impl Builder<'_> {
         scope: &mut ArmScope,
     ) -> Option<Trigger> {
         let state = scope.state;
-        if self.machine[state].hooks.task.is_some() {
+        if let Some(task) = &self.machine[state].hooks.task {
+            if task.parts.first().map(|part| part.origin) != self.machine.reuse.direct(self.origin)
+            {
+                let message = format!(
+                    "the `task` of `{}` and this `done` belong to different machines, and only one \
+                     of them knows its output; put the host's in a state of its own",
+                    self.machine[state].name
+                );
+                return self.reject(span, message);
+            }
             patterns::variables(pattern.unwrap_or_default(), true, &mut scope.payload);
             if pattern.is_some_and(|code| matches!(patterns::pattern(code), Pattern::Other { .. }))
             {

@@ -3,6 +3,7 @@
 use super::blocks::awaited;
 use super::decision::choose;
 use super::functions::Definition;
+use super::shared_tasks::DoneSite;
 use crate::emit::emitter::Emitter;
 use crate::emit::tokens::*;
 use fsm_lang::model::{ArmId, EventPattern, Pattern};
@@ -194,17 +195,47 @@ impl Emitter<'_> {
         applies: &[Option<Ident>],
         tells: bool,
     ) -> TokenStream {
+        let (tried, raised) = (tells.then(|| quote!(tried)), quote!(call.raised));
+        let (_, choose) =
+            self.done_choice(arms, &DoneSite { applies, tried, raised, can_await: true });
+        let names =
+            self.setting_in_run(self.code[arms[0]].state, &[]).unique_names.unwrap_or_default();
+        match &self.machine.error {
+            Some(error) => {
+                let choice = awaited(quote!(#choose __fsm::Ok::<_, #error>(choice)), &names);
+                if tells { choice } else { quote!(#choice?.0) }
+            }
+            None => {
+                let choice = awaited(quote!(#choose choice), &names);
+                quote!(#choice.0)
+            }
+        }
+    }
+
+    /// The type of the local `choice`, and the statements that give it.
+    pub(super) fn done_choice(
+        &self,
+        arms: &[ArmId],
+        site: &DoneSite,
+    ) -> (TokenStream, TokenStream) {
         let branches = arms.iter().flat_map(|&arm| &self.code[arm].branches);
         let types: Vec<_> = branches.map(|outputs| self.output_type(outputs)).collect();
+        let (first, ty) = (&self.code[arms[0]], either_type(&types));
+        let ty = quote!(__fsm::Chosen<#ty>);
+        if let Some(call) = &self.code.tasks[&first.state].call {
+            let choice = self.used_choice(call, arms, site);
+            return (ty.clone(), quote!(let choice: #ty = #choice;));
+        }
         let (mut cases, mut first_branch) = (TokenStream::new(), 0);
-        for (position, (&id, applies)) in arms.iter().zip(applies).enumerate() {
+        for (position, (&id, applies)) in arms.iter().zip(site.applies).enumerate() {
             let arm = &self.code[id];
             let pattern = if let Intake::Output(Some(pattern)) = &arm.intake {
                 pattern.clone()
             } else {
                 quote!(_)
             };
-            let note = tells.then(|| number(position)).map(|it| quote!(tried = #it;));
+            let position = number(position);
+            let note = site.tried.as_ref().map(|tried| quote!(#tried = #position;));
             let applies = match (applies, note.as_ref().filter(|_| arm.guard.is_some())) {
                 (Some(applies), Some(note)) => Some(quote!(({ #note #applies }))),
                 (None, Some(note)) => Some(quote!(({ #note true }))),
@@ -219,8 +250,9 @@ impl Emitter<'_> {
                 (None, Some(guard)) => quote!(if #guard),
                 (None, None) => quote!(),
             };
-            let setting = self.setting_in_run(arm.state, &[pattern.clone(), let_guard(arm)]);
-            let actions = self.actions(&arm.actions, &setting, &quote!(call.raised));
+            let mut setting = self.setting_in_run(arm.state, &[pattern.clone(), let_guard(arm)]);
+            setting.unique_names.take_if(|_| !site.can_await);
+            let actions = self.actions(&arm.actions, &setting, &site.raised);
             let choice = choose(&arm.branches, &arm.decision, &|index, values| {
                 let values = either(first_branch + index, types.len(), values);
                 quote!(__fsm::Chosen(#values))
@@ -228,22 +260,11 @@ impl Emitter<'_> {
             cases.extend(quote!(#pattern #guard => { #note #actions #choice }));
             first_branch += arm.branches.len();
         }
-        let first = &self.code[arms[0]];
         // The error for a missing case then lies on the first `done`.
         let scrutinee = Ident::new("output", Span::call_site().located_at(first.span));
-        let ty = either_type(&types);
-        let choose = quote!(let mut #scrutinee = output; let choice: __fsm::Chosen<#ty> = match #scrutinee { #cases };);
-        let names = self.setting_in_run(first.state, &[]).unique_names.unwrap_or_default();
-        match &self.machine.error {
-            Some(error) => {
-                let choice = awaited(quote!(#choose __fsm::Ok::<_, #error>(choice)), &names);
-                if tells { choice } else { quote!(#choice?.0) }
-            }
-            None => {
-                let choice = awaited(quote!(#choose choice), &names);
-                quote!(#choice.0)
-            }
-        }
+        let choose =
+            quote!(let mut #scrutinee = output; let choice: #ty = match #scrutinee { #cases };);
+        (ty, choose)
     }
 }
 

@@ -98,9 +98,14 @@ impl Emitter<'_> {
             (None, [TokenTree::Group(block)]) if block.delimiter() == Delimiter::Brace => body,
             _ => quote!({ #used #body }),
         };
-        let is_exported = function.shared.is_some() && machine.reuse.export.is_some();
-        let vis = is_exported.then_some(&self.vis).into_iter();
-        quote!(#lints #[inline] #(#[doc(hidden)] #vis)* #asyncness fn #name #lifetime(#params) #output #body)
+        let vis = function.shared.as_ref().map(|_| self.shared_vis());
+        quote!(#lints #[inline] #vis #asyncness fn #name #lifetime(#params) #output #body)
+    }
+
+    /// What goes before a function that hosts call.
+    pub(super) fn shared_vis(&self) -> TokenStream {
+        let vis = &self.vis;
+        self.machine.reuse.export.iter().map(|_| quote!(#[doc(hidden)] #vis)).collect()
     }
 
     fn hook_definition(

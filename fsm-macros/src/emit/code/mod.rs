@@ -4,7 +4,7 @@ mod arms;
 mod blocks;
 mod decision;
 mod functions;
+mod shared_tasks;
 mod used;
 
 pub use arms::Shape;
-pub use blocks::task_block;

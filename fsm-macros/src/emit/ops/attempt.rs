@@ -1,7 +1,7 @@
 //! The ops that call the user's code.
 
 use super::body::{Body, Subject};
-use crate::emit::code::{Shape, task_block};
+use crate::emit::code::Shape;
 use crate::emit::emitter::unique_referent;
 use crate::emit::tokens::*;
 use fsm_lang::model::{PresetId, StateId};
@@ -222,10 +222,7 @@ impl Body<'_> {
     pub fn start_task(&mut self, state: StateId, task: &Ident) -> TokenStream {
         let emitter = self.emitter;
         let is_active = self.test(&Condition::active(emitter.machine, StateId::ROOT, state));
-        let block = task_block(
-            &emitter.code.tasks[&state].block,
-            &emitter.setting_in_run(state, &[]).unique_names.unwrap_or_default(),
-        );
+        let block = emitter.task_future(state);
         let start = self.scope(true, |this| {
             let start = this.with_names(state, quote!(#task.start(#block);));
             this.say(start);

@@ -19,7 +19,7 @@ impl Emitter<'_> {
     /// The impl of the dispatcher, with its private methods after the `public` ones; and those of
     /// the regions and the parallel states.
     pub fn impls(&self, mut public: TokenStream) -> TokenStream {
-        public.extend([self.user_functions(), self.look_up()]);
+        public.extend([self.user_functions(), self.shared_tasks(), self.look_up()]);
         // A region stands for its enum, and a parallel leaf for its struct.
         let mut methods = BTreeMap::from([(StateId::ROOT, public)]);
         for (owner, method) in self.steps().into_iter().chain(self.helpers()) {
