@@ -74,3 +74,8 @@ impl<const WORDS: usize> Marks<WORDS> {
         self.0[mark / 32] &= !(1 << (mark % 32));
     }
 }
+
+/// Tells the optimiser that this way is seldom taken. `core::hint` has it only from Rust 1.95.
+#[cold]
+#[inline]
+pub fn cold_path() {}

@@ -68,13 +68,13 @@ macro_rules! __imported {
 pub mod __private {
     pub use crate::__imported as imported;
     pub use crate::arm::{Arm::*, Either::*, *};
-    pub use crate::call::Call;
+    pub use crate::call::{Call, cold_path};
     pub use crate::change::{Cause::*, changed, started};
     #[cfg(feature = "alloc")]
     pub use crate::crowd::{member::Member, update::Update};
     pub use crate::failure::refused;
     pub use crate::mention::Mentioning;
-    pub use crate::name::{Tree, all, names, names_where, parse_state};
+    pub use crate::name::{Tree, all, holds, names, names_where, parse_state};
     pub use crate::paused::PauseOrder;
     pub use crate::queue::{Deferred, Held, Raised, Sender};
     pub use crate::reuse::{Exported, Part, Relay, SamePayload, Sink, mistaken};

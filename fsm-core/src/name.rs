@@ -59,6 +59,11 @@ pub fn names_where<const N: usize>(
     rows.into_iter().filter_map(|(name, holds)| holds.then_some(name))
 }
 
+/// Whether `inner` is `outer` or lies inside it.
+pub fn holds<S: Copy + PartialEq>(parent: fn(S) -> Option<S>, outer: S, inner: S) -> bool {
+    core::iter::successors(Some(inner), |&state| parent(state)).any(|state| state == outer)
+}
+
 /// Finds the state whose name is `text`.
 pub fn parse_state<S: Copy, const N: usize>(
     states: &[S; N],

@@ -20,6 +20,7 @@ use ::fsm_core::__private::path::*;
  | `Alive` › `Stunned` | `after left` | pop: the paused state |
  | `Alive` › `Stunned` | `on Stun(time)` | stays |
  | `Dead` | `after 1s` | `Gone` |*/
+#[repr(u8)]
 pub enum Enemy {
     /// In the state `Rest`.
     Rest(EnemyRest),
@@ -124,60 +125,50 @@ enum __EnemyMark {
 }
 impl EnemyRest {
     /// Leads to [`EnemyRest`], and may go on from there.
-    #[inline]
     pub fn hit(self, damage: u32, me: &mut Body, world: &mut impl World) -> Enemy {
         Enemy::Rest(self).__after(EnemyEvent::Hit(damage), me, world)
     }
     /// Leads to [`EnemyStunned`], and may go on from there.
-    #[inline]
     pub fn stun(self, time: Duration, me: &mut Body, world: &mut impl World) -> Enemy {
         Enemy::Rest(self).__after(EnemyEvent::Stun(time), me, world)
     }
 }
 impl EnemyWalk {
     /// Leads to [`EnemyWalk`], and may go on from there.
-    #[inline]
     pub fn hit(self, damage: u32, me: &mut Body, world: &mut impl World) -> Enemy {
         Enemy::Walk(self).__after(EnemyEvent::Hit(damage), me, world)
     }
     /// Leads to [`EnemyStunned`], and may go on from there.
-    #[inline]
     pub fn stun(self, time: Duration, me: &mut Body, world: &mut impl World) -> Enemy {
         Enemy::Walk(self).__after(EnemyEvent::Stun(time), me, world)
     }
 }
 impl EnemyChase {
     /// Leads to [`EnemyChase`], and may go on from there.
-    #[inline]
     pub fn hit(self, damage: u32, me: &mut Body, world: &mut impl World) -> Enemy {
         Enemy::Chase(self).__after(EnemyEvent::Hit(damage), me, world)
     }
     /// Leads to [`EnemyStunned`], and may go on from there.
-    #[inline]
     pub fn stun(self, time: Duration, me: &mut Body, world: &mut impl World) -> Enemy {
         Enemy::Chase(self).__after(EnemyEvent::Stun(time), me, world)
     }
 }
 impl EnemyAttack {
     /// Leads to [`EnemyAttack`], and may go on from there.
-    #[inline]
     pub fn hit(self, damage: u32, me: &mut Body, world: &mut impl World) -> Enemy {
         Enemy::Attack(self).__after(EnemyEvent::Hit(damage), me, world)
     }
     /// Leads to [`EnemyStunned`], and may go on from there.
-    #[inline]
     pub fn stun(self, time: Duration, me: &mut Body, world: &mut impl World) -> Enemy {
         Enemy::Attack(self).__after(EnemyEvent::Stun(time), me, world)
     }
 }
 impl EnemyStunned {
     /// Leads to [`EnemyStunned`], and may go on from there.
-    #[inline]
     pub fn hit(self, damage: u32, me: &mut Body, world: &mut impl World) -> Enemy {
         Enemy::Stunned(self).__after(EnemyEvent::Hit(damage), me, world)
     }
     /// Leads to [`EnemyStunned`], and may go on from there.
-    #[inline]
     pub fn stun(self, time: Duration, me: &mut Body, world: &mut impl World) -> Enemy {
         Enemy::Stunned(self).__after(EnemyEvent::Stun(time), me, world)
     }
@@ -199,7 +190,6 @@ impl Enemy {
         started
     }
     /// Starts the machine as [`start`](Self::start) does, for use through [`handle`](Self::handle).
-    #[inline]
     pub fn new(me: &mut Body, world: &mut impl World) -> Self {
         Self::start(me, world)
     }
@@ -239,7 +229,7 @@ impl Enemy {
         if self.__try_conditions(call, me, world)
             || self.__spend_time(frame, call, me, world)
         {
-            ::core::hint::cold_path();
+            __fsm::cold_path();
             self.__finish_update(&mut frame.take(), &mut call.take(), me, world);
         }
     }
@@ -294,28 +284,28 @@ impl Enemy {
     /// Whether a `push` has paused the state, and no `pop` has resumed it yet.
     #[inline]
     pub fn is_paused(&self, state: EnemyState) -> __fsm::bool {
-        (match self {
-            Enemy::Stunned(EnemyStunned { paused, .. }) => {
-                (match paused {
-                    __fsm::Some(__PausedInEnemyAlive::Rest { .. }) => {
-                        state == EnemyState::Active || state == EnemyState::Patrol
-                            || state == EnemyState::Rest
-                    }
-                    __fsm::Some(__PausedInEnemyAlive::Walk { .. }) => {
-                        state == EnemyState::Active || state == EnemyState::Patrol
-                            || state == EnemyState::Walk
-                    }
-                    __fsm::Some(__PausedInEnemyAlive::Chase { .. }) => {
-                        state == EnemyState::Active || state == EnemyState::Chase
-                    }
-                    __fsm::Some(__PausedInEnemyAlive::Attack { .. }) => {
-                        state == EnemyState::Active || state == EnemyState::Attack
-                    }
-                    _ => false,
-                })
-            }
-            _ => false,
-        })
+        let holds = |leaf| __fsm::holds(EnemyState::parent, state, leaf);
+        !self.is(state)
+            && (match self {
+                Enemy::Stunned(EnemyStunned { paused, .. }) => {
+                    (match paused {
+                        __fsm::Some(__EnemyPaused::Rest { .. }) => {
+                            holds(EnemyState::Rest)
+                        }
+                        __fsm::Some(__EnemyPaused::Walk { .. }) => {
+                            holds(EnemyState::Walk)
+                        }
+                        __fsm::Some(__EnemyPaused::Chase { .. }) => {
+                            holds(EnemyState::Chase)
+                        }
+                        __fsm::Some(__EnemyPaused::Attack { .. }) => {
+                            holds(EnemyState::Attack)
+                        }
+                        _ => false,
+                    })
+                }
+                _ => false,
+            })
     }
     fn in_rest(_: &mut Body, _: &mut impl World) -> EnemyRest {
         EnemyRest {
@@ -474,9 +464,7 @@ impl Enemy {
     ) -> __fsm::bool {
         match self {
             Enemy::Rest(state) => {
-                frame.watch(__EnemyTimer::RestAfter, state.rest_timer.wait());
-                let passed = frame.advance();
-                state.rest_timer.elapse(passed);
+                frame.pass(__EnemyTimer::RestAfter, &mut state.rest_timer)
             }
             Enemy::Walk(state) => {
                 if frame.runs_hooks() && call.updated.insert(__EnemyMark::Walk as _) {
@@ -489,9 +477,7 @@ impl Enemy {
                 }
             }
             Enemy::Attack(state) => {
-                frame.watch(__EnemyTimer::AttackEvery, state.attack_timer.wait());
-                let passed = frame.advance();
-                state.attack_timer.elapse(passed);
+                frame.pass(__EnemyTimer::AttackEvery, &mut state.attack_timer)
             }
             Enemy::Stunned(state) => {
                 let wait = state.stunned_timer.wait(&state.left);
@@ -500,9 +486,7 @@ impl Enemy {
                 __fsm::count_down(&mut state.left, passed);
             }
             Enemy::Dead(state) => {
-                frame.watch(__EnemyTimer::DeadAfter, state.dead_timer.wait());
-                let passed = frame.advance();
-                state.dead_timer.elapse(passed);
+                frame.pass(__EnemyTimer::DeadAfter, &mut state.dead_timer)
             }
             _ => {}
         }
@@ -670,7 +654,6 @@ impl Enemy {
             }
         }
     }
-    #[inline]
     fn __after(
         mut self,
         event: EnemyEvent,

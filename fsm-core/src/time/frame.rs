@@ -1,6 +1,6 @@
 //! The time of one `update`, spent from one deadline to the next.
 
-use super::Wait;
+use super::{Timer, Wait};
 use crate::call::Marks;
 use core::time::Duration;
 
@@ -92,6 +92,13 @@ impl<Id> Frame<Id> {
         self.has_advanced = true;
         self.has_moved = passed != Wait::ZERO;
         passed
+    }
+
+    /// Passes the time to the only timer that is running.
+    #[inline]
+    pub fn pass(&mut self, id: Id, timer: &mut Timer) {
+        self.watch(id, timer.wait());
+        timer.elapse(self.advance());
     }
 
     #[inline]

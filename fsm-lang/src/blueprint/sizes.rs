@@ -1,14 +1,28 @@
 //! What follows from the likely size of the user's data. A macro cannot know a size, and a wrong
 //! guess costs time, padding or stack, and nothing else.
 
+use super::Blueprint;
 use crate::model::{Machine, StateId};
-use crate::program::{Program, Slot, SlotKind};
+use crate::program::{Op, Program, Slot, SlotKind};
 use crate::user_code::{is_among, sets_repr, words};
 use proc_macro2::TokenStream;
 
 const PLAIN: &str = "bool char f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize \
     Option String Duration std core time";
 const POINTERS: &str = "& * Arc Box Rc Vec";
+
+impl Blueprint {
+    /// Whether the dispatcher keeps its tag apart. An update of every frame asks for the leaf
+    /// several times, and a tag that the compiler hides among the paused states is slow to read.
+    pub fn has_plain_tag(&self) -> bool {
+        let Program { machine, layout, .. } = &self.program;
+        matches!(self.calls.update.as_deref(), Some([.., Op::OnFire(..)]))
+            && !layout.shelves.is_empty()
+            && !layout.timers.is_empty()
+            && machine.leaves(StateId::ROOT).len() <= 256
+            && !machine.attrs.iter().any(sets_repr)
+    }
+}
 
 impl Program {
     /// Whether a leaf keeps its ancestors' fields at fixed offsets, so that a switch need not copy

@@ -6,7 +6,7 @@ use fsm_lang::blueprint::Blueprint;
 use fsm_lang::lists::Namer;
 use fsm_lang::model::{ArmId, EventId, Machine, Outline, Param, StateId, escaped};
 use fsm_lang::program::{FunctionId, Layout, Program, StepId, UserCode};
-use fsm_lang::user_code::{plain, stream, tokens};
+use fsm_lang::user_code::{plain, stream, tokens, words};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use std::cell::RefCell;
@@ -167,6 +167,12 @@ impl<'b> Emitter<'b> {
 
     pub fn next_wanted_helper(&self) -> Option<Helper> {
         self.names.borrow_mut().wanted.pop()
+    }
+
+    /// For a function that only passes the context on. Other crates can inline a generic one anyway.
+    pub fn inline_wrapper(&self) -> Option<TokenStream> {
+        let is_generic = self.machine.context.iter().any(|it| words(&it.ty).contains("impl"));
+        (!is_generic).then(|| quote!(#[inline]))
     }
 
     pub fn is_generic(&self) -> bool {

@@ -6,14 +6,11 @@ use proc_macro2::{Delimiter, Ident, Span};
 
 pub fn pattern(code: &[Token]) -> Pattern {
     let name = |token: &Token| token.ident().filter(|_| is_variable(token)).cloned();
-    match code {
-        [only] if only.is("_") => Pattern::Ignored,
-        [only] if only.group(Delimiter::None).is_some() => pattern(&inside(only)),
-        [only] if let Some(name) = name(only) => Pattern::Name { name, mutable: None },
-        [first, second]
-            if first.is("mut")
-                && let Some(name) = name(second) =>
-        {
+    match (code, code.last().and_then(name)) {
+        ([only], _) if only.is("_") => Pattern::Ignored,
+        ([only], _) if only.group(Delimiter::None).is_some() => pattern(&inside(only)),
+        ([_], Some(name)) => Pattern::Name { name, mutable: None },
+        ([first, _], Some(name)) if first.is("mut") => {
             Pattern::Name { name, mutable: first.ident().cloned() }
         }
         _ => Pattern::Other { tokens: grouped_pattern(code), can_refuse: can_refuse(code) },

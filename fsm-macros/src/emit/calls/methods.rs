@@ -121,10 +121,12 @@ impl Typestate<'_> {
         let names = emitter.payload(method.event).into_iter().map(|name| quote!(#mutable #name));
         let (docs, deprecation) =
             (self.docs(), event.attrs.iter().find(|it| is_named(it, "deprecated")));
+        let inline =
+            if method.ops.is_some() { Some(quote!(#[inline])) } else { emitter.inline_wrapper() };
         quote! {
             #docs
             #deprecation
-            #[inline]
+            #inline
             #vis #asyncness fn #name #lifetime(#receiver, #(#names: #types,)* #context_params) #output { #body }
         }
     }

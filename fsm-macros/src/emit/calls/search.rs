@@ -12,7 +12,7 @@ use std::collections::{BTreeSet, HashMap};
 pub enum Sought<'s> {
     /// An `Option` of a reference to whichever of these exists.
     Field(&'s [FieldId]),
-    /// Whether the id in the local `state` is paused.
+    /// Whether the local `has` says so of a paused leaf.
     Paused,
 }
 
@@ -32,7 +32,14 @@ impl Emitter<'_> {
         if self.layout.shelves.is_empty() {
             return TokenStream::new();
         }
-        let answer = self.search(Sought::Paused).unwrap_or_else(|| quote!(false));
+        // Whatever holds a paused leaf is paused too, up to the states that are active.
+        let answer = self.search(Sought::Paused).map_or(quote!(false), |found| {
+            quote! {
+                let is_active = self.is(state);
+                let has = |leaf| !is_active && __fsm::holds(#state_enum::parent, state, leaf);
+                #found
+            }
+        });
         quote! {
             /// Whether a `push` has paused the state, and no `pop` has resumed it yet.
             #[inline]
@@ -135,20 +142,15 @@ impl Emitter<'_> {
         }
     }
 
-    /// Whether `state` is the leaf, or a state that was paused with it.
+    /// What is asked of the leaf itself.
     fn paused_with(
         &self,
         sought: Sought,
         leaf: StateId,
         frozen: Option<StateId>,
     ) -> Option<TokenStream> {
-        let (Sought::Paused, Some(group)) = (sought, frozen) else { return None };
-        let states = self
-            .machine
-            .region_path(leaf)
-            .into_iter()
-            .filter(|&it| self.machine.encloses(group, it));
-        let ids = states.map(|it| self.state_id(it));
-        Some(quote!(#(state == #ids)||*))
+        let (Sought::Paused, Some(_)) = (sought, frozen) else { return None };
+        let leaf = self.state_id(leaf);
+        Some(quote!(has(#leaf)))
     }
 }

@@ -47,17 +47,18 @@ impl Emitter<'_> {
             (Some(self.struct_type(leaf)), value, quote!(#variant(#start)))
         };
         let begin = self.begin(&[&ops[..], settle].concat());
+        let inline = self.inline_wrapper();
         let summary = doc(&format!(
             "Starts the machine in `{}`, running its hooks.",
             plain(&self.machine[leaf].name)
         ));
         quote! {
             #summary
-            #[inline]
+            #inline
             #vis #asyncness fn start #context_lifetime(#params #context_params) -> #start_type { #begin #body }
 
             /// Starts the machine as [`start`](Self::start) does, for use through [`handle`](Self::handle).
-            #[inline]
+            #inline
             #vis #asyncness fn new #context_lifetime(#params #context_params) -> #new_type { #new }
         }
     }

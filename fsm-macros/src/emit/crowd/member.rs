@@ -42,7 +42,7 @@ impl Emitter<'_> {
             fn #name #context_lifetime(&mut self, dt: __fsm::Duration, #context_params) -> #output {
                 // A panic can leave a member among those of another leaf.
                 let #variant(_) = self else {
-                    ::core::hint::cold_path();
+                    __fsm::cold_path();
                     self.__update_anywhere(dt, #context_args) #finished;
                     return #moves;
                 };

@@ -52,6 +52,9 @@ impl Body<'_> {
     }
 
     fn say_all(&mut self, ops: &[Op], is_tail: bool) {
+        if let Some(code) = self.lone_timer(ops) {
+            return self.say(code);
+        }
         for (position, op) in ops.iter().enumerate() {
             let rest = &ops[position + 1..];
             let code = self.op(op, rest, is_tail && rest.is_empty());
@@ -313,7 +316,7 @@ impl Body<'_> {
     fn run(&mut self, step: StepId, is_tail: bool) -> TokenStream {
         let signature = self.emitter.blueprint.step_signature(step);
         let is_cold = self.emitter.blueprint.program[step].role == StepRole::Cold;
-        let cold = is_cold.then(|| quote!(::core::hint::cold_path();));
+        let cold = is_cold.then(|| quote!(__fsm::cold_path();));
         let leaves = self.spot.known.clone();
         let call = self.call_step(step);
         match (signature.answer, self.ending) {

@@ -57,8 +57,13 @@ impl Emitter<'_> {
                 _ => helper == Helper::After,
             };
             let asyncness = is_async.then_some(&self.asyncness);
+            let inline = if helper == Helper::After {
+                self.inline_wrapper()
+            } else {
+                Some(quote!(#[inline]))
+            };
             methods
-                .push((self.machine.region_of(state), quote!(#[inline] #asyncness fn #name #rest)));
+                .push((self.machine.region_of(state), quote!(#inline #asyncness fn #name #rest)));
         }
         methods
     }

@@ -106,6 +106,20 @@ impl Body<'_> {
         }
     }
 
+    /// One call for ops that only pass the frame's time to one plain timer.
+    pub(super) fn lone_timer(&mut self, ops: &[Op]) -> Option<TokenStream> {
+        let [Op::Timer(id, TimerOp::Watch), Op::Frame(FrameOp::Advance), last] = ops else {
+            return None;
+        };
+        let layout = self.emitter.layout;
+        let is_plain = !layout.owes && matches!(layout.timers[id].length, Length::Literal { .. });
+        (is_plain && *last == Op::Timer(*id, TimerOp::Elapse)).then(|| {
+            let (name, timer) = (self.emitter.timer_id(*id), self.slot(layout.timer_slot(*id)));
+            let timer = timer.argument(false);
+            quote!(frame.pass(#name, #timer);)
+        })
+    }
+
     pub(super) fn timer(&mut self, id: ArmId, op: TimerOp) -> TokenStream {
         let emitter = self.emitter;
         let timer = &emitter.layout.timers[&id];

@@ -47,7 +47,7 @@ impl Saver<'_> {
         let cases = shelf.tiers.keys().map(|&tier| {
             let id = if tier == group { none() } else { some(emitter.state_id(tier)) };
             let (field, body) = (emitter.tier_field(group, tier), self.serialized(quote!(*state)));
-            quote!(#id if let __fsm::Some(state) = &self.#field => #body,)
+            quote!((#id, Self { #field: __fsm::Some(state), .. }) => #body,)
         });
         let (declared, ids) = (&emitter.generics.declared, &emitter.state_enum);
         let (ty, never) = (emitter.shelf_type(group), unreachable());
@@ -61,7 +61,7 @@ impl Saver<'_> {
                 fn save_tier<__S: __fsm::save::Serializer>(&self, tier: __fsm::Option<#ids>, serializer: __S)
                     -> __fsm::Result<__S::Ok, __S::Error>
                 {
-                    match tier { #(#cases)* _ => #never }
+                    match (tier, self) { #(#cases)* _ => #never }
                 }
             }
         }

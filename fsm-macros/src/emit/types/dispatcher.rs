@@ -15,7 +15,10 @@ impl Emitter<'_> {
         let attributes = documented(&machine.attrs, summary);
         let (repr, variants) = match self.blueprint.table.as_ref().filter(|table| table.is_packed) {
             Some(table) => (quote!(#[repr(u8)]), self.tagged_variants(table)),
-            None => (quote!(), self.leaf_variants(&self.leaves)),
+            None => {
+                let repr = self.blueprint.has_plain_tag().then(|| quote!(#[repr(u8)]));
+                (quote!(#repr), self.leaf_variants(&self.leaves))
+            }
         };
         let transitions = crate::emit::diagram::rustdoc(machine);
         self.data_enum(quote!(#attributes #transitions #repr #vis), &machine.name, variants)
