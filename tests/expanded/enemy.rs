@@ -175,7 +175,6 @@ impl EnemyStunned {
 }
 impl Enemy {
     /// Starts the machine in `Rest`, running its hooks.
-    #[inline]
     pub fn start(me: &mut Body, world: &mut impl World) -> Self {
         let call = &mut __fsm::Call::<1>::new();
         let mut started = Enemy::Rest({
@@ -284,28 +283,20 @@ impl Enemy {
     /// Whether a `push` has paused the state, and no `pop` has resumed it yet.
     #[inline]
     pub fn is_paused(&self, state: EnemyState) -> __fsm::bool {
-        let holds = |leaf| __fsm::holds(EnemyState::parent, state, leaf);
-        !self.is(state)
-            && (match self {
-                Enemy::Stunned(EnemyStunned { paused, .. }) => {
-                    (match paused {
-                        __fsm::Some(__EnemyPaused::Rest { .. }) => {
-                            holds(EnemyState::Rest)
-                        }
-                        __fsm::Some(__EnemyPaused::Walk { .. }) => {
-                            holds(EnemyState::Walk)
-                        }
-                        __fsm::Some(__EnemyPaused::Chase { .. }) => {
-                            holds(EnemyState::Chase)
-                        }
-                        __fsm::Some(__EnemyPaused::Attack { .. }) => {
-                            holds(EnemyState::Attack)
-                        }
-                        _ => false,
-                    })
-                }
-                _ => false,
-            })
+        let is_active = self.is(state);
+        let has = |leaf| !is_active && __fsm::holds(EnemyState::parent, state, leaf);
+        (match self {
+            Enemy::Stunned(EnemyStunned { paused, .. }) => {
+                (match paused {
+                    __fsm::Some(__EnemyPaused::Rest { .. }) => has(EnemyState::Rest),
+                    __fsm::Some(__EnemyPaused::Walk { .. }) => has(EnemyState::Walk),
+                    __fsm::Some(__EnemyPaused::Chase { .. }) => has(EnemyState::Chase),
+                    __fsm::Some(__EnemyPaused::Attack { .. }) => has(EnemyState::Attack),
+                    _ => false,
+                })
+            }
+            _ => false,
+        })
     }
     fn in_rest(_: &mut Body, _: &mut impl World) -> EnemyRest {
         EnemyRest {
