@@ -9,30 +9,30 @@ use core::mem::{Discriminant, discriminant};
 pub struct Raised<T, const N: usize> {
     ring: [Option<T>; N],
     oldest: usize,
-    len: usize,
+    next: usize,
 }
 
 impl<T, const N: usize> Default for Raised<T, N> {
     #[inline]
     fn default() -> Self {
-        Self { ring: [const { None }; N], oldest: 0, len: 0 }
+        Self { ring: [const { None }; N], oldest: 0, next: 0 }
     }
 }
 
 impl<T, const N: usize> Raised<T, N> {
     #[inline]
     pub fn push(&mut self, event: T) {
-        assert!(self.len < N, "fsm-core miscounted the raised events: please report this");
-        self.ring[(self.oldest + self.len) % N] = Some(event);
-        self.len += 1;
+        let place = &mut self.ring[self.next % N];
+        assert!(place.is_none(), "fsm-core miscounted the raised events: please report this");
+        *place = Some(event);
+        self.next = (self.next + 1) % N;
     }
 
     #[inline]
     pub fn pop(&mut self) -> Option<T> {
-        self.len = self.len.checked_sub(1)?;
-        let event = self.ring[self.oldest % N].take();
+        let event = self.ring[self.oldest % N].take()?;
         self.oldest = (self.oldest + 1) % N;
-        event
+        Some(event)
     }
 }
 

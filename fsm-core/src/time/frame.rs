@@ -88,7 +88,6 @@ impl<Id> Frame<Id> {
     pub fn advance(&mut self) -> Wait {
         let passed = if self.due.is_some() { self.due_before } else { self.left };
         self.left = self.left.minus(passed);
-        self.due_before = self.left.just_over();
         self.has_advanced = true;
         self.has_moved = passed != Wait::ZERO;
         passed
@@ -106,8 +105,10 @@ impl<Id> Frame<Id> {
         self.due.is_some() && !self.is_held
     }
 
+    /// Begins the search for the next timer.
     #[inline]
     pub fn take_due(&mut self) -> Option<Id> {
+        self.due_before = self.left.just_over();
         self.due.take()
     }
 

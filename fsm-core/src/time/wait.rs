@@ -37,12 +37,13 @@ impl Wait {
         self <= Self::LONGEST
     }
 
-    /// Whether it is [`Self::NEXT_UPDATE`] or [`Self::UNARMED`].
+    /// Whether it is [`Self::NEXT_UPDATE`] or [`Self::UNARMED`], which only a save gives.
     ///
     /// No other wait has these low bits, so a 32-bit processor need compare only one word.
     #[inline]
     pub(super) fn is_for_next_update(self) -> bool {
-        self.0 as u32 | 2 == Self::NEXT_UPDATE.0 as u32
+        let unarmed_bit = if cfg!(feature = "serde") { 2 } else { 0 };
+        self.0 as u32 | unarmed_bit == Self::NEXT_UPDATE.0 as u32
     }
 
     /// The length of a wait that is counting.
@@ -137,6 +138,7 @@ mod tests {
         assert!(Wait::new(Duration::MAX).is_counting());
         assert!(Wait::NEXT_UPDATE.is_for_next_update() && !Wait::NEVER.is_for_next_update());
         assert!(Wait::new(Duration::MAX).just_over() < Wait::UNARMED);
-        assert!(Wait::UNARMED.is_for_next_update() && !Wait::UNARMED.is_counting());
+        assert!(!Wait::UNARMED.is_counting());
+        assert_eq!(Wait::UNARMED.is_for_next_update(), cfg!(feature = "serde"));
     }
 }

@@ -182,7 +182,9 @@ impl Body<'_> {
         let Lease { state, kind, .. } = &self.leases[lease];
         if matches!(kind, LeaseKind::Leaf) {
             let (pattern, unreachable) = (self.leaf_pattern(lease), unreachable());
-            return quote!(let #pattern = #source else { #unreachable };);
+            let has_others = self.emitter.leaf_counts[self.emitter.machine.region_of(*state).0] > 1;
+            let otherwise = has_others.then(|| quote!(else { #unreachable }));
+            return quote!(let #pattern = #source #otherwise;);
         }
         let slots = self.emitter.held_by(*state).into_iter();
         let pattern = tuple(slots.map(|slot| self.slot_pattern(lease, slot)));
