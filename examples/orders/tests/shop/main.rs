@@ -1,0 +1,4 @@
+mod commands;
+mod earlier;
+mod support;
+mod workflow;
