@@ -1,10 +1,12 @@
 #!/usr/bin/env bash
 # Runs a cargo command on the board's image, for example: ./cross.sh build
+# With IMAGE=emulated it takes the image for QEMU.
 set -euo pipefail
 cd "$(dirname "$0")"
 
 target=thumbv7em-none-eabihf
-options=(--locked --profile board --target "$target" --bin board --features board)
+image=${IMAGE:-board}
+options=(--locked --profile board --target "$target" --bin "$image" --features "$image")
 
 if [[ ! -d $(rustc --print target-libdir --target "$target") ]]; then
     # Without the target, build `core` from the compiler's sources, which conda-forge packages.

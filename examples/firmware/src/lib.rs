@@ -7,6 +7,7 @@
 //! cd examples/firmware
 //! cargo run     # a simulated button, on this computer
 //! ./size.sh     # links for thumbv7em-none-eabihf, and compares with a hand-written version
+//! ./qemu.sh     # runs it on an emulated board, in the weather station of src/bin/emulated
 //! ```
 
 #![no_std]
