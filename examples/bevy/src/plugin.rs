@@ -56,8 +56,8 @@ struct Roster(Vec<Entity>);
 struct Dice(Rng);
 
 fn update_enemies(time: Res<Time>, enemies: Query<(&mut Enemy, &mut Body)>, mut stage: Stage) {
-    for (mut enemy, mut body) in enemies {
-        enemy.update(time.delta(), &mut body, &mut stage);
+    for (enemy, mut body) in enemies {
+        step(enemy, |enemy| enemy.update(time.delta(), &mut body, &mut stage));
     }
 }
 
@@ -67,11 +67,22 @@ fn land_blows(
     mut stage: Stage,
 ) {
     for Blow { target, event } in blows.drain() {
-        if let Ok((mut enemy, mut body)) = enemies.get_mut(target) {
+        if let Ok((enemy, mut body)) = enemies.get_mut(target) {
             // The dead refuse blows, and that is all there is to it.
-            let _ = enemy.handle(event, &mut body, &mut stage);
+            let _ = step(enemy, |enemy| enemy.handle(event, &mut body, &mut stage));
         }
     }
+}
+
+/// Makes a call so that `Changed<Enemy>` matches only if it ends in another state. Bevy would count
+/// any mutable borrow as a change, and timers need one in every frame.
+fn step<T>(mut enemy: Mut<Enemy>, call: impl FnOnce(&mut Enemy) -> T) -> T {
+    let before = enemy.state();
+    let outcome = call(enemy.bypass_change_detection());
+    if enemy.state() != before {
+        enemy.set_changed();
+    }
+    outcome
 }
 
 /// The machine's context, borrowed from the ECS for the length of a system.

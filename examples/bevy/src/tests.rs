@@ -14,17 +14,21 @@ use crate::plugin::{Blow, EnemyPlugin, Shot, Stage, StateChanged};
 struct Log {
     states: Vec<(u128, EnemyState)>,
     shots: Vec<u128>,
+    /// The frames in which `Changed<Enemy>` matched.
+    matches: Vec<u128>,
 }
 
 fn record(
     time: Res<Time>,
     mut changes: MessageReader<StateChanged>,
     mut shots: MessageReader<Shot>,
+    changed: Query<(), Changed<Enemy>>,
     mut log: ResMut<Log>,
 ) {
     let now = time.elapsed().as_millis();
     log.states.extend(changes.read().map(|message| (now, message.change.to)));
     log.shots.extend(shots.read().map(|_| now));
+    log.matches.extend(changed.iter().map(|()| now));
 }
 
 /// An app of 100 ms frames, at time zero, with one enemy beside the player.
@@ -59,6 +63,18 @@ fn blows_go_in_and_changes_come_out_as_messages() {
     assert_eq!(log.states[3..], [(100, Stunned), (1100, Attack), (3000, Dead), (4000, Gone)]);
     assert_eq!(log.shots, [2200]);
     assert!(app.world().get_entity(target).is_err());
+}
+
+#[test]
+fn changed_matches_only_when_the_state_has_changed() {
+    let (mut app, target) = start();
+    app.world_mut().write_message(Blow { target, event: EnemyEvent::Stun(Duration::from_secs(1)) });
+    play(&mut app, 15);
+    app.world_mut().write_message(Blow { target, event: EnemyEvent::Hit(1) });
+    play(&mut app, 15);
+
+    // Neither the hit at 1.6 s nor the shot at 2.2 s changes the state.
+    assert_eq!(app.world().resource::<Log>().matches, [0, 100, 1100]);
 }
 
 #[test]
