@@ -2,6 +2,7 @@
 //!
 //! `fsm-lang` compiles a declaration to steps, and this crate prints them.
 
+mod editor;
 mod emit;
 #[cfg(test)]
 mod growth;
@@ -36,7 +37,9 @@ fn expand_machines(input: TokenStream) -> TokenStream {
     match fsm_lang::compile(input) {
         // An editor compares expansions with and without the cursor, so errors must not shift the code.
         Compiled::Machines(machines, errors) => {
-            machines.iter().map(emit::emit).chain([errors.into_tokens()]).collect()
+            let for_editor = if editor::is_asking() { &machines[..] } else { &[] };
+            let paths = for_editor.iter().map(|it| editor::paths(&it.program.machine));
+            paths.chain(machines.iter().map(emit::emit)).chain([errors.into_tokens()]).collect()
         }
         Compiled::Instead(output) => output,
     }

@@ -2,7 +2,7 @@
 
 use super::{Arm, ArmId, EventId, FieldId, Place, PresetId, Raise, Saves, StateId, UseId, Waivers};
 use crate::reuse::Reuse;
-use crate::syntax::{Generics, StateKind};
+use crate::syntax::{Generics, Reference, StateKind};
 use proc_macro2::{Group, Ident, Span, TokenStream};
 
 pub struct Machine {
@@ -23,9 +23,12 @@ pub struct Machine {
     /// Whole `#[..]` attributes for the event enum.
     pub event_attrs: Vec<TokenStream>,
     pub events: Vec<Event>,
+    /// How many of the last events were only used, by mistake, and never declared.
+    pub assumed_events: usize,
     /// In document order. The first is the machine's body, and it has at least one child.
     pub states: Vec<State>,
     pub fields: Vec<Field>,
+    pub references: Vec<Reference>,
     pub(crate) presets: Vec<Preset>,
     pub(crate) arms: Vec<Arm>,
     pub(crate) requirements: Vec<Requirement>,

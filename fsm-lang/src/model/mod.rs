@@ -18,7 +18,9 @@ mod tree;
 mod waivers;
 mod wording;
 
-pub use crate::syntax::{GenericKind, GenericParam, Generics, StateKind, UseId};
+pub use crate::syntax::{
+    GenericKind, GenericParam, Generics, Reference, Referent, StateKind, UseId,
+};
 pub use crate::user_code::escaped;
 pub use arm::*;
 #[cfg(feature = "alloc")]

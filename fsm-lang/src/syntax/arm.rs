@@ -1,7 +1,7 @@
 //! Arms: a trigger, then `in`, `if`, `do`, `raise` and `=>`.
 
 use super::keywords::{is_next_line, starts_item};
-use super::tree::{ArmDecl, Attributes, Code, EventUse, TargetDecl, TriggerDecl};
+use super::tree::{ArmDecl, Attributes, Code, EventUse, Referent, TargetDecl, TriggerDecl};
 use super::{Parser, Part};
 use crate::user_code::{Braces, Cursor, Token, source_text, split, stream};
 use proc_macro2::{Delimiter, Ident, Span, TokenStream};
@@ -121,7 +121,7 @@ impl Parser<'_> {
         match clause {
             Clause::In => {
                 input.advance();
-                let state = self.reference(input, "a state")?;
+                let state = self.state_reference(input)?;
                 arm.in_state = Some(state).filter(|_| !matches!(arm.trigger, TriggerDecl::When));
             }
             Clause::Guard => {
@@ -203,7 +203,8 @@ impl Parser<'_> {
         input: &mut Cursor,
         argument: fn(&mut Self, &mut Cursor) -> Option<Code>,
     ) -> Option<EventUse> {
-        let name = self.reference(input, "an event")?;
+        let name = self.reference(input, "an event");
+        let name = self.note(Referent::Event, name)?;
         if let Some(parts) = input.peek(0).and_then(braced_payload) {
             let message = format!(
                 "a payload goes in parentheses, in the order of its declaration: `{name}({})`",

@@ -44,9 +44,9 @@ impl Parser<'_> {
         input: &mut Cursor,
         span: Span,
     ) -> Option<RequirementDecl> {
-        let state = self.name(input, "a state")?;
+        let state = self.state_reference(input)?;
         let only_after = if input.eat("only") && input.eat("after") {
-            Some(self.name(input, "a state")?)
+            Some(self.state_reference(input)?)
         } else if input.eat("always") && input.eat("reachable") {
             None
         } else {

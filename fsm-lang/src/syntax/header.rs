@@ -75,6 +75,7 @@ impl Parser<'_> {
         self.event_words = event_words(&braces);
         let mut parts = MachineParts::default();
         let items = self.items(&braces, 0, &mut parts);
+        parts.references = std::mem::take(&mut self.references);
         let body_span = braces.span();
         let body =
             StateDecl { attrs, kind: StateKind::Plain, keyword_span, name, body_span, items };

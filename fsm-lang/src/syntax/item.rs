@@ -5,7 +5,7 @@ use super::keywords::{
     KEYWORDS, intended_keyword, is_field_without_colon, is_keyword_with_colon, needless_on,
     starts_item,
 };
-use super::tree::{Attributes, FieldDecl, Items, MachineParts, StateDecl, StateKind};
+use super::tree::{Attributes, FieldDecl, Items, MachineParts, Referent, StateDecl, StateKind};
 use super::{MAX_LEVELS, Parser, Part};
 use crate::user_code::{Braces, Cursor, Token, tokens};
 use proc_macro2::{Delimiter, Group, Span, TokenStream};
@@ -35,7 +35,8 @@ impl Parser<'_> {
             let attrs = self.attributes(input);
             let read = if attrs.is_disabled {
                 let parts = &mut MachineParts::default();
-                self.item(input, attrs, &mut Destination { level, items: Items::default(), parts })
+                let nowhere = &mut Destination { level, items: Items::default(), parts };
+                self.unnoted(true, |parser| parser.item(input, attrs, nowhere))
             } else {
                 self.item(input, attrs, &mut body)
             };
@@ -162,6 +163,8 @@ impl Parser<'_> {
                 && let Some(advice) = needless_on(&input.ahead(1), &self.event_words)
             {
                 self.errors.add(input.span(), advice);
+                // It may as well be a half-typed line, before another.
+                self.note(Referent::Event, None);
                 input.advance();
                 return self.keyword(input);
             }

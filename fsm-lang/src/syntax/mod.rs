@@ -14,6 +14,7 @@ mod item;
 mod keywords;
 mod outline;
 mod params;
+mod references;
 mod target;
 mod time;
 mod tree;
@@ -107,6 +108,8 @@ struct Parser<'e> {
     skipped: bool,
     /// The keywords that are also events of the current machine.
     event_words: Vec<Token>,
+    /// Those of the current machine.
+    references: Vec<Reference>,
     past_limit: Option<syn::Error>,
     /// Kept only for an outline.
     marks: Option<Vec<Mark>>,
@@ -120,6 +123,7 @@ impl<'e> Parser<'e> {
             conditions: Conditions::new(answers),
             skipped: false,
             event_words: Vec::new(),
+            references: Vec::new(),
             past_limit: None,
             marks: None,
             origin: None,

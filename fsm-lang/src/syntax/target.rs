@@ -83,6 +83,11 @@ impl Parser<'_> {
     /// Reads a case, and says whether `cfg` turns it off.
     fn case(&mut self, input: &mut Cursor, depth: usize) -> Option<(bool, CaseDecl)> {
         let attrs = self.attributes(input);
+        let case = self.unnoted(attrs.is_disabled, |parser| parser.bare_case(input, depth))?;
+        Some((attrs.is_disabled, case))
+    }
+
+    fn bare_case(&mut self, input: &mut Cursor, depth: usize) -> Option<CaseDecl> {
         let pattern = self.pattern(input).to_vec();
         if pattern.is_empty() {
             return self.expected(input, "a pattern");
@@ -97,7 +102,7 @@ impl Parser<'_> {
             Some(braces) => self.braced_target(&braces, depth + 1)?,
             None => self.target(input, depth + 1)?,
         };
-        Some((attrs.is_disabled, CaseDecl { pattern, guard, target }))
+        Some(CaseDecl { pattern, guard, target })
     }
 
     /// A case's target may be in braces, as the value of a case in Rust may.
@@ -135,12 +140,12 @@ impl Parser<'_> {
         if deep && !has_history {
             self.errors.add(span, "write `deep history`");
         }
-        let mut place = bare_place(self.reference(input, "a state")?);
+        let mut place = bare_place(self.state_reference(input)?);
         self.values(input, &mut place);
         if deep || has_history {
             let mut otherwise = None;
             if input.eat("else") {
-                otherwise = Some(self.reference(input, "a state")?);
+                otherwise = Some(self.state_reference(input)?);
                 if let Some(braces) = input.group(Delimiter::Brace) {
                     let message = "history gives no values; give these fields defaults instead";
                     self.fail::<()>(braces.span(), message);

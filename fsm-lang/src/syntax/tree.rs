@@ -85,6 +85,21 @@ pub struct MachineParts {
     pub events: Vec<EventDecl>,
     pub errors: Vec<ParamDecl>,
     pub requirements: Vec<RequirementDecl>,
+    /// Those of the whole machine, in order.
+    pub references: Vec<Reference>,
+}
+
+/// A place that names a state or an event, or that lacks the name.
+#[derive(Clone)]
+pub struct Reference {
+    pub to: Referent,
+    pub name: Option<Ident>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Referent {
+    State,
+    Event,
 }
 
 #[derive(Default)]

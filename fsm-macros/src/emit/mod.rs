@@ -25,6 +25,8 @@ mod types;
 #[cfg(not(feature = "serde"))]
 mod unsaved;
 
+pub use tokens::{mention, quiet};
+
 use emitter::Emitter;
 use fsm_lang::blueprint::Blueprint;
 use proc_macro2::TokenStream;

@@ -62,6 +62,7 @@ impl Builder<'_> {
             borrows: false,
             waivers: Waivers { unused_event: true, ..Waivers::default() },
         });
+        self.machine.assumed_events += 1;
         self.event_names.assume(&used.name, id);
         Some(EventId(id))
     }
