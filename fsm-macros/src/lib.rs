@@ -2,7 +2,6 @@
 //!
 //! `fsm-lang` compiles a declaration to steps, and this crate prints them.
 
-mod editor;
 mod emit;
 #[cfg(test)]
 mod growth;
@@ -37,8 +36,7 @@ fn expand_machines(input: TokenStream) -> TokenStream {
     match fsm_lang::compile(input) {
         // An editor compares expansions with and without the cursor, so errors must not shift the code.
         Compiled::Machines(machines, errors) => {
-            let for_editor = if editor::is_asking() { &machines[..] } else { &[] };
-            let paths = for_editor.iter().map(|it| editor::paths(&it.program.machine));
+            let paths = machines.iter().map(|it| emit::editor::paths(&it.program.machine));
             paths.chain(machines.iter().map(emit::emit)).chain([errors.into_tokens()]).collect()
         }
         Compiled::Instead(output) => output,

@@ -140,7 +140,7 @@ def check(server: Server) -> list[tuple[str, object, object]]:
         results.append((line, complete(source(line)), names))
     for line, names in [("on Close => ^,", STATES), ("on Cl^", EVENTS)]:
         results.append((f"{line} with a cfg", complete(source(line, CONDITIONAL)), names))
-    results.append(("Rust in a guard", "count_ones" in complete(source("on Close if force.^ => Opened,")), True))
+    results.append(("Rust in a guard", "pow" in complete(source("on Close if force.^ => Opened,")), True))
 
     for line, declaration in DECLARATIONS:
         found = server.ask_about(source(line), "definition")

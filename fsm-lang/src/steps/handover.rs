@@ -7,6 +7,7 @@ use crate::model::{ArmId, Entry, FieldId, Inside, Place, StateId, Value};
 use crate::program::{Fill, FunctionId, Input, Local, Mention, Motion, Next, Op, Part};
 use crate::program::{Recollection, Slot, SlotKind, Switch};
 use crate::user_code::{is_plain_data, is_shared_reference, same_tokens};
+use proc_macro2::Span;
 use std::collections::BTreeMap;
 
 /// A switch, and the user code that must run for it.
@@ -236,7 +237,9 @@ impl Entering<'_, '_> {
             }
         }
         let place = self.places.iter().find(|place| machine.contains(place.state, state));
-        let mention = self.arm.zip(place).map(|(arm, place)| Mention { arm, span: place.span });
+        // A group's name should lead an editor to the group, and not to the leaf that it starts in.
+        let span = place.map(|it| if it.state == state { it.span } else { Span::call_site() });
+        let mention = self.arm.zip(span).map(|(arm, span)| Mention { arm, span });
         Next::Leaf { leaf: state, mention, slots }
     }
 }

@@ -13,6 +13,7 @@ mod code;
 mod crowd;
 mod deprecation;
 mod diagram;
+pub mod editor;
 mod emitter;
 mod export;
 mod generics;
@@ -24,8 +25,6 @@ mod tokens;
 mod types;
 #[cfg(not(feature = "serde"))]
 mod unsaved;
-
-pub use tokens::{mention, quiet};
 
 use emitter::Emitter;
 use fsm_lang::blueprint::Blueprint;

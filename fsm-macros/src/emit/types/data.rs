@@ -1,5 +1,6 @@
 //! The types that hold a machine's data: a struct for each leaf, and the enums in those.
 
+use crate::emit::editor::declared;
 use crate::emit::emitter::Emitter;
 use crate::emit::generics::phantom;
 use crate::emit::tokens::*;
@@ -48,7 +49,7 @@ impl Emitter<'_> {
         // With these spans, rustc's error for an illegal call quotes the state's whole declaration.
         let vis = respanned(&self.vis, keyword_span);
         let keyword = quote_spanned!(keyword_span=> struct);
-        let (name, defined) = (quiet(&state.struct_name), &self.generics.defined);
+        let (name, defined) = (declared(&state.struct_name), &self.generics.defined);
         let generics = quote_spanned!(body_span=> <#(#defined),*>);
         // Ancestors' slots come first, so `repr(C)` gives them equal offsets in the structs, and equal
         // alignment gives the structs equal offsets in the enum.

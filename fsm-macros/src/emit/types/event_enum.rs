@@ -1,5 +1,6 @@
 //! `DoorEvent`: a variant for every event.
 
+use crate::emit::editor::declared;
 use crate::emit::emitter::Emitter;
 use crate::emit::generics::SplitGenerics;
 use crate::emit::tokens::*;
@@ -17,7 +18,8 @@ impl Emitter<'_> {
         let only_in_bounds = crate::emit::generics::of_events(machine).1;
         let variants = machine.events.iter().map(|event| {
             let summary = || format!("What the method `{}` sends.", plain(&event.method));
-            let (attributes, name) = (self.variant_doc(&event.attrs, summary), quiet(&event.name));
+            let (attributes, name) =
+                (self.variant_doc(&event.attrs, summary), declared(&event.name));
             let payload = fields(event.payload.iter().map(|param| {
                 let (attributes, ty) =
                     (&param.attrs, self.mentioning(param.ty.clone(), &only_in_bounds));

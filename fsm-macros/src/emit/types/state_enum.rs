@@ -1,5 +1,6 @@
 //! `DoorState`: an id for every state.
 
+use crate::emit::editor::declared;
 use crate::emit::emitter::Emitter;
 use crate::emit::tokens::*;
 use fsm_lang::model::StateId;
@@ -19,7 +20,7 @@ impl Emitter<'_> {
                 true => "A group of states.".to_owned(),
                 false => format!("The state of [`{}`].", plain(&machine[state].struct_name)),
             });
-            let name = quiet(&machine[state].name);
+            let name = declared(&machine[state].name);
             quote!(#attributes #name)
         });
         let summary = doc(&format!("The states of [`{}`], groups included.", plain(&machine.name)));
