@@ -147,6 +147,10 @@ def check(server: Server) -> list[tuple[str, object, object]]:
         marked = source(line.replace("^", "")).replace(declaration.replace("^", ""), declaration)
         results.append((line, [place["range"]["start"] for place in found], [cursor(marked)]))
 
+    exported = "fsm_core::state_machine! { #[fsm(export)] pub machine Bolt { state Drawn { after 1s => Drawn } } }\n"
+    host = source("on Close => ^,").replace("state Closed,", "state Closed { use Bolt }")
+    results.append(("a used machine", complete(exported + host), STATES | {"Drawn"}))
+
     disabled = "#[cfg(any())] on Absent => Missing, on Close => match force { #[cfg(any())] 0 => Missing, _ => Opened }"
     complaints = server.ask_about(source(disabled), "diagnostic")["items"]
     results.append(("a valid machine", [it["message"] for it in complaints if it["severity"] < 3], []))

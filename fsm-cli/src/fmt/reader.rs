@@ -134,6 +134,7 @@ impl<'t> Reader<'t> {
             () if is(Part::BracedTarget) => ListKind::Plain,
             () if !is(Part::List) && is_braces => return (self.rust(Syntax::Block, first), 1),
             () if !is(Part::List) => ListKind::Plain,
+            () if is_braces && earlier.first().is_some_and(|it| it.is("use")) => ListKind::Body,
             () if is_braces && before.is_some_and(|it| it.is("match")) => ListKind::Cases,
             () if before.is_none() && previous.is_some_and(|it| it.is("events")) => {
                 ListKind::Events
