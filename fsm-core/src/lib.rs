@@ -77,7 +77,7 @@ pub mod __private {
     pub use crate::name::{Tree, all, holds, names, names_where, parse_state};
     pub use crate::paused::PauseOrder;
     pub use crate::queue::{Deferred, Held, Raised, Sender};
-    pub use crate::reuse::{Exported, Part, Relay, SamePayload, Sink, mistaken};
+    pub use crate::reuse::{Exported, Part, Relay, Sink, mistaken, same_payload};
     pub use crate::run::{Driver, Link, Mailbox, Session, Stream, Task, TaskStatus, Wake};
     pub use crate::switch::{replace, switch, uncoerced};
     pub use crate::table::{Cell, PackedTable, Step, Table};
@@ -94,9 +94,9 @@ pub mod __private {
 
     #[cfg(feature = "alloc")]
     pub use alloc::boxed::Box;
-    pub use fsm_macros::expand;
     #[cfg(feature = "doc-pictures")]
     pub use fsm_macros::picture;
+    pub use fsm_macros::{a_used_machine_must_be_in_scope_and_have_fsm_export, expand};
 
     /// Importing this with a glob gives generated code a short path, which any number of machines can share.
     pub mod path {

@@ -18,13 +18,13 @@ pub trait Exported<'event, Host> {
     label = "this machine's event has `{Used}`",
     note = "give them one payload, or rename one: `use Machine(..) {{ event Name = Other }}`"
 )]
-pub trait SamePayload<Used> {
-    type Type;
-}
+pub trait SamePayload<Used> {}
 
 #[diagnostic::do_not_recommend]
-impl<T> SamePayload<T> for T {
-    type Type = T;
+impl<T> SamePayload<T> for T {}
+
+pub const fn same_payload<Own: SamePayload<Used>, Used>() -> usize {
+    0
 }
 
 /// Where shared code raises an event: its own machine's queue, or a host's.

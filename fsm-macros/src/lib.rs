@@ -22,6 +22,16 @@ pub fn expand(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     expand_machines(input.into()).into()
 }
 
+/// Starts to fetch the machines that a declaration uses. A macro that is not found gives an error of
+/// the compiler's own, whose note names the macro that asked for it: so this name is the advice.
+#[doc(hidden)]
+#[proc_macro]
+pub fn a_used_machine_must_be_in_scope_and_have_fsm_export(
+    input: proc_macro::TokenStream,
+) -> proc_macro::TokenStream {
+    emit::fetch(input.into()).into()
+}
+
 /// Expands a string of Mermaid source to a string of documentation that shows its picture.
 #[cfg(feature = "doc-pictures")]
 #[doc(hidden)]

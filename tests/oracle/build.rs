@@ -8,6 +8,8 @@ mod declare;
 mod generate;
 #[path = "src/module.rs"]
 mod module;
+#[path = "src/split.rs"]
+mod split;
 
 use fsm_lang::Compiled;
 use std::{env, error::Error, fs, ops::Range, path::Path};
@@ -27,7 +29,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         for seed in seeds {
             let file = format!("seed_{seed}.rs");
             let draw = first_draw_that_ends(seed)?;
-            fs::write(Path::new(&out_dir).join(&file), module::module(seed, draw))?;
+            fs::write(
+                Path::new(&out_dir).join(&file),
+                module::module(seed, draw, is_split(seed, draw)),
+            )?;
             modules += &format!("mod seed_{seed} {{ include!({file:?}); }}\n");
         }
     }
@@ -45,11 +50,18 @@ fn parse_seeds(item: &str) -> Option<Range<u64>> {
 /// Passes over the charts that are refused for a cycle or for their raised events. Any other error
 /// is a fault, which the compiler goes on to show.
 fn first_draw_that_ends(seed: u64) -> Result<u64, String> {
-    let may_not_end = |draw| {
-        let errors = errors_in(&declare::declare(&generate::generate(seed, draw), false));
-        ["raise", "cycle", "for ever"].iter().any(|word| errors.contains(word))
-    };
-    (0..MAX_DRAWS).find(|&draw| !may_not_end(draw)).ok_or(format!("seed {seed} is always refused"))
+    let is_refused = |draw| may_not_end(&declare::declare(&generate::generate(seed, draw), false));
+    (0..MAX_DRAWS).find(|&draw| !is_refused(draw)).ok_or(format!("seed {seed} is always refused"))
+}
+
+/// Every third machine is made of used parts, unless one of them, alone, is refused in that way.
+fn is_split(seed: u64, draw: u64) -> bool {
+    seed % 3 == 1 && !may_not_end(&split::split(&generate::generate(seed, draw), false).join("\n"))
+}
+
+fn may_not_end(declaration: &str) -> bool {
+    let errors = errors_in(declaration);
+    ["raise", "cycle", "for ever"].iter().any(|word| errors.contains(word))
 }
 
 /// What the macro would say against a declaration.

@@ -42,7 +42,7 @@ fn write_inside(sketch: &Sketch, state: StateId, lines: &mut Lines) {
         }
         let style = if machine.is_parallel(state) { "dashed" } else { "rounded" };
         let title =
-            machine.name_of(child) + if machine.is_parallel(child) { " (parallel)" } else { "" };
+            machine.title_of(child) + if machine.is_parallel(child) { " (parallel)" } else { "" };
         lines.open(&format!("subgraph {} {{", cluster(sketch, child)));
         lines.add(&format!("graph [label={}, style={style}];", quoted(&title)));
         write_inside(sketch, child, lines);

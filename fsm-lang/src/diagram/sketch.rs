@@ -81,7 +81,7 @@ impl<'m> Sketch<'m> {
 
     pub fn title(&self, node: Node) -> String {
         match node {
-            Node::State(state) => self.machine.name_of(state),
+            Node::State(state) => self.machine.title_of(state),
             Node::Any(StateId::ROOT) => "any state".to_owned(),
             Node::Any(group) => format!("any state in {}", self.machine.name_of(group)),
             Node::History { of, deep } => {

@@ -1,7 +1,7 @@
 //! The table of transitions, in rustdoc's Markdown.
 
 use super::outcome::{guard_text, heading, outcomes};
-use crate::model::{Arm, Inside, Machine, Place, StateId, Target};
+use crate::model::{Arm, Inside, Machine, Place, StateId, Target, UseId};
 
 pub fn write(machine: &Machine) -> String {
     let mut first = Vec::new();
@@ -27,12 +27,30 @@ pub fn write(machine: &Machine) -> String {
             add_rows(machine, &name, &machine[arm], &mut text);
         }
     }
-    text
+    text + &origins(machine)
+}
+
+/// A table of the states that each `use` brings.
+fn origins(machine: &Machine) -> String {
+    let row = |id: UseId| {
+        let states = machine.state_ids().filter(|&state| machine[state].origin == Some(id));
+        let names: Vec<_> = states.map(|state| code(&machine.name_of(state))).collect();
+        let name = code(&machine.origin_name(Some(id)).filter(|_| !names.is_empty())?);
+        Some(format!("\n | {name} | {} |", names.join(", ")))
+    };
+    let rows: String = (0..machine.reuse.uses.len()).map(UseId).filter_map(row).collect();
+    if rows.is_empty() {
+        rows
+    } else {
+        format!("\n\n | Used machine | Its states here |\n |---|---|{rows}")
+    }
 }
 
 fn add_rows(machine: &Machine, state: &str, arm: &Arm, text: &mut String) {
     let guard = guard_text(arm).map(|guard| format!(" if {guard}"));
     let trigger = code(&(heading(machine, arm) + &guard.unwrap_or_default()));
+    let origin = machine.origin_name(arm.origin).map(|name| format!(" (from {})", code(&name)));
+    let state = state.to_owned() + &origin.unwrap_or_default();
     let raises = arm
         .raises
         .iter()

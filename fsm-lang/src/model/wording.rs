@@ -1,11 +1,22 @@
 //! The parts of a machine as text, for error messages, docs and diagrams.
 
-use super::{Arm, ArmId, EventId, EventPattern, Machine, Pattern, StateId, Time, Trigger};
+use super::{Arm, ArmId, EventId, EventPattern, Machine, Pattern, StateId, Time, Trigger, UseId};
 use crate::user_code::{plain, source_text};
 
 impl Machine {
     pub fn name_of(&self, state: StateId) -> String {
         plain(if state == StateId::ROOT { &self.name } else { &self[state].name })
+    }
+
+    /// The name of the used machine that declares an item.
+    pub fn origin_name(&self, origin: Option<UseId>) -> Option<String> {
+        origin.map(|id| plain(&self.reuse.uses[id.0].machine))
+    }
+
+    /// A state's name in a picture, with the used machine that it comes from.
+    pub fn title_of(&self, state: StateId) -> String {
+        let origin = self.origin_name(self[state].origin).map(|name| format!(" (from {name})"));
+        self.name_of(state) + &origin.unwrap_or_default()
     }
 
     pub fn event_name(&self, event: EventId) -> String {

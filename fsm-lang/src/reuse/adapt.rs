@@ -23,6 +23,8 @@ pub fn respanned(source: &TokenStream, span: Span) -> TokenStream {
             TokenTree::Ident(word) if is_among("on when after every done defer", &plain(word)) => {
                 span = span.located_at(word.span());
             }
+            // Its span says which crate it means.
+            TokenTree::Ident(word) if word == "$crate" => return tree,
             _ => {}
         }
         tree.set_span(span);

@@ -1,12 +1,12 @@
 //! A used machine's events join its host's, by name.
 
-use super::adapt::is_primitive;
+use super::adapt::{is_primitive, respanned};
 use crate::errors::Errors;
 use crate::spelling::nearest;
 use crate::syntax::{EventDecl, ParamDecl, Setting, UseDecl};
 use crate::user_code::{flattened, is_among, plain, same_tokens, source_text, stream, tokens};
 use proc_macro2::{Ident, Span};
-use quote::quote_spanned;
+use quote::{quote, quote_spanned};
 
 /// Each event, and what the host calls it.
 pub fn renamed(
@@ -75,8 +75,10 @@ pub fn join(
     for (known, other) in known.payload.iter_mut().zip(&event.payload) {
         let (own, used) = (stream(&known.ty), stream(&other.ty));
         if !same_tokens(&own, &used) {
-            let own = super::adapt::respanned(&own, span);
-            known.ty = tokens(quote_spanned!(span=> <#own as __fsm::SamePayload<#used>>::Type));
+            // A constant that fails makes the type one that the compiler takes for any other.
+            let placed = respanned(&own, span);
+            let check = quote_spanned!(span=> __fsm::same_payload::<#placed, #used>());
+            known.ty = tokens(quote!(__fsm::Mentioning<#own, ([(); { #check }],)>));
         }
     }
     let waivers = event.attrs.options.into_iter().filter(|it| matches!(it.1, Setting::Allow(_)));

@@ -76,10 +76,14 @@ impl Library {
             }
             return None;
         }
-        let mut paths = far.iter().map(|written| &written.path);
-        let (first, answers, source) = (paths.next()?, &source.answers, &source.tokens);
-        Some(quote! {
-            #first! { #([#paths])* [#krate::__private::imported] [#(#answers)*] { #source } }
+        let (paths, answers, source) =
+            (far.iter().map(|it| &it.path), &source.answers, &source.tokens);
+        (!far.is_empty()).then(|| {
+            quote! {
+                #krate::__private::a_used_machine_must_be_in_scope_and_have_fsm_export! {
+                    #([#paths])* [#krate::__private::imported] [#(#answers)*] { #source }
+                }
+            }
         })
     }
 

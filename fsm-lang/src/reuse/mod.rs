@@ -9,6 +9,8 @@ mod events;
 mod library;
 mod parcel;
 mod splice;
+#[cfg(test)]
+mod tests;
 mod uses;
 
 pub(crate) use library::Library;

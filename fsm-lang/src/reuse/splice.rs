@@ -101,6 +101,7 @@ impl Splicer<'_> {
         let id = UseId(self.reuse.uses.len());
         let mut used = self.unpack(&written, link, host.origin)?;
         if let Some(message) = obstacle(&used, holder, level) {
+            self.reuse.uses.truncate(id.0);
             return self.refuse(&written, message);
         }
         let reported = self.errors.count();

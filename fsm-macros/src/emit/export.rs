@@ -3,9 +3,25 @@
 use super::emitter::Emitter;
 use super::tokens::*;
 use fsm_lang::reuse::Export;
+use fsm_lang::user_code::{inside, stream, tokens};
 use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote};
 use std::hash::{DefaultHasher, Hash, Hasher};
+
+/// Turns `[path].. [last macro] [answers] { source }` into a call of the first path with the rest,
+/// with the name that ends each path made this macro's own.
+pub fn fetch(input: TokenStream) -> TokenStream {
+    let mut paths = tokens(input);
+    let rest = stream(&paths.split_off(paths.len().saturating_sub(3)));
+    let mut paths = paths.iter().map(|path| {
+        let mut path = inside(path);
+        let name = path.pop().and_then(|name| name.ident().map(quiet));
+        let modules = path.into_iter().map(|token| token.tree);
+        quote!(#(#modules)* #name)
+    });
+    let first = paths.next();
+    quote!(#first! { #([#paths])* #rest })
+}
 
 impl Emitter<'_> {
     pub fn export(&self) -> TokenStream {

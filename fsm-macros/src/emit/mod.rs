@@ -26,6 +26,8 @@ mod types;
 #[cfg(not(feature = "serde"))]
 mod unsaved;
 
+pub use export::fetch;
+
 use emitter::Emitter;
 use fsm_lang::blueprint::Blueprint;
 use proc_macro2::TokenStream;

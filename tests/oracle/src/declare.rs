@@ -6,35 +6,15 @@ use crate::chart::{
 
 /// The machine `M`, or the async `Twin`.
 pub fn declare(chart: &Chart, is_async: bool) -> String {
-    let event = |(kind, &has_payload): (usize, &bool)| match has_payload {
-        true => format!("E{kind}(n: u64)"),
-        false => format!("E{kind}"),
-    };
-    let events = join(chart.has_payload.iter().enumerate().map(event), ", ");
-    let mut lines = vec![format!("#[derive(Debug)] events {{ {events} }}")];
-    if chart.is_fallible {
-        lines.push("type Error = Fault;".into());
-    }
-    lines.extend(Writer { chart, is_async }.body(ROOT));
-
-    let mut options = String::from("allow(unreachable, dead_end, shadowed, unused_event)");
-    if chart.defers() {
-        options += &format!(", defer = {}", chart.defer_capacity);
-    }
-    if chart.has_crowd && !is_async {
-        options += ", crowd";
-    }
-    let derive = if chart.is_saved { "#[derive(Serialize, Deserialize)]\n" } else { "" };
-    let head = if is_async { "async machine Twin" } else { "machine M" };
-    let body = join(indent(lines), "\n");
-    format!("{derive}#[fsm({options})]\n{head}(w: &mut World) {{\n{body}\n}}")
+    let writer = Writer { chart, is_async };
+    writer.whole(writer.body(ROOT))
 }
 
 pub fn join(parts: impl IntoIterator<Item = String>, separator: &str) -> String {
     parts.into_iter().collect::<Vec<_>>().join(separator)
 }
 
-fn indent(lines: Vec<String>) -> impl Iterator<Item = String> {
+pub fn indent(lines: Vec<String>) -> impl Iterator<Item = String> {
     lines.into_iter().map(|line| format!("    {line}"))
 }
 
@@ -42,13 +22,53 @@ fn raises(events: &[Event]) -> String {
     join(events.iter().map(|event| format!(" raise {event}")), "")
 }
 
-struct Writer<'c> {
-    chart: &'c Chart,
-    is_async: bool,
+pub struct Writer<'c> {
+    pub chart: &'c Chart,
+    pub is_async: bool,
 }
 
 impl Writer<'_> {
+    pub fn whole(&self, items: Vec<String>) -> String {
+        let Self { chart, is_async } = *self;
+        let crowd = if chart.has_crowd && !is_async { ", crowd" } else { "" };
+        let derive = if chart.is_saved { "#[derive(Serialize, Deserialize)]\n" } else { "" };
+        format!("{derive}{}", self.machine(if is_async { "Twin" } else { "M" }, crowd, "", items))
+    }
+
+    /// `options` and `context` are added to the usual ones.
+    pub fn machine(&self, name: &str, options: &str, context: &str, items: Vec<String>) -> String {
+        let chart = self.chart;
+        let event = |(kind, &has_payload): (usize, &bool)| match has_payload {
+            true => format!("E{kind}(n: u64)"),
+            false => format!("E{kind}"),
+        };
+        let events = join(chart.has_payload.iter().enumerate().map(event), ", ");
+        let mut lines = vec![format!("#[derive(Debug)] events {{ {events} }}")];
+        if chart.is_fallible {
+            lines.push("type Error = Fault;".into());
+        }
+        lines.extend(items);
+
+        let mut options = format!("allow(unreachable, dead_end, shadowed, unused_event){options}");
+        if chart.defers() {
+            options += &format!(", defer = {}", chart.defer_capacity);
+        }
+        let head = if self.is_async { "async machine" } else { "machine" };
+        let body = join(indent(lines), "\n");
+        format!("#[fsm({options})]\n{head} {name}(w: &mut World{context}) {{\n{body}\n}}")
+    }
+
     fn body(&self, id: StateId) -> Vec<String> {
+        let state = &self.chart[id];
+        let mut lines = self.fields(id);
+        lines.extend(self.initial(id));
+        lines.extend(state.hooks.iter().map(|(hook, raised)| self.hook(id, *hook, raised)));
+        lines.extend(state.arms.iter().map(|arm| self.arm(arm) + ","));
+        lines.extend(state.children.iter().flat_map(|&child| self.state(child, self.body(child))));
+        lines
+    }
+
+    pub fn fields(&self, id: StateId) -> Vec<String> {
         let state = &self.chart[id];
         let mut lines = Vec::new();
         if state.has_token {
@@ -58,22 +78,25 @@ impl Writer<'_> {
             let ty = if field.is_optional { "Option<Duration>" } else { "Duration" };
             lines.push(format!("t{id}: {ty} = {},", self.length(id, "default", true)));
         }
-        if !state.initial.is_empty() {
-            lines.push(format!("initial {},", self.places(&state.initial)));
-        }
-        lines.extend(state.hooks.iter().map(|(hook, raised)| self.hook(id, *hook, raised)));
-        lines.extend(state.arms.iter().map(|arm| self.arm(arm) + ","));
-        for &child in &state.children {
-            let kind = match self.chart[child].kind {
-                Kind::Plain => "",
-                Kind::Parallel => "parallel ",
-                Kind::Final => "final ",
-            };
-            lines.push(format!("{kind}state S{child} {{"));
-            lines.extend(indent(self.body(child)));
-            lines.push("}".into());
-        }
         lines
+    }
+
+    pub fn initial(&self, id: StateId) -> Option<String> {
+        let places = &self.chart[id].initial;
+        (!places.is_empty()).then(|| format!("initial {},", self.places(places)))
+    }
+
+    pub fn state(&self, id: StateId, items: Vec<String>) -> Vec<String> {
+        let kind = match self.chart[id].kind {
+            Kind::Plain => "",
+            Kind::Parallel => "parallel ",
+            Kind::Final => "final ",
+        };
+        [format!("{kind}state S{id} {{")]
+            .into_iter()
+            .chain(indent(items))
+            .chain(["}".into()])
+            .collect()
     }
 
     /// What follows the world where `.await` is allowed.
@@ -110,7 +133,7 @@ impl Writer<'_> {
         format!("&[{}]", reads.join(", "))
     }
 
-    fn hook(&self, state: StateId, hook: Hook, raised: &[Event]) -> String {
+    pub fn hook(&self, state: StateId, hook: Hook, raised: &[Event]) -> String {
         let label = format!("\"{hook:?} S{state}\"");
         let world = format!("w{}", self.wait());
         let assign = match self.chart[state].is_field_set_by(hook) {
@@ -134,7 +157,7 @@ impl Writer<'_> {
         }
     }
 
-    fn arm(&self, arm: &Arm) -> String {
+    pub fn arm(&self, arm: &Arm) -> String {
         let Arm { label, source, .. } = arm;
         let time = |time| match time {
             Time::Millis(millis) => format!("{millis}ms"),

@@ -7,6 +7,8 @@
 //! builder or at a save, and saves and loads on its way. The interpreter shares no code with the
 //! macro.
 //!
+//! Some machines are declared as parts that `use` joins, in one macro call or in several.
+//!
 //! Some charts may hold cycles. One that the macro refuses is drawn again, and in one that it
 //! accepts every call must end.
 //!

@@ -3,9 +3,18 @@
 use crate::chart::{Chart, ROOT};
 use crate::declare::{declare, join};
 use crate::generate::generate;
+use crate::split::split;
 
-pub fn module(seed: u64, draw: u64) -> String {
+pub fn module(seed: u64, draw: u64, is_split: bool) -> String {
     let chart = generate(seed, draw);
+    let calls = |is_async| {
+        let declarations = match is_split {
+            false => vec![declare(&chart, is_async)],
+            true if seed % 2 == 0 => vec![split(&chart, is_async).join("\n\n")],
+            true => split(&chart, is_async),
+        };
+        join(declarations.iter().map(|it| format!("fsm_core::state_machine! {{\n{it}\n}}")), "\n\n")
+    };
     let has_timers = chart.arms().any(|arm| arm.trigger.time().is_some());
     let timing =
         format!("{} {}", if_any(chart.has_update(), "update"), if_any(has_timers, "next_deadline"));
@@ -19,13 +28,13 @@ pub fn module(seed: u64, draw: u64) -> String {
     let mut players =
         vec![r#"player::<M>("dispatcher")"#, r#"player::<Typed<M>>("typestate API")"#];
     let mut items = vec![
-        format!("fsm_core::state_machine! {{\n{}\n}}", declare(&chart, false)),
+        calls(false),
         format!("subject!(M, MEvent, MState, identity, [Never, Panics], {methods});"),
         typestate(&chart),
     ];
     // A twin doubles the time to compile.
     if seed % 5 < 2 {
-        items.push(format!("fsm_core::state_machine! {{\n{}\n}}", declare(&chart, true)));
+        items.push(calls(true));
         items.push(format!(
             "subject!(Twin, TwinEvent, TwinState, block_on, [Never, Panics, Hangs], {methods});"
         ));

@@ -6,6 +6,7 @@ mod enemy_by_hand;
 mod raised;
 mod regions;
 mod typestate;
+mod used;
 mod vending;
 
 use crate::race::{Contender, Effort};
@@ -19,7 +20,7 @@ pub fn data(effort: Effort) -> Result<Vec<Row>> {
 }
 
 pub fn statecharts(effort: Effort) -> Result<Vec<Row>> {
-    Ok(regions::rows(effort).into_iter().chain(raised::rows(effort)).collect())
+    Ok(regions::rows(effort).into_iter().chain(raised::rows(effort)).chain(used::rows(effort)).collect())
 }
 
 /// A contender that gives each of the events to `handle` in every round.

@@ -15,8 +15,8 @@ impl Builder<'_> {
         for part in written.split(|token| token.is("&")) {
             let (name, fields) = match part {
                 [name] => (name, Vec::new()),
-                [name, braces] if let Some(list) = braces.group(Delimiter::Brace) => {
-                    (name, split(list))
+                [name, braces] if braces.group(Delimiter::Brace).is_some() => {
+                    (name, split(braces.any_group()?))
                 }
                 _ => return self.not_a_final(part.first().unwrap_or(&written[0]).span(), group),
             };

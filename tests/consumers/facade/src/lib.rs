@@ -21,3 +21,52 @@
 pub use machines::state_machine;
 
 include!("../../declarations.rs");
+
+const LIMIT: u8 = 100;
+
+/// A machine for other crates to use.
+pub mod weapon {
+    use core::time::Duration;
+
+    /// How hard a shot is.
+    #[derive(Clone, Copy, Debug)]
+    pub struct Power(pub u8);
+
+    const fn cost(power: Power) -> u8 {
+        power.0 * 2
+    }
+
+    machines::state_machine! {
+        /// Fires until it has no ammunition.
+        #[derive(Debug)]
+        #[fsm(export)]
+        pub machine Weapon(ammo: &mut u8, cool: Duration) {
+            #[derive(Debug)]
+            events { Fire(power: Power), Name(text: &str), Aim(at: &Power), Spent }
+
+            on Name | Aim | Spent,
+            state Ready {
+                when *ammo == 0 => Empty,
+                on Fire(power) if cost(power) <= crate::LIMIT.min(*ammo)
+                    do { *ammo -= cost(power) } raise Spent => Cooling { power },
+            }
+            state Cooling { power: Power, after cool * u32::from(power.0) => Ready }
+            // Another crate's tests get the first.
+            #[cfg(not(test))]
+            final state Empty,
+            #[cfg(test)]
+            final state Empty { tested: bool = true }
+        }
+    }
+}
+
+machines::state_machine! {
+    /// Uses a machine of its own crate, and is used in turn.
+    #[derive(Debug)]
+    #[fsm(export)]
+    pub machine Turret(shells: &mut u8) {
+        #[derive(Debug)]
+        events {}
+        state Armed { use weapon::Weapon(shells, Duration::from_secs(1)) }
+    }
+}

@@ -1,0 +1,21 @@
+fsm_core::state_machine! {
+    machine Weapon(ammo: &mut u8) {
+        events { Fire(power: u8) }
+        shots: u32 = 0,
+        state Ready { on Fire(power) do { *ammo -= power; *shots += 1 } => Cooling }
+        state Cooling { after 1s => Redy, when *ammo == 0 => Empty { fired: *shots } }
+        final state Empty { fired: u32 }
+    }
+
+    machine Archer(arrows: &mut u8) {
+        state Combat { use Weapon(arrows) }
+    }
+
+    machine Player(arrows: &mut u8) {
+        state Combat { use Weapon(arrows) }
+    }
+}
+
+fn main() {
+    let _ = Archer::state;
+}
