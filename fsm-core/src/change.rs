@@ -6,6 +6,7 @@ use core::fmt;
 ///
 /// Inside a parallel state, `from` and `to` are leaves of the region that changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Change<S> {
     /// The leaf that was left or paused: `None` when the machine starts.
     pub from: Option<S>,
@@ -27,6 +28,7 @@ pub fn started<S>(to: S) -> Change<S> {
 
 /// What set a transition off. It displays as the event's name, or as the arm's keyword.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum Cause {
     /// The machine started.
     Start,

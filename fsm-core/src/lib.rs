@@ -10,6 +10,7 @@
 //! | `alloc` | Crowds: `#[fsm(crowd)]`. |
 //! | `run` | `run` on async machines, from a `futures_core::Stream` and a [`Clock`]. |
 //! | `tokio` | `run`, and `TokioClock`. |
+//! | `defmt` | `defmt::Format` for this crate's types, so that a machine can derive it. |
 //! | `doc-pictures` | A diagram on each machine's rustdoc page. |
 #![no_std]
 #![deny(unsafe_code)]
@@ -17,12 +18,16 @@
 #[cfg(feature = "alloc")]
 extern crate alloc;
 
+mod advice;
 mod arm;
 mod call;
 mod change;
 #[cfg(feature = "alloc")]
 pub mod crowd;
+mod drive;
 mod failure;
+#[cfg(feature = "defmt")]
+mod format;
 
 mod mention;
 mod name;
@@ -38,6 +43,7 @@ mod time;
 pub mod trace;
 
 pub use change::{Cause, Change};
+pub use drive::{Drive, Machine};
 pub use failure::{Failed, Refused};
 pub use name::{Named, UnknownState};
 pub use run::Clock;
@@ -67,6 +73,7 @@ macro_rules! __imported {
 #[doc(hidden)]
 pub mod __private {
     pub use crate::__imported as imported;
+    pub use crate::advice::copied;
     pub use crate::arm::{Arm::*, Either::*, *};
     pub use crate::call::{Call, cold_path};
     pub use crate::change::{Cause::*, changed, started};
@@ -82,6 +89,7 @@ pub mod __private {
     pub use crate::switch::{replace, switch, uncoerced};
     pub use crate::table::{Cell, PackedTable, Step, Table};
     pub use crate::time::*;
+    pub use crate::to_consume_a_field_write_move_before_the_target;
     pub use crate::{Cause, Change, Failed, Named, Refused, UnknownState};
     // The caller may have given these names other meanings.
     pub use core::convert::{From, TryFrom};

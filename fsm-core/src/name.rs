@@ -13,6 +13,7 @@ pub trait Named {
 
 /// The error of parsing a state id from text that names no state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct UnknownState {
     expected: &'static [&'static str],
 }

@@ -2,6 +2,7 @@
 
 /// The paused interrupts of one group, from the bottom up. Each is paused at most once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct PauseOrder<Id, const N: usize>([Option<Id>; N]);
 
 impl<Id: Copy, const N: usize> PauseOrder<Id, N> {

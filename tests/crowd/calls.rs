@@ -113,3 +113,26 @@ fn a_member_can_change_crowds_and_its_data_is_dropped_once() {
     drop((old, new));
     assert_eq!(Rc::strong_count(&pie), 1);
 }
+
+state_machine! {
+    #[fsm(crowd)]
+    machine Recruit(me: &mut (fsm_core::crowd::Id, u8), roll: &mut Vec<fsm_core::crowd::Id>) {
+        type Error = u8;
+        enter { roll.push(me.0) }
+        state Called { when me.1 < 18 do { Err(me.1)? } }
+    }
+}
+
+#[test]
+fn a_body_knows_its_id_as_the_machine_starts() {
+    let (mut recruits, roll) = (RecruitCrowd::new(), &mut Vec::new());
+    assert_eq!(recruits.spawn_with(|id| (id, 12), roll), Err(12));
+    let id = recruits.spawn_with(|id| (id, 20), roll).unwrap();
+    assert_eq!((roll[1], recruits.len()), (id, 1));
+    assert_eq!(recruits.get(id), Ok(&(id, 20)));
+    assert!(recruits.get(roll[0]).is_err(), "the id of a failed start names no one");
+
+    let mut latches = LatchCrowd::new();
+    let mut told = None;
+    assert_eq!(Some(latches.spawn_with(|id| told = Some(id))), told);
+}

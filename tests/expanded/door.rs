@@ -80,12 +80,12 @@ impl __fsm::Named for DoorLocked {
 impl Door {
     /// Starts the machine in `Closed`, running its hooks.
     #[inline]
-    fn start() -> DoorClosed {
+    const fn start() -> DoorClosed {
         DoorClosed(())
     }
     /// Starts the machine as [`start`](Self::start) does, for use through [`handle`](Self::handle).
     #[inline]
-    fn new() -> Self {
+    const fn new() -> Self {
         Door::Closed(Self::start())
     }
     /// Gives the event to the first arm that takes it, from the active leaf outwards.

@@ -293,10 +293,10 @@ impl Enemy {
                     __fsm::Some(__EnemyPaused::Chase { .. }) => has(EnemyState::Chase),
                     __fsm::Some(__EnemyPaused::Attack { .. }) => has(EnemyState::Attack),
                     _ => false,
-                })
+                }
             }
             _ => false,
-        })
+        }
     }
     fn in_rest(_: &mut Body, _: &mut impl World) -> EnemyRest {
         EnemyRest {

@@ -7,6 +7,7 @@ use core::{convert::Infallible, error::Error, fmt, ops::Deref};
 
 /// The id names no member: the one that it named has been removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Stale {
     /// The id that was given.
     pub id: Id,

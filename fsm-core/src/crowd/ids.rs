@@ -6,6 +6,7 @@ use core::{fmt, num::NonZeroU32};
 
 /// Names one member of the crowd that gave it out, and never another.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Id {
     slot: u32,
     generation: NonZeroU32,
@@ -41,6 +42,26 @@ impl Ids {
         });
         self.generations[slot as usize] += 1;
         (self.id(slot), slot)
+    }
+
+    /// Issues an id for what `make` gives. If that fails or panics, the id is retired.
+    pub fn issue_for<T, E>(
+        &mut self,
+        make: impl FnOnce(Id) -> Result<T, E>,
+    ) -> Result<(Id, u32, T), E> {
+        struct Pending<'i>(&'i mut Ids, Id);
+
+        impl Drop for Pending<'_> {
+            fn drop(&mut self) {
+                self.0.retire(self.1);
+            }
+        }
+
+        let (id, slot) = self.issue();
+        let pending = Pending(self, id);
+        let made = make(id)?;
+        core::mem::forget(pending);
+        Ok((id, slot, made))
     }
 
     /// A slot that has been through all its generations is not used again.

@@ -62,10 +62,17 @@ impl<M: Member, B> Crowd<M, B> {
     /// # Panics
     /// If the crowd would have more than two billion members.
     pub fn insert(&mut self, machine: M, body: B) -> Id {
-        let (id, slot) = self.ids.issue();
+        let Ok(id) = self.insert_with(|_| Ok::<_, core::convert::Infallible>((machine, body)));
+        id
+    }
+
+    /// Adds the member that `make` gives for its id. If that fails or panics, the id is stale.
+    #[doc(hidden)]
+    pub fn insert_with<E>(&mut self, make: impl FnOnce(Id) -> Result<(M, B), E>) -> Result<Id, E> {
+        let (id, slot, (machine, body)) = self.ids.issue_for(make)?;
         self.members.insert(machine.leaf(), slot, (machine, body));
         self.waiting.resize(M::AWAKE_LISTS, Cursor::END);
-        id
+        Ok(id)
     }
 
     /// Takes a member out, to live on as a lone machine or be dropped. No hook runs.

@@ -60,6 +60,7 @@ time_field!(Option<Duration>, true, core::convert::identity);
 /// What `after field` needs to know beside the field, which holds the time left. It matters only
 /// while the field is zero or `None`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum FieldTimer {
     /// It waits for the next update.
     Fresh,

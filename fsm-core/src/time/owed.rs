@@ -190,6 +190,7 @@ impl Countdown for OwedTimer {
 /// The account of a field that is counted down. The field shows owed time as passed, and gets it
 /// back as the frame is rewound. If it holds anything else, the user has armed it anew.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct OwedField {
     pub(crate) owed: Wait,
     /// How much of the frame passes before the field counts.
@@ -307,6 +308,7 @@ impl Hash for OwedField {
 
 /// The account of an `update` hook.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct OwedShare {
     pub(crate) owed: Wait,
     /// How much of the frame it has had, or is not to have. Between calls, none.

@@ -108,6 +108,7 @@ impl Countdown for Timer {
 
 /// The timer of an `every` arm whose period is not a literal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Repeating<Next = Timer> {
     pub next: Next,
     pub period: Timer,

@@ -15,6 +15,8 @@ pub use table::Table;
 
 use crate::model::{EventId, StateId};
 use crate::program::{Condition, Mark, Op, Outcome, Program, Queues, StepId, each_op};
+use crate::program::{FunctionBody, FunctionId};
+use crate::user_code::{is_constant, is_owning};
 use methods::Settling;
 use specialise::{Specialiser, Subject};
 use std::collections::BTreeMap;
@@ -119,6 +121,24 @@ impl Blueprint {
             }
         }
         blueprint
+    }
+
+    /// The defaults that starting computes, if they are literals and it runs no other code.
+    pub fn constant_start(&self) -> Option<Vec<FunctionId>> {
+        let Program { machine, code, .. } = &self.program;
+        let mut defaults = Vec::new();
+        for op in &self.calls.start {
+            match *op {
+                Op::Default(preset, _) => defaults.push(FunctionId::Default(preset)),
+                Op::Switch(_) | Op::Remember(..) => {}
+                _ => return None,
+            }
+        }
+        let is_literal = |id| matches!(&code.functions[id].body, FunctionBody::Value(_, value) if is_constant(value));
+        // Such a context is a mistake, which `const` would give a second error.
+        let drops = machine.context.iter().any(|param| is_owning(&param.ty));
+        (!machine.is_async && !drops && !self.start.settles && defaults.iter().all(is_literal))
+            .then_some(defaults)
     }
 
     /// Whether all that the op does, for its step, is to fire or not.

@@ -122,7 +122,7 @@ impl Reading<'_> {
                 return self.block(&tried.passed, &[]);
             }
             Op::TaskDone(done) => {
-                let raises = done.arms.iter().any(|&(arm, _)| !code[arm].actions.raises.is_empty());
+                let raises = done.arms.iter().any(|&(arm, _)| !code[arm].raises.is_empty());
                 self.need(raises.then_some(Local::Call));
                 done.failed.iter().for_each(|ops| self.block(ops, &[]));
                 return self

@@ -16,9 +16,9 @@ pub fn check(inquiry: &Inquiry, errors: &mut Errors) -> bool {
     let machine = inquiry.subject.machine;
     let forced = || machine.arms.iter().filter(|arm| is_forced(arm));
     let states = sorted_set(forced().map(|arm| arm.state).collect());
-    // A group's `when` fires once in a settling, so its loop goes on in the next `update`.
-    let updates = forced()
-        .any(|arm| matches!(arm.trigger, Trigger::When) && !machine[arm.state].children.is_empty());
+    // A `when` with `in`, or of a group, fires once in a settling, so its loop goes on in the next `update`.
+    let updates =
+        forced().any(|arm| matches!(arm.trigger, Trigger::When) && !machine.is_choice(arm));
     let slices = inquiry.regions.slices(states.iter().copied());
     let graphs = inquiry.search_each(&slices, QUICK, &mut |slice, search| {
         let own: Vec<_> = states.iter().copied().filter(|&it| slice.follows(it)).collect();

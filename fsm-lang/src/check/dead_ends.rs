@@ -125,8 +125,10 @@ fn explain(machine: &Machine, leaf: StateId) -> String {
          `every`, add an arm without a guard"
             .to_owned()
     } else if let Some(arm) = arms().find(|arm| can_act(arm)) {
-        let obstacle = match (arm.in_state, &arm.target) {
-            (Some(other), _) => format!("`{}` may never be active again", machine.name_of(other)),
+        let obstacle = match (&arm.in_state, &arm.target) {
+            (Some(other), _) => {
+                format!("`{}` may never be active again", machine.presence_text(other))
+            }
             _ if is_after(arm) => "it may have fired already".to_owned(),
             (_, Target::Push(_)) => {
                 "a `push` is passed over while its interrupt is active or paused".to_owned()

@@ -94,7 +94,7 @@ impl Counter<'_> {
             Op::Finish(_) | Op::Defer(_) => return Ok(0),
             Op::Try(ref attempt) => return self.attempt(attempt, after),
             Op::Run(step) => self.step(step)?,
-            Op::Hook(state, kind) => self.raises(FunctionId::Hook(state, kind))?,
+            Op::Hook(state, kind) => self.raises(FunctionId::Hook(state, kind), None)?,
             Op::TaskDone(ref done) => {
                 let mut most = 0;
                 for &(arm, _) in &done.arms {
@@ -130,12 +130,15 @@ impl Counter<'_> {
     }
 
     fn arm(&self, arm: ArmId) -> Estimate {
-        self.raises(FunctionId::Arm(arm))
+        let mut branches = 0..self.subject.program.code[arm].branches.len();
+        let most = branches
+            .try_fold(0, |most, it| Ok(self.raises(FunctionId::Arm(arm), Some(it))?.max(most)))?;
+        Ok(self.raises(FunctionId::Arm(arm), None)?.saturating_add(most))
     }
 
-    fn raises(&self, function: FunctionId) -> Estimate {
+    fn raises(&self, function: FunctionId, branch: Option<usize>) -> Estimate {
         let raises = &self.subject.raises;
-        raises.of(function).iter().try_fold(0_usize, |sum, &raise| {
+        raises.of(function, branch).iter().try_fold(0_usize, |sum, &raise| {
             let count = self.events[raises[raise].raise.event.0].ok_or(raise)?;
             Ok(sum.saturating_add(count.max(1)))
         })

@@ -3,7 +3,7 @@
 use crate::errors::Errors;
 use crate::lists::sorted_set;
 use crate::model::{
-    Arm, ArmId, EventId, EventPattern, Machine, Pattern, StateId, Target, Time, Trigger,
+    Arm, ArmId, EventId, EventPattern, Machine, Pattern, Presence, StateId, Target, Time, Trigger,
 };
 use std::collections::HashMap;
 
@@ -54,7 +54,7 @@ pub fn report(machine: &Machine, shadows: &Shadows, errors: &mut Errors) {
 
 fn among_events(machine: &Machine, arms: &[ArmId], shadows: &mut Shadows) {
     let mut catch_all = None;
-    let mut taken: HashMap<(EventId, Option<StateId>, String), ArmId> = HashMap::new();
+    let mut taken: HashMap<(EventId, Option<&Presence<StateId>>, String), ArmId> = HashMap::new();
     for &id in arms {
         let arm = &machine[id];
         let decides =
@@ -62,7 +62,7 @@ fn among_events(machine: &Machine, arms: &[ArmId], shadows: &mut Shadows) {
         match &arm.trigger {
             Trigger::On(patterns) => {
                 let winner = |pattern: &EventPattern| {
-                    let wider = [None, arm.in_state].into_iter().flat_map(|in_state| {
+                    let wider = [None, arm.in_state.as_ref()].into_iter().flat_map(|in_state| {
                         [String::new(), demand(pattern)].map(|text| (pattern.event, in_state, text))
                     });
                     wider.filter_map(|key| taken.get(&key).copied()).next().or(catch_all)
@@ -70,7 +70,9 @@ fn among_events(machine: &Machine, arms: &[ArmId], shadows: &mut Shadows) {
                 let winners: Option<Vec<_>> = patterns.iter().map(winner).collect();
                 shadows[id.0] = sorted_set(winners.unwrap_or_default());
                 for pattern in patterns.iter().filter(|_| decides) {
-                    taken.entry((pattern.event, arm.in_state, demand(pattern))).or_insert(id);
+                    taken
+                        .entry((pattern.event, arm.in_state.as_ref(), demand(pattern)))
+                        .or_insert(id);
                 }
             }
             // An `on _` after arms for every event is left alone: it is there for future events.

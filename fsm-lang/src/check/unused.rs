@@ -90,13 +90,16 @@ pub fn check_states(
             }
             Some(arm) => {
                 let (trigger, source) = (machine.trigger_text(arm), machine.name_of(arm.state));
-                let obstacle = match (&arm.trigger, arm.in_state) {
+                let obstacle = match (&arm.trigger, &arm.in_state) {
                     _ if !reached[arm.state.0] => format!("`{source}` is unreachable too"),
                     (Trigger::Completed, _) => {
                         format!("`{source}` never reaches its `final` states")
                     }
                     (_, Some(other)) => {
-                        format!("it never applies while `{}` is active", machine.name_of(other))
+                        format!(
+                            "it never applies while `{}` is active",
+                            machine.presence_text(other)
+                        )
                     }
                     _ => "another arm always comes first".to_owned(),
                 };

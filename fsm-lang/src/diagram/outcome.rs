@@ -1,6 +1,6 @@
 //! An arm as a list of outcomes, one for each branch of its target.
 
-use crate::model::{Arm, Machine, Target, Trigger};
+use crate::model::{Arm, Machine, Raise, Target, Trigger};
 use crate::user_code::source_text;
 
 pub struct Outcome<'m> {
@@ -8,26 +8,29 @@ pub struct Outcome<'m> {
     pub cases: Vec<String>,
     /// Whether the branch is the last, and so is taken if no other is.
     pub is_last: bool,
+    /// Those of the arm, and then of the cases on the way.
+    pub raises: Vec<Raise>,
     pub target: &'m Target,
 }
 
 pub fn outcomes(arm: &Arm) -> Vec<Outcome<'_>> {
     let mut outcomes = Vec::new();
-    collect(&arm.target, Vec::new(), true, &mut outcomes);
+    collect(&arm.target, Vec::new(), arm.raises.clone(), true, &mut outcomes);
     outcomes
 }
 
 fn collect<'m>(
     target: &'m Target,
     outer: Vec<String>,
+    raises: Vec<Raise>,
     is_last: bool,
     outcomes: &mut Vec<Outcome<'m>>,
 ) {
     if let Target::Move { to, otherwise: None } = target {
-        return collect(to, outer, is_last, outcomes);
+        return collect(to, outer, raises, is_last, outcomes);
     }
     let Target::Match { scrutinee, cases } = target else {
-        return outcomes.push(Outcome { cases: outer, is_last, target });
+        return outcomes.push(Outcome { cases: outer, is_last, raises, target });
     };
     let scrutinee = source_text(scrutinee);
     for (position, case) in cases.iter().enumerate() {
@@ -36,7 +39,8 @@ fn collect<'m>(
             text += &format!(" if {}", source_text(guard));
         }
         let texts = [outer.as_slice(), &[text]].concat();
-        collect(&case.target, texts, is_last && position + 1 == cases.len(), outcomes);
+        let raises = [&raises[..], &case.raises].concat();
+        collect(&case.target, texts, raises, is_last && position + 1 == cases.len(), outcomes);
     }
 }
 
@@ -47,6 +51,7 @@ pub fn guard_text(arm: &Arm) -> Option<String> {
 
 /// The trigger with its `in`.
 pub fn heading(machine: &Machine, arm: &Arm) -> String {
-    let in_state = arm.in_state.map(|state| format!(" in {}", machine.name_of(state)));
+    let in_state = arm.in_state.as_ref().filter(|_| !matches!(arm.trigger, Trigger::When));
+    let in_state = in_state.map(|it| format!(" in {}", machine.presence_text(it)));
     machine.trigger_text(arm) + &in_state.unwrap_or_default()
 }

@@ -132,7 +132,8 @@ impl<'m> Sketch<'m> {
         for outcome in outcomes(arm) {
             let conditions: String =
                 guard.iter().chain(&outcome.cases).map(|text| format!(" [{text}]")).collect();
-            let label = |verb| format!("{heading}{conditions}{}", self.effects(&arm.raises, verb));
+            let label =
+                |verb| format!("{heading}{conditions}{}", self.effects(&outcome.raises, verb));
             match outcome.target {
                 Target::Go(route) => self.add_route(arm, route, label(None), false),
                 Target::Push(route) => self.add_route(arm, route, label(Some("push")), true),

@@ -1,7 +1,7 @@
 //! The table of transitions, in rustdoc's Markdown.
 
 use super::outcome::{guard_text, heading, outcomes};
-use crate::model::{Arm, Inside, Machine, Place, StateId, Target, UseId};
+use crate::model::{Arm, Inside, Machine, Place, Raise, StateId, Target, UseId};
 
 pub fn write(machine: &Machine) -> String {
     let mut first = Vec::new();
@@ -51,12 +51,10 @@ fn add_rows(machine: &Machine, state: &str, arm: &Arm, text: &mut String) {
     let trigger = code(&(heading(machine, arm) + &guard.unwrap_or_default()));
     let origin = machine.origin_name(arm.origin).map(|name| format!(" (from {})", code(&name)));
     let state = state.to_owned() + &origin.unwrap_or_default();
-    let raises = arm
-        .raises
-        .iter()
-        .map(|raise| format!(", raises {}", code(&machine.event_name(raise.event))));
-    let raises: String = raises.collect();
+
     for outcome in outcomes(arm) {
+        let raise = |it: &Raise| format!(", raises {}", code(&machine.event_name(it.event)));
+        let raises: String = outcome.raises.iter().map(raise).collect();
         let cases: String = outcome.cases.iter().map(|case| format!(", {}", code(case))).collect();
         let target = match outcome.target {
             Target::Go(route) => places(machine, &route.places),

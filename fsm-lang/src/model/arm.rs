@@ -1,6 +1,6 @@
 //! Arms: what sets one off, what it runs, and where it leads.
 
-use super::{Entry, EventId, FieldId, StateId, UseId, Waivers};
+use super::{Entry, EventId, FieldId, Presence, StateId, UseId, Waivers};
 use proc_macro2::{Group, Ident, Span, TokenStream};
 
 // Public only as the output of `machine[id]`.
@@ -22,7 +22,9 @@ pub struct Arm {
     pub(crate) finals: Vec<StateId>,
     /// The fields of theirs that its code sees, and under which names.
     pub(crate) seen: Vec<(FieldId, Ident)>,
-    pub(crate) in_state: Option<StateId>,
+    /// The name in `on name @ _`, and its `mut`.
+    pub(crate) binding: Option<(Ident, Option<Ident>)>,
+    pub(crate) in_state: Option<Presence<StateId>>,
     /// The condition of `if` or of `when`.
     pub(crate) guard: Option<TokenStream>,
     pub(crate) action: Option<Group>,
@@ -113,6 +115,8 @@ pub(crate) enum Target {
 pub(crate) struct Case {
     pub pattern: TokenStream,
     pub guard: Option<TokenStream>,
+    pub action: Option<Group>,
+    pub raises: Vec<Raise>,
     pub target: Target,
 }
 

@@ -34,7 +34,9 @@ impl Machine {
         let always_moves = |other: &Arm| {
             let holds = match (&other.trigger, &arm.trigger, &other.guard) {
                 (Trigger::When, _, Some(guard)) => {
-                    is_true(guard) && self[arm.state].children.is_empty()
+                    is_true(guard)
+                        && other.in_state.is_none()
+                        && self[arm.state].children.is_empty()
                 }
                 (Trigger::Completed, Trigger::Completed, None) => other.in_state.is_none(),
                 _ => false,

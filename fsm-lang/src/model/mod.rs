@@ -19,12 +19,13 @@ mod waivers;
 mod wording;
 
 pub use crate::syntax::{
-    GenericKind, GenericParam, Generics, Reference, Referent, StateKind, UseId,
+    GenericKind, GenericParam, Generics, Presence, Reference, Referent, StateKind, Term, UseId,
 };
 pub use crate::user_code::escaped;
 pub use arm::*;
 #[cfg(feature = "alloc")]
 pub use build::crowd::*;
+pub use build::impls::name_impls;
 pub(crate) use build::{ItemNames, build};
 pub(crate) use entry::*;
 pub use ids::*;

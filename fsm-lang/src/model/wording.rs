@@ -1,6 +1,9 @@
 //! The parts of a machine as text, for error messages, docs and diagrams.
 
-use super::{Arm, ArmId, EventId, EventPattern, Machine, Pattern, StateId, Time, Trigger, UseId};
+use super::{
+    Arm, ArmId, EventId, EventPattern, Machine, Pattern, Presence, StateId, Term, Time, Trigger,
+    UseId,
+};
 use crate::user_code::{plain, source_text};
 
 impl Machine {
@@ -32,9 +35,15 @@ impl Machine {
                     patterns.iter().map(|pattern| self.pattern_text(pattern)).collect();
                 format!("{keyword} {}", patterns.join(" | "))
             }
-            Trigger::AnyEvent => "on _".to_owned(),
+            Trigger::AnyEvent => {
+                let binding = arm.binding.as_ref().map(|(name, _)| format!("{name} @ "));
+                format!("on {}_", binding.unwrap_or_default())
+            }
             Trigger::When => {
-                format!("when {}", arm.guard.as_ref().map(source_text).unwrap_or_default())
+                let presence =
+                    arm.in_state.iter().map(|it| format!("in {}", self.presence_text(it)));
+                let parts: Vec<_> = presence.chain(arm.guard.as_ref().map(source_text)).collect();
+                format!("when {}", parts.join(" if "))
             }
             Trigger::After(time) => format!("after {}", self.time_text(time)),
             Trigger::Every(time) => format!("every {}", self.time_text(time)),
@@ -45,6 +54,14 @@ impl Machine {
             }
             Trigger::Completed | Trigger::TaskDone(None) => "done".to_owned(),
         }
+    }
+
+    pub(crate) fn presence_text(&self, presence: &Presence<StateId>) -> String {
+        let term = |it: &Term<StateId>| {
+            format!("{}{}", if it.is_active { "" } else { "!" }, self.name_of(it.state))
+        };
+        let all = |terms: &Vec<_>| terms.iter().map(term).collect::<Vec<_>>().join(" & ");
+        presence.iter().map(all).collect::<Vec<_>>().join(" | ")
     }
 
     pub fn pattern_text(&self, pattern: &EventPattern) -> String {

@@ -108,6 +108,10 @@ pub struct ArmCode {
     pub guard: Option<TokenStream>,
     pub actions: Actions,
     pub decision: Decision,
+    /// For each branch, what the cases on the way to it raise.
+    pub case_raises: Vec<Vec<Raise>>,
+    /// All that it may raise.
+    pub raises: Vec<Raise>,
     /// What each branch of its target computes before anything is left.
     pub branches: Vec<Vec<Output>>,
     /// The branches of a `match` that have expressions but may come to nothing, because their target
@@ -125,6 +129,8 @@ pub enum Intake {
     Payload(EventPattern),
     /// The whole event, since the arm has patterns for several.
     Event(Vec<EventPattern>),
+    /// The whole event, under a name that may be `mut`.
+    Whole(Ident, Option<Ident>),
     /// A task's output, and the pattern for it.
     Output(Option<TokenStream>),
 }
@@ -138,6 +144,7 @@ pub enum Decision {
 pub struct DecisionCase {
     pub pattern: TokenStream,
     pub guard: Option<TokenStream>,
+    pub actions: Actions,
     pub decision: Decision,
 }
 
@@ -163,10 +170,10 @@ impl UserCode {
         self.functions.contains_key(&function)
     }
 
-    /// What the function raises each time that its block runs.
+    /// What the function may raise.
     pub fn raises(&self, function: FunctionId) -> &[Raise] {
         match self.functions.get(&function).map(|function| &function.body) {
-            Some(&FunctionBody::Arm(arm)) => &self[arm].actions.raises,
+            Some(&FunctionBody::Arm(arm)) => &self[arm].raises,
             Some(FunctionBody::Hook { actions, .. }) => &actions.raises,
             _ => &[],
         }
@@ -212,7 +219,7 @@ pub fn name_among<'m>(
 
 impl ArmCode {
     pub fn takes_payload(&self) -> bool {
-        matches!(self.intake, Intake::Payload(_) | Intake::Event(_))
+        matches!(self.intake, Intake::Payload(_) | Intake::Event(_) | Intake::Whole(..))
     }
 
     /// Whether its function answers "taken" or "passed". If not, it returns its branch's outputs.

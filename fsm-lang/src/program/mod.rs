@@ -128,7 +128,7 @@ impl Program {
     pub fn context_lent_to_raises(&self) -> Vec<usize> {
         let Self { machine, code, .. } = self;
         let of_hooks = code.functions.keys().flat_map(|&function| code.raises(function));
-        let raises = code.arms.iter().flat_map(|arm| &arm.actions.raises).chain(of_hooks);
+        let raises = code.arms.iter().flat_map(|arm| &arm.raises).chain(of_hooks);
         let borrowing = raises.filter(|raise| machine[raise.event].borrows);
         let values = borrowing.flat_map(|raise| match machine.reuse.direct(raise.origin) {
             Some(id) => machine.reuse.uses[id.0].arguments.iter().map(|it| stream(it)).collect(),

@@ -237,6 +237,17 @@ fn misfit(used: &MachineDecl, written: &UseDecl, host: &Host) -> Option<String> 
             names.len(),
             written.arguments.len()
         )
+    } else if used
+        .body
+        .descendants()
+        .chain([&used.body])
+        .flat_map(|it| &it.items.arms)
+        .any(|arm| arm.binding.is_some())
+    {
+        format!(
+            "`{name}` binds a whole event with `@`, which has its own event type, so it cannot be \
+             used; bind the payloads, as in `on Event(value)`"
+        )
     } else if used.is_async && !host.is_async {
         format!("`{name}` is async, so its host must be: write `async machine {host_name}`")
     } else if !used.parts.errors.is_empty() && !host.can_fail {

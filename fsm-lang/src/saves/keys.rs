@@ -1,6 +1,8 @@
 //! The keys of timers and hooks in a save. They are part of the format, so they must never change.
 
-use crate::model::{Arm, ArmId, Machine, Place, Route, StateId, Target, Time, Trigger, Value};
+use crate::model::{
+    Arm, ArmId, Machine, Place, Raise, Route, StateId, Target, Time, Trigger, Value,
+};
 use crate::user_code::{
     Cursor, Token, inside, plain, source_text, string, tokens, top_level_tokens,
 };
@@ -140,15 +142,26 @@ fn target_text(machine: &Machine, target: &Target) -> String {
 
 /// Whatever the arm has besides its length and the names of its targets.
 fn code(machine: &Machine, arm: &Arm) -> TokenStream {
-    let in_state = arm.in_state.map(|state| &machine[state].name);
+    let mut in_state = TokenStream::new();
+    for (position, terms) in arm.in_state.iter().flatten().enumerate() {
+        in_state.extend((position > 0).then(|| quote!(|)));
+        for term in terms {
+            let (not, name) = ((!term.is_active).then(|| quote!(!)), &machine[term.state].name);
+            in_state.extend(quote!(#not #name));
+        }
+    }
     let (guard, action) = (&arm.guard, &arm.action);
     let mut code = quote!(#in_state #guard #action);
-    for raise in &arm.raises {
+    raises_code(machine, &arm.raises, &mut code);
+    target_code(machine, &arm.target, &mut code);
+    code
+}
+
+fn raises_code(machine: &Machine, raises: &[Raise], code: &mut TokenStream) {
+    for raise in raises {
         let (event, payload) = (&machine[raise.event].name, &raise.payload);
         code.extend(quote!(#event #(#payload)*));
     }
-    target_code(machine, &arm.target, &mut code);
-    code
 }
 
 fn target_code(machine: &Machine, target: &Target, code: &mut TokenStream) {
@@ -157,6 +170,8 @@ fn target_code(machine: &Machine, target: &Target, code: &mut TokenStream) {
         for case in cases {
             case.pattern.to_tokens(code);
             case.guard.to_tokens(code);
+            case.action.to_tokens(code);
+            raises_code(machine, &case.raises, code);
             target_code(machine, &case.target, code);
         }
         return;

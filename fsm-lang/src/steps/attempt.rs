@@ -2,7 +2,7 @@
 
 use super::code::is_tried_in_settling;
 use super::lowering::Lowering;
-use crate::model::{Arm, ArmId, EventId, Route, StateId, StateKind, Target, Trigger};
+use crate::model::{Arm, ArmId, EventId, Route, StateId, StateKind, Target, Term, Trigger};
 use crate::program::{Condition, FactKind, Mode, Op, Reason, Try};
 
 pub struct Attempt<'m> {
@@ -25,6 +25,8 @@ pub struct Branch<'m> {
     pub allowed: Condition,
     /// Whether a `when` arm's target, inside its state, is active already.
     pub already: Condition,
+    /// Whether the arm, or a case on the way to this branch, raises.
+    pub raises: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -164,7 +166,11 @@ impl<'m> Lowering<'m> {
 
     fn condition(&self, known: StateId, arm: &Arm) -> Condition {
         let active = |state| Condition::active(self.machine, known, state);
-        let mut parts = Vec::from_iter(arm.in_state.map(active));
+        let term =
+            |it: &Term<StateId>| if it.is_active { active(it.state) } else { !active(it.state) };
+        let all = |terms: &Vec<_>| Condition::all(terms.iter().map(term));
+        let mut parts =
+            Vec::from_iter(arm.in_state.as_ref().map(|it| Condition::any(it.iter().map(all))));
         parts.push(self.has_not_ended(known, arm));
         if matches!(arm.trigger, Trigger::Completed) {
             // One final child of a group says all there is to say.
@@ -217,6 +223,7 @@ impl<'m> Lowering<'m> {
             transition,
             allowed: if is_checked { Condition::Always } else { allowed },
             already,
+            raises: !(arm.raises.is_empty() && self.code[id].case_raises[index].is_empty()),
         }
     }
 

@@ -1,7 +1,7 @@
 //! The code of an arm, and what it hands to its transition.
 
 use crate::model::{Arm, EventPattern, FieldId, Machine, Pattern, Route, StateId, Target, Trigger};
-use crate::model::{Value, moves, snake_case};
+use crate::model::{Raise, Value, moves, snake_case};
 use crate::program::{Actions, ArmCode, Decision, DecisionCase, Intake, Local, Output};
 use crate::user_code::{binding_let, plain, same_tokens, words};
 use proc_macro2::TokenStream;
@@ -44,10 +44,11 @@ pub fn joint_arms(machine: &Machine) -> Vec<bool> {
 pub fn arm_code(machine: &Machine, arm: &Arm, is_joint: bool) -> ArmCode {
     let patterns = if let Trigger::On(patterns) = &arm.trigger { &patterns[..] } else { &[] };
     let inspects = |on: &EventPattern| on.payload.iter().any(|it| !matches!(it, Pattern::Ignored));
-    let intake = match (&arm.trigger, patterns) {
-        (Trigger::TaskDone(pattern), _) => Intake::Output(pattern.clone()),
+    let intake = match (&arm.trigger, &arm.binding, patterns) {
+        (Trigger::TaskDone(pattern), ..) => Intake::Output(pattern.clone()),
+        (_, Some((name, mutable)), _) => Intake::Whole(name.clone(), mutable.clone()),
         _ if !patterns.iter().any(inspects) => Intake::Nothing,
-        (_, [only]) => Intake::Payload(only.clone()),
+        (.., [only]) => Intake::Payload(only.clone()),
         _ => Intake::Event(patterns.to_vec()),
     };
     let targets = arm.target.branches();
@@ -68,6 +69,7 @@ pub fn arm_code(machine: &Machine, arm: &Arm, is_joint: bool) -> ArmCode {
             || arm.guard.as_ref().and_then(binding_let).is_none());
     let is_asked = is_joint || may_be_asked || machine.options.can && takes_events;
     let has_effects = computes(arm) || !arm.raises.is_empty();
+    let case_raises = case_raises(&arm.target);
     ArmCode {
         name: format!("{}_{}", snake_case(&machine[arm.state].name), trigger_name(machine, arm)),
         state: arm.state,
@@ -76,7 +78,9 @@ pub fn arm_code(machine: &Machine, arm: &Arm, is_joint: bool) -> ArmCode {
         guard: arm.guard.clone(),
         actions: Actions { block: arm.action.clone(), raises: arm.raises.clone() },
         decision: decision(&arm.target, &mut 0),
-        branches: targets.iter().map(|target| outputs(machine, patterns, target)).collect(),
+        raises: [arm.raises.clone(), case_raises.concat()].concat(),
+        case_raises,
+        branches: targets.iter().map(|target| outputs(machine, arm, patterns, target)).collect(),
         skippable: (0..targets.len()).filter(is_skippable).collect(),
         tests,
         is_phased: (is_asked && tests) || (may_not_fire && has_effects && !is_match),
@@ -122,17 +126,31 @@ pub fn decision(target: &Target, next_branch: &mut usize) -> Decision {
     let cases = cases.iter().map(|case| DecisionCase {
         pattern: case.pattern.clone(),
         guard: case.guard.clone(),
+        actions: Actions { block: case.action.clone(), raises: case.raises.clone() },
         decision: decision(&case.target, next_branch),
     });
     Decision::Match { scrutinee: scrutinee.clone(), cases: cases.collect() }
 }
 
-fn outputs(machine: &Machine, patterns: &[EventPattern], target: &Target) -> Vec<Output> {
+fn case_raises(target: &Target) -> Vec<Vec<Raise>> {
+    let Target::Match { cases, .. } = target else { return vec![Vec::new()] };
+    let branches = cases.iter().flat_map(|case| {
+        case_raises(&case.target).into_iter().map(|inner| [case.raises.clone(), inner].concat())
+    });
+    branches.collect()
+}
+
+fn outputs(
+    machine: &Machine,
+    arm: &Arm,
+    patterns: &[EventPattern],
+    target: &Target,
+) -> Vec<Output> {
     match target {
         Target::Go(route) | Target::Push(route) => route_outputs(machine, patterns, route),
         Target::Move { to, otherwise } => {
             let fallback = otherwise.iter().flat_map(|route| route_outputs(machine, &[], route));
-            fallback.chain(carried(machine, patterns, to)).collect()
+            fallback.chain(carried(machine, arm, patterns, to)).collect()
         }
         _ => Vec::new(),
     }
@@ -159,9 +177,12 @@ pub fn route_outputs(machine: &Machine, patterns: &[EventPattern], route: &Route
 }
 
 /// The payload's names that the expressions of a `move` may use, after the arm has returned.
-fn carried(machine: &Machine, patterns: &[EventPattern], to: &Target) -> Vec<Output> {
-    let Some(on) = patterns.first() else { return Vec::new() };
+fn carried(machine: &Machine, arm: &Arm, patterns: &[EventPattern], to: &Target) -> Vec<Output> {
     let words = words(&expressions(machine, to));
+    if let Some((name, _)) = arm.binding.as_ref().filter(|(name, _)| words.contains(&plain(name))) {
+        return vec![Output { local: Local::Event, expr: name.to_token_stream(), forwards: None }];
+    }
+    let Some(on) = patterns.first() else { return Vec::new() };
     let carry = |(position, pattern): (usize, &Pattern)| match pattern {
         Pattern::Name { name, .. } if words.contains(&plain(name)) => {
             let local = Local::Carried(on.event, position);
@@ -174,7 +195,8 @@ fn carried(machine: &Machine, patterns: &[EventPattern], to: &Target) -> Vec<Out
 
 fn expressions(machine: &Machine, target: &Target) -> TokenStream {
     let Target::Match { scrutinee, cases } = target else {
-        return outputs(machine, &[], target).into_iter().map(|it| it.expr).collect();
+        let outputs = target.routes().into_iter().flat_map(|it| route_outputs(machine, &[], it));
+        return outputs.map(|it| it.expr).collect();
     };
     let cases = cases
         .iter()

@@ -54,7 +54,7 @@ pub fn gather(machine: &Machine) -> UserCode {
     for field in presets.flat_map(|preset| &code.functions[&FunctionId::Default(preset)].fields) {
         code.is_read_by_default[field.0] = true;
     }
-    code.can_raise = machine.arms.iter().any(|arm| !arm.raises.is_empty())
+    code.can_raise = code.arms.iter().any(|arm| !arm.raises.is_empty())
         || code.functions.keys().any(|&function| !code.raises(function).is_empty());
     code
 }
@@ -86,6 +86,7 @@ impl Text {
         for case in cases {
             self.patterns.extend(case.pattern.clone());
             self.add_guard(case.guard.as_ref());
+            self.add_actions(&case.actions);
             self.add_decision(&case.decision);
         }
     }
@@ -94,6 +95,7 @@ impl Text {
         let alternatives = match intake {
             Intake::Payload(on) => std::slice::from_ref(on),
             Intake::Event(alternatives) => alternatives,
+            Intake::Whole(name, _) => return name.to_tokens(&mut self.patterns),
             Intake::Nothing | Intake::Output(_) => &[],
         };
         for pattern in alternatives.iter().flat_map(|on| &on.payload) {
@@ -174,7 +176,7 @@ fn arm_functions(
             let is_plain = |it: &Pattern| !matches!(it, Pattern::Other { .. });
             is_joint || !only_forwards || !on.payload.iter().all(is_plain)
         }
-        intake => matches!(intake, Intake::Event(_)),
+        intake => matches!(intake, Intake::Event(_) | Intake::Whole(..)),
     };
     let has_code = computes(arm) || !arm.raises.is_empty() || code.tests || needs_payload;
     if has_code && !matches!(code.intake, Intake::Output(_)) {
@@ -208,7 +210,7 @@ fn arm_functions(
     for (branch, target) in arm.target.branches().into_iter().enumerate() {
         let Target::Move { to, otherwise } = target else { continue };
         let mut inputs = code.branches[branch].clone();
-        inputs.retain(|output| matches!(output.local, Local::Carried(..)));
+        inputs.retain(|output| matches!(output.local, Local::Carried(..) | Local::Event));
         let (routes, decision) = (to.routes(), decision(to, &mut 0));
         let domain = routes[0].domain;
         let fields =

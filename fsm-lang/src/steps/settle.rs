@@ -121,10 +121,10 @@ impl<'m> Lowering<'m> {
             return Op::branch(attempt.branches[0].already.clone(), self.ask(attempt, hold), tried);
         }
         // A `match` learns its target after it has raised, and a state may raise only once.
-        let arrived =
-            if code.actions.raises.is_empty() { hold } else { [moving, &[FIRE]].concat() };
+
         self.try_arm(attempt, Mode::Whole, Vec::new(), &mut |this, branch| {
-            Op::branch(branch.already.clone(), arrived.clone(), fire(this, branch))
+            let arrived = if branch.raises { [moving, &[FIRE]].concat() } else { hold.clone() };
+            Op::branch(branch.already.clone(), arrived, fire(this, branch))
         })
     }
 }

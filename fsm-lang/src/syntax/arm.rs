@@ -35,6 +35,7 @@ impl Parser<'_> {
     ) -> Option<(ArmDecl, bool)> {
         let start = input.position.saturating_sub(1);
         let mut guard = None;
+        let binding = if keyword == "on" { self.event_binding(input)? } else { None };
         let trigger = match keyword {
             "on" if input.eat("_") => TriggerDecl::AnyEvent,
             "on" => TriggerDecl::On(self.alternatives(input)?),
@@ -48,6 +49,7 @@ impl Parser<'_> {
             "when" if input.is_separator() || is_next_line(input) => {
                 return self.expected(&input.cut(), "a condition");
             }
+            "when" if input.is("in") => TriggerDecl::When,
             "when" => {
                 guard = Some(self.code(input, Braces::End, "a condition"));
                 TriggerDecl::When
@@ -60,6 +62,7 @@ impl Parser<'_> {
             span,
             source: TokenStream::new(),
             trigger,
+            binding,
             in_state: None,
             guard,
             action: None,
@@ -89,15 +92,15 @@ impl Parser<'_> {
                 return self.fail(span, message);
             } else if is_second_guard {
                 self.errors.add(span, "an arm has one condition; join the two with `&&`");
+            } else if clause == Clause::In
+                && matches!(arm.trigger, TriggerDecl::When)
+                && arm.guard.is_some()
+            {
+                self.errors.add(span, "`in` comes first: write `when in State if condition`");
             } else if clause < latest || (clause == latest && clause != Clause::Raise) {
                 let message = "out of place: an arm reads `on Event in State if guard do { .. } \
                                raise Event => Target`, with only `raise` repeated";
                 self.errors.add(span, message);
-            } else if clause == Clause::In && matches!(arm.trigger, TriggerDecl::When) {
-                let message = "`when` takes no `in`; put the arm in that state, or have that state \
-                               `raise` an event";
-                self.errors.add(span, message);
-                self.skipped = true;
             }
             latest = if clause > latest { clause } else { latest };
             self.clause(input, clause, arm)?;
@@ -121,8 +124,7 @@ impl Parser<'_> {
         match clause {
             Clause::In => {
                 input.advance();
-                let state = self.state_reference(input)?;
-                arm.in_state = Some(state).filter(|_| !matches!(arm.trigger, TriggerDecl::When));
+                arm.in_state = Some(self.presence(input)?);
             }
             Clause::Guard => {
                 if input.is("when") {

@@ -14,6 +14,7 @@ mod item;
 mod keywords;
 mod outline;
 mod params;
+mod presence;
 mod references;
 mod target;
 mod time;

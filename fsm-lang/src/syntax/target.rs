@@ -93,16 +93,26 @@ impl Parser<'_> {
             return self.expected(input, "a pattern");
         }
         let guard = input.eat("if").then(|| self.code(input, Braces::Continue, "a condition"));
-        if input.is("do") || input.is_raise() {
-            let message = "a case has only a target; `do` and `raise` go before the arm's `=>`";
-            return self.fail(input.span(), message);
+        let action = if input.eat("do") { Some(self.block(input, "do")?) } else { None };
+        let mut raises = Vec::new();
+        while input.is("raise") {
+            raises.push(self.raise(input)?);
+        }
+        if input.is("do") {
+            return self.fail(
+                input.span(),
+                "out of place: a case reads `pattern if guard do { .. } raise Event => Target`",
+            );
+        }
+        if input.is_separator() && (action.is_some() || !raises.is_empty()) {
+            return self.fail(input.span(), "a case ends in a target: add `=> stay`");
         }
         self.arrow(input)?;
         let target = match input.group(Delimiter::Brace) {
             Some(braces) => self.braced_target(&braces, depth + 1)?,
             None => self.target(input, depth + 1)?,
         };
-        Some(CaseDecl { pattern, guard, target })
+        Some(CaseDecl { pattern, guard, action, raises, target })
     }
 
     /// A case's target may be in braces, as the value of a case in Rust may.
@@ -117,7 +127,7 @@ impl Parser<'_> {
         }
         self.fail(
             braces.span(),
-            "a case has only a target; code goes in `do { .. }`, before the arm's `=>`",
+            "only a target follows `=>`; code goes before it: `pattern do { .. } => Target`",
         )
     }
 

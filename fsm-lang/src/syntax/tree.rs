@@ -210,11 +210,23 @@ pub struct ArmDecl {
     /// All of it, from its keyword on.
     pub source: TokenStream,
     pub trigger: TriggerDecl,
-    pub in_state: Option<Ident>,
+    /// The name in `on name @ _`.
+    pub binding: Option<Code>,
+    pub in_state: Option<Presence<Ident>>,
     pub guard: Option<Code>,
     pub action: Option<Group>,
     pub raises: Vec<EventUse>,
     pub target: TargetDecl,
+}
+
+/// What follows `in`: alternatives, in each of which all the terms hold.
+pub type Presence<State> = Vec<Vec<Term<State>>>;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Term<State> {
+    pub state: State,
+    /// False after a `!`.
+    pub is_active: bool,
 }
 
 pub enum TriggerDecl {
@@ -265,6 +277,8 @@ pub enum TargetDecl {
 pub struct CaseDecl {
     pub pattern: Code,
     pub guard: Option<Code>,
+    pub action: Option<Group>,
+    pub raises: Vec<EventUse>,
     pub target: TargetDecl,
 }
 

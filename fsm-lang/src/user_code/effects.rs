@@ -31,6 +31,25 @@ fn has_word_or_macro(code: &[Token], word: &str, known_macros: &str) -> bool {
         || code.iter().any(|it| it.is(word) || has_word_or_macro(&inside(it), word, known_macros))
 }
 
+/// Whether the expression is made of literals, and so can stand in a `const fn`.
+pub fn is_constant(code: &TokenStream) -> bool {
+    const TIME: &str = "::core::time::Duration::from_nanos";
+    fn all_literal(code: &[Token]) -> bool {
+        code.iter().all(|token| match token.word() {
+            Some(word) => is_among("true false None Some", word),
+            None if token.is_punct() => ["-", "+", "*", ",", ";"].iter().any(|it| token.is(it)),
+            None => all_literal(&inside(token)),
+        })
+    }
+    let code = super::opened(code);
+    match code.split_last() {
+        Some((nanos, path)) if super::stream(path).to_string().replace(' ', "") == TIME => {
+            all_literal(&inside(nanos))
+        }
+        _ => all_literal(&code),
+    }
+}
+
 /// Whether two types are spelt alike, and so are the same type.
 pub fn same_tokens(one: &TokenStream, other: &TokenStream) -> bool {
     one.to_string() == other.to_string()
@@ -39,6 +58,14 @@ pub fn same_tokens(one: &TokenStream, other: &TokenStream) -> bool {
 /// Whether it is a number or the like, so that when it is dropped makes no difference.
 pub fn is_plain_data(ty: &TokenStream) -> bool {
     matches!(&flattened(ty)[..], [only] if only.word().is_some_and(|name| is_among(PLAIN_DATA, name)))
+}
+
+/// Whether it plainly has a destructor.
+pub fn is_owning(ty: &TokenStream) -> bool {
+    flattened(ty)
+        .first()
+        .and_then(Token::word)
+        .is_some_and(|it| is_among("Arc Box Rc String Vec", it))
 }
 
 pub fn is_shared_reference(ty: &TokenStream) -> bool {

@@ -27,7 +27,7 @@ pub struct Emitter<'b> {
     pub krate: TokenStream,
     pub runtime: TokenStream,
     pub vis: TokenStream,
-    pub derive: TokenStream,
+
     pub generics: SplitGenerics,
     pub event_generics: SplitGenerics,
     /// See [`generics::associated_types`].
@@ -98,7 +98,7 @@ struct PrivateNames {
 impl<'b> Emitter<'b> {
     pub fn new(blueprint: &'b Blueprint) -> Self {
         let Program { machine, layout, code, .. } = &blueprint.program;
-        let (krate, derives) = (&machine.krate, &machine.derives);
+        let krate = &machine.krate;
         let generics = SplitGenerics::new(&machine.generics);
         let event_generics = SplitGenerics::new(&generics::of_events(machine).0);
         let (dispatcher, event_enum) = (mention(&machine.name), mention(&machine.event_enum()));
@@ -126,7 +126,7 @@ impl<'b> Emitter<'b> {
             runtime: quote!(#krate::__private),
             // Lints blame an item on whoever wrote its first token.
             vis: respanned(&machine.vis, Span::call_site()),
-            derive: if derives.is_empty() { quote!() } else { quote!(#[derive(#(#derives),*)]) },
+
             event_lifetime: if borrows { quote!(<'event>) } else { quote!() },
             dispatcher_type: quote!(#dispatcher #args),
             event_type: quote!(#event_enum #event_args),

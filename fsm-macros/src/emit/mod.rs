@@ -60,6 +60,7 @@ pub fn emit(blueprint: &Blueprint) -> TokenStream {
         emitter.dispatcher_getters(),
         emitter.is_paused(),
         emitter.builders(),
+        emitter.fresh_slots(),
     ];
     let methods = emitter.typestate_methods();
     let others = [
@@ -71,6 +72,7 @@ pub fn emit(blueprint: &Blueprint) -> TokenStream {
         emitter.conversions(),
         emitter.struct_getters(),
         emitter.group_traits(),
+        emitter.drive(),
         crowd,
         emitter.saves(),
     ];

@@ -10,7 +10,8 @@ pub struct RaiseId(usize);
 
 pub struct Raises<'p> {
     sites: Vec<Site<'p>>,
-    by_function: HashMap<FunctionId, Vec<RaiseId>>,
+    /// With a branch, those that the cases of an arm raise on the way to it.
+    by_function: HashMap<(FunctionId, Option<usize>), Vec<RaiseId>>,
 }
 
 pub struct Site<'p> {
@@ -38,12 +39,16 @@ impl<'p> Raises<'p> {
     pub fn new(program: &'p Program) -> Self {
         let Program { machine, code, layout, .. } = program;
         let arms = machine.arm_ids().zip(&code.arms);
-        let arms = arms.map(|(id, arm)| (FunctionId::Arm(id), arm.state, &arm.actions.raises[..]));
+        let arms = arms.flat_map(|(id, arm)| {
+            let cases = arm.case_raises.iter().enumerate().map(|(branch, own)| (Some(branch), own));
+            let all = [(None, &arm.actions.raises)].into_iter().chain(cases);
+            all.map(move |(branch, own)| (FunctionId::Arm(id), branch, arm.state, &own[..]))
+        });
         let hooks = code.functions.iter().filter(|(id, _)| matches!(id, FunctionId::Hook(..)));
-        let hooks = hooks.map(|(&id, hook)| (id, hook.state, code.raises(id)));
+        let hooks = hooks.map(|(&id, hook)| (id, None, hook.state, code.raises(id)));
         let mut raises = Self { sites: Vec::new(), by_function: HashMap::new() };
         let mut firsts = HashMap::new();
-        for (function, state, own) in arms.chain(hooks) {
+        for (function, branch, state, own) in arms.chain(hooks) {
             for raise in own {
                 let id = RaiseId(raises.sites.len());
                 let values: Vec<_> = raise.payload.iter().map(|it| constant(&text(it))).collect();
@@ -52,7 +57,7 @@ impl<'p> Raises<'p> {
                 let first = *firsts.entry((raise.event, values.clone())).or_insert(id);
                 let like = if can_wait { id } else { first };
                 raises.sites.push(Site { function, state, raise, like, can_wait, values });
-                raises.by_function.entry(function).or_default().push(id);
+                raises.by_function.entry((function, branch)).or_default().push(id);
             }
         }
         raises
@@ -63,8 +68,8 @@ impl<'p> Raises<'p> {
         (0..self.sites.len()).map(RaiseId)
     }
 
-    pub fn of(&self, function: FunctionId) -> &[RaiseId] {
-        self.by_function.get(&function).map_or(&[], Vec::as_slice)
+    pub fn of(&self, function: FunctionId, branch: Option<usize>) -> &[RaiseId] {
+        self.by_function.get(&(function, branch)).map_or(&[], Vec::as_slice)
     }
 
     pub fn is_empty(&self) -> bool {

@@ -103,7 +103,7 @@ impl<'p> Regions<'p> {
 
     fn tie_by_arm(&mut self, arm: &Arm) {
         let machine = self.machine;
-        arm.in_state.into_iter().for_each(|other| self.tie(arm.state, other));
+        arm.in_state.iter().flatten().flatten().for_each(|other| self.tie(arm.state, other.state));
         let domain = machine.widest_domain(&arm.target);
         domain.into_iter().for_each(|domain| self.tie(domain, arm.state));
         // Another region's arm for the event can hide this one, or win a conflict with it.

@@ -81,7 +81,7 @@ impl<'a, 'c> Run<'a, 'c> {
             }
             Op::TaskDone(ref done) => self.task_done(done)?,
             Op::Hook(state, kind) if walker.follows(state) => {
-                self.raise(FunctionId::Hook(state, kind))
+                self.raise(FunctionId::Hook(state, kind), None)
             }
             Op::Consume(ref consume) => self.consume(consume)?,
             Op::Recall(state, ref cases) if walker.follows(state) => self.recall(state, cases),
@@ -165,16 +165,18 @@ impl<'a, 'c> Run<'a, 'c> {
         let code = &self.walker.premises.subject.program.code[arm];
         self.walker.record.taken.push(arm);
         self.acting = Some(arm);
-        self.raise(FunctionId::Arm(arm));
+        self.raise(FunctionId::Arm(arm), None);
         if code.branches.len() > 1 {
             self.walker.record.doubted = Some(code.state);
         }
-        self.walker.choices.pick(code.branches.len())
+        let branch = self.walker.choices.pick(code.branches.len());
+        self.raise(FunctionId::Arm(arm), Some(branch));
+        branch
     }
 
-    fn raise(&mut self, function: FunctionId) {
+    fn raise(&mut self, function: FunctionId, branch: Option<usize>) {
         let raises = &self.walker.premises.subject.raises;
-        for &raise in if raises.is_empty() { &[] } else { raises.of(function) } {
+        for &raise in if raises.is_empty() { &[] } else { raises.of(function, branch) } {
             self.walker.config.raised.push(raises[raise].like);
             self.walker.record.raised.push((raise, self.acting));
         }

@@ -54,7 +54,9 @@ impl<'p> Subject<'p> {
 pub fn is_forced(arm: &Arm) -> bool {
     match (&arm.trigger, &arm.guard) {
         (Trigger::When, Some(guard)) => is_true(guard),
-        (trigger, guard) => matches!(trigger, Trigger::Completed) && guard.is_none(),
+        (trigger, guard) => {
+            matches!(trigger, Trigger::When | Trigger::Completed) && guard.is_none()
+        }
     }
 }
 

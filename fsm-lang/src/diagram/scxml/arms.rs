@@ -3,7 +3,7 @@
 use super::document::{Document, assign};
 use super::settling::settles;
 use crate::diagram::outcome::{Outcome, outcomes};
-use crate::model::{Arm, ArmId, StateId, Target, Time, Trigger};
+use crate::model::{Arm, ArmId, StateId, Target, Term, Time, Trigger};
 use crate::user_code::source_text;
 
 /// The `event` of a transition, and all that decides whether its arm is taken.
@@ -35,8 +35,22 @@ impl Document<'_> {
     pub fn own_conditions(&mut self, arm: &Arm) -> Vec<String> {
         let machine = self.machine;
         let own = Some(arm.state).filter(|&state| machine.is_final(state));
-        let states = own.into_iter().chain(arm.in_state).chain(arm.finals.iter().copied());
+        let states = own.into_iter().chain(arm.finals.iter().copied());
         let mut conditions: Vec<_> = states.map(|state| self.is_in(state)).collect();
+        let term = |it: &Term<StateId>| {
+            format!("{}{}", if it.is_active { "" } else { "!" }, self.is_in(it.state))
+        };
+        let all = |terms: &Vec<_>| terms.iter().map(term).collect::<Vec<_>>().join(" &amp;&amp; ");
+        match arm.in_state.as_deref() {
+            Some([terms]) => conditions.extend(terms.iter().map(term)),
+            Some(any) => conditions
+                .push(format!("({})", any.iter().map(all).collect::<Vec<_>>().join(" || "))),
+            None => {}
+        }
+        if conditions.iter().any(|it| !it.starts_with("In(")) {
+            // Only ECMAScript has operators.
+            self.tables.insert("guards");
+        }
         conditions.extend(arm.ended_in.iter().map(|&state| format!("!{}", self.is_in(state))));
         if let Target::Push(route) = &arm.target
             && machine.may_be_passed_over(arm)
@@ -158,7 +172,7 @@ impl Document<'_> {
             conditions.extend(outcome.cases.iter().map(|case| self.lookup("guards", case)));
         }
         let domain = machine.widest_domain(outcome.target);
-        let mut content = self.raises(&arm.raises);
+        let mut content = self.raises(&outcome.raises);
         let raises_on_exit =
             |domain| machine.subtree(domain).any(|it| !machine.exit_raises(it).is_empty());
         if !content.is_empty() && domain.is_some_and(raises_on_exit) {

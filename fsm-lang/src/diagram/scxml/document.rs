@@ -1,6 +1,7 @@
 //! The document while it is written, and its smallest parts.
 
 use crate::diagram::Lines;
+use crate::diagram::outcome::outcomes;
 use crate::model::{Machine, Raise, StateId};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -44,7 +45,8 @@ impl<'m> Document<'m> {
         let hooks = machine
             .state_ids()
             .flat_map(|state| machine.enter_raises(state).iter().chain(machine.exit_raises(state)));
-        let raises = machine.arms.iter().flat_map(|arm| &arm.raises).chain(hooks);
+        let raises =
+            machine.arms.iter().flat_map(outcomes).flat_map(|it| it.raises).chain(hooks.cloned());
         Self {
             machine,
             lines: Lines::default(),

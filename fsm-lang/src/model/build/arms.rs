@@ -106,6 +106,7 @@ impl Builder<'_> {
             trigger,
             finals: Vec::new(),
             seen: Vec::new(),
+            binding: None,
             in_state: None,
             guard: None,
             action: None,
@@ -166,7 +167,9 @@ impl Builder<'_> {
         };
         let mut arm = self.bare_arm(written, state, trigger);
         (arm.finals, arm.seen) = (scope.finals.clone(), scope.seen.clone());
-        arm.in_state = written.in_state.as_ref().and_then(|name| self.in_state(name, state));
+        arm.binding =
+            written.binding.as_ref().and_then(|code| self.event_binding(code, &mut scope));
+        arm.in_state = written.in_state.as_ref().and_then(|it| self.presence(it, state));
         if let Some(guard) = &written.guard {
             patterns::let_bindings(guard, &mut scope.locals);
             arm.guard = Some(self.guard(guard, &mut scope));
@@ -238,19 +241,6 @@ impl Builder<'_> {
             patterns.iter_mut().flat_map(|pattern| &mut pattern.payload).for_each(forget_bindings);
         }
         Some(patterns)
-    }
-
-    fn in_state(&mut self, name: &Ident, source: StateId) -> Option<StateId> {
-        let state = self.state_named(name)?;
-        if self.machine.can_be_active_together(state, source) {
-            return Some(state);
-        }
-        let message = format!(
-            "`{name}` is never active together with `{}`, so this arm would never be taken; `in` \
-             asks about another region of a parallel state",
-            self.machine[source].name
-        );
-        self.reject(name.span(), message)
     }
 
     fn time(&mut self, time: &syntax::TimeDecl, state: StateId) -> Time {

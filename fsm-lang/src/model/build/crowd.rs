@@ -1,10 +1,10 @@
 //! The type that a crowd stores beside each machine, from that of the first context parameter.
 
-use crate::model::{GenericKind, GenericParam, Generics, Machine};
+use super::impls::{name_impls, param};
+use crate::model::{GenericKind, Generics, Machine};
 use crate::user_code::name_lifetimes;
-use crate::user_code::{Cursor, Token, inside, opened, regroup, stream, tokens, whole_type};
-use proc_macro2::{Delimiter, Span, TokenStream};
-use quote::{ToTokens, quote};
+use crate::user_code::{Token, inside, opened, tokens, whole_type};
+use proc_macro2::{Delimiter, TokenStream};
 
 pub struct Body {
     pub ty: TokenStream,
@@ -48,7 +48,7 @@ impl Machine {
         if elided.is_some() {
             generics.params.insert(0, param(GenericKind::Lifetime, lifetime.clone(), lifetime));
         }
-        let ty = name_impls(self, &borrowing, &mut generics);
+        let ty = name_impls(self, &borrowing, false, &mut generics);
         Some(Body { ty, generics, holding, is_mutable })
     }
 }
@@ -62,40 +62,4 @@ fn unwrapped(ty: Vec<Token>) -> Vec<Token> {
     } else {
         ty
     }
-}
-
-/// The type with a new parameter for each `impl Trait`.
-fn name_impls(machine: &Machine, ty: &[Token], generics: &mut Generics) -> TokenStream {
-    let mut named = TokenStream::new();
-    let input = &mut Cursor::new(ty, Span::call_site());
-    while let Some(token) = input.peek(0) {
-        let start = input.position;
-        if token.is("impl") && input.ty().is_ok() {
-            let bounds =
-                name_impls(machine, &without_maybe_sized(input.since(start + 1)), generics);
-            let name = machine.unused_parameter(&format!("Impl{}", generics.params.len()));
-            named.extend(name.clone());
-            // It comes last, so those before it can have no default.
-            generics.params.iter_mut().for_each(|earlier| earlier.default = None);
-            generics.params.push(param(GenericKind::Type, name.clone(), quote!(#name: #bounds)));
-            continue;
-        }
-        input.advance();
-        if let Some(group) = token.any_group() {
-            let contents = name_impls(machine, &inside(token), generics);
-            regroup(group, group.delimiter(), contents).to_tokens(&mut named);
-        } else {
-            token.tree.to_tokens(&mut named);
-        }
-    }
-    named
-}
-
-fn without_maybe_sized(bounds: &[Token]) -> Vec<Token> {
-    let kept = bounds.split_inclusive(|token| token.is("+")).filter(|bound| !bound[0].is("?"));
-    tokens(kept.map(stream).collect())
-}
-
-fn param(kind: GenericKind, name: TokenStream, declaration: TokenStream) -> GenericParam {
-    GenericParam { kind, name, declaration, default: None }
 }

@@ -8,7 +8,7 @@ use super::values::Fate;
 use crate::model::{Case, Place, Route, StateId, Target};
 use crate::syntax::{PlaceDecl, TargetDecl};
 use crate::user_code::{Token, grouped_pattern};
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Group, Ident, Span, TokenStream};
 use std::slice;
 
 /// A state that a `move` can end in.
@@ -79,6 +79,12 @@ impl Builder<'_> {
             }
             TargetDecl::Match { cases, .. } => {
                 for case in cases {
+                    let raises = case.raises.iter().map(|raise| raise.name.span());
+                    if let Some(span) = case.action.iter().map(Group::span).chain(raises).next() {
+                        let message = "a case of `move match` runs between two states, so it can neither \
+                                       act nor raise; use the `enter` hook of its state";
+                        return self.reject(span, message);
+                    }
                     self.destinations(span, &case.target, scope, found)?;
                 }
             }
@@ -102,7 +108,7 @@ impl Builder<'_> {
             return self.reject(place.state.span(), "`move` cannot lead to history; name a state");
         }
         let places = self.places(written)?;
-        let domain = self.machine.domain(scope.state, &places, false);
+        let domain = self.machine.domain(scope.state, &places, says_reenter);
         Some(Destination { places, domain, says_reenter })
     }
 
@@ -165,7 +171,8 @@ impl Builder<'_> {
                         self.consuming_code(guard, consuming, &bound)
                     });
                     let target = self.consuming_target(&case.target, consuming, &bound)?;
-                    cases.push(Case { pattern: grouped_pattern(&case.pattern), guard, target });
+                    let pattern = grouped_pattern(&case.pattern);
+                    cases.push(Case { pattern, guard, action: None, raises: Vec::new(), target });
                 }
                 Some(Target::Match { scrutinee, cases })
             }

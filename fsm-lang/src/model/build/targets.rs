@@ -2,6 +2,7 @@
 
 use super::arms::ArmScope;
 use super::builder::Builder;
+use super::code::Role;
 use super::patterns;
 use super::values::Fate;
 use crate::model::{Case, History, Place, Route, StateId, Target};
@@ -40,9 +41,12 @@ impl Builder<'_> {
             patterns::let_bindings(guard, &mut scope.locals);
             self.guard(guard, &mut scope)
         });
+        let action = case.action.as_ref().filter(|_| !scope.is_blind);
         Some(Case {
             pattern: grouped_pattern(&case.pattern),
             guard,
+            action: action.map(|block| self.block(block, Role::Step)),
+            raises: self.raises(&case.raises, Role::Step, scope.is_blind),
             target: self.target(&case.target, &scope)?,
         })
     }

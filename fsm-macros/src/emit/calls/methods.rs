@@ -3,6 +3,7 @@
 use crate::emit::emitter::{Emitter, Helper};
 use crate::emit::ops::{Body, Ending, Reply, Subject};
 use crate::emit::tokens::*;
+use crate::emit::types::derives::Deriver;
 use fsm_lang::blueprint::{Method, Returns};
 use fsm_lang::model::StateId;
 use fsm_lang::program::Op;
@@ -51,6 +52,7 @@ impl Emitter<'_> {
                 (plain(&machine[leaf].struct_name), plain(&machine[event].method));
             let summary = doc(&format!("Where `{method}` leads from [`{state}`]."));
             self.data_enum(
+                Deriver::States,
                 quote!(#summary #vis),
                 &machine.outcome_enum(leaf, event),
                 self.leaf_variants(outcomes),

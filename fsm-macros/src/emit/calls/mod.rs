@@ -1,6 +1,7 @@
 //! The public methods that run steps.
 
 mod can;
+mod drive;
 mod getters;
 mod group_traits;
 mod handle;

@@ -122,10 +122,11 @@ impl Emitter<'_> {
             (Sought::Field(_), [first, rest @ ..]) => {
                 quote!(#(#patterns)|* => #first #(.or(#rest))*,)
             }
-            _ => quote!(#(#patterns)|* => #(#finds)||*,),
+            (_, [only]) => quote!(#(#patterns)|* => #only,),
+            _ => quote!(#(#patterns)|* => (#(#finds)||*),),
         });
         let nothing = if let Sought::Paused = sought { quote!(false) } else { none() };
-        (!cases.is_empty()).then(|| quote!((match #value { #(#arms)* _ => #nothing })))
+        (!cases.is_empty()).then(|| quote!(match #value { #(#arms)* _ => #nothing }))
     }
 
     fn search_slot(&self, sought: Sought, slot: Slot, frozen: Option<StateId>) -> Vec<TokenStream> {

@@ -46,6 +46,7 @@ impl Emitter<'_> {
         } else {
             (Some(self.struct_type(leaf)), value, quote!(#variant(#start)))
         };
+        let constness = self.blueprint.constant_start().map(|_| quote!(const));
         let begin = self.begin(&[&ops[..], settle].concat());
         let inline = self.inline_wrapper();
         let summary = doc(&format!(
@@ -55,11 +56,11 @@ impl Emitter<'_> {
         quote! {
             #summary
             #inline
-            #vis #asyncness fn start #context_lifetime(#params #context_params) -> #start_type { #begin #body }
+            #vis #constness #asyncness fn start #context_lifetime(#params #context_params) -> #start_type { #begin #body }
 
             /// Starts the machine as [`start`](Self::start) does, for use through [`handle`](Self::handle).
             #inline
-            #vis #asyncness fn new #context_lifetime(#params #context_params) -> #new_type { #new }
+            #vis #constness #asyncness fn new #context_lifetime(#params #context_params) -> #new_type { #new }
         }
     }
 

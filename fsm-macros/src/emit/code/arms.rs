@@ -1,7 +1,7 @@
 //! The code of an arm: its patterns, guard, block and the expressions of its target.
 
 use super::blocks::awaited;
-use super::decision::choose;
+use super::decision::{choose, let_guard};
 use super::functions::Definition;
 use super::shared_tasks::DoneSite;
 use crate::emit::emitter::Emitter;
@@ -52,7 +52,8 @@ impl Emitter<'_> {
     pub fn arm_definition(&self, id: ArmId, function: &Function) -> Definition {
         let arm = &self.code[id];
         let Reception { params, bound, test, payload } = self.reception(&arm.intake);
-        let rebinding = [params.clone(), test.clone().unwrap_or_default().1, let_guard(arm)];
+        let rebinding =
+            [params.clone(), test.clone().unwrap_or_default().1, let_guard(arm.guard.as_ref())];
         let shape = Shape::of(arm);
         let (output, mut taken) = match shape {
             Shape::Nothing => {
@@ -109,7 +110,11 @@ impl Emitter<'_> {
             arm.branches.iter().map(|outputs| self.output_type(outputs)).collect();
         types.resize(count, quote!(()));
         let (shape, values_type) = (Shape::of(arm), either_type(&types));
-        let choice = choose(&arm.branches, &arm.decision, &|index, values| {
+        let act = |actions: &_, rebinding: &_| {
+            self.actions(actions, &self.setting(function, rebinding), &quote!(raised))
+        };
+        let branches = self.advised_outputs(arm, function, rebinding);
+        let choice = choose(&branches, &arm.decision, &act, rebinding, &|index, values| {
             let mut values = either(index, count, values);
             if let Ok(position) = arm.skippable.binary_search(&index) {
                 let skipped = either(arm.branches.len() + position, count, quote!(()));
@@ -127,8 +132,7 @@ impl Emitter<'_> {
             Shape::Arm => quote!(__fsm::Arm<#values_type, #payload_type>),
             _ => values_type,
         };
-        let setting = self.setting(function, rebinding);
-        let actions = self.actions(&arm.actions, &setting, &quote!(raised));
+        let actions = act(&arm.actions, rebinding);
         (Some(ty), quote!(#actions #choice))
     }
 
@@ -145,6 +149,15 @@ impl Emitter<'_> {
                     bound: Vec::new(),
                     test: Some((quote!(event), patterns)),
                     payload: vec![(quote!(event), ty.clone())],
+                };
+            }
+            Intake::Whole(name, mutable) => {
+                let ty = &self.event_type;
+                return Reception {
+                    params: quote!(#mutable #name: #ty,),
+                    bound: vec![name.clone()],
+                    test: None,
+                    payload: vec![(quote!(#name), ty.clone())],
                 };
             }
             _ => return Reception::default(),
@@ -250,13 +263,18 @@ impl Emitter<'_> {
                 (None, Some(guard)) => quote!(if #guard),
                 (None, None) => quote!(),
             };
-            let mut setting = self.setting_in_run(arm.state, &[pattern.clone(), let_guard(arm)]);
-            setting.unique_names.take_if(|_| !site.can_await);
-            let actions = self.actions(&arm.actions, &setting, &site.raised);
-            let choice = choose(&arm.branches, &arm.decision, &|index, values| {
-                let values = either(first_branch + index, types.len(), values);
-                quote!(__fsm::Chosen(#values))
-            });
+            let rebinding = [pattern.clone(), let_guard(arm.guard.as_ref())];
+            let act = |actions: &_, rebinding: &_| {
+                let mut setting = self.setting_in_run(arm.state, rebinding);
+                setting.unique_names.take_if(|_| !site.can_await);
+                self.actions(actions, &setting, &site.raised)
+            };
+            let actions = act(&arm.actions, &rebinding[..]);
+            let choice =
+                choose(&arm.branches, &arm.decision, &act, &rebinding, &|index, values| {
+                    let values = either(first_branch + index, types.len(), values);
+                    quote!(__fsm::Chosen(#values))
+                });
             cases.extend(quote!(#pattern #guard => { #note #actions #choice }));
             first_branch += arm.branches.len();
         }
@@ -266,11 +284,6 @@ impl Emitter<'_> {
             quote!(let mut #scrutinee = output; let choice: #ty = match #scrutinee { #cases };);
         (ty, choose)
     }
-}
-
-/// The guard, if it may bind names.
-fn let_guard(arm: &ArmCode) -> TokenStream {
-    arm.guard.clone().filter(|guard| binding_let(guard).is_some()).unwrap_or_default()
 }
 
 /// A guard as the value of a block, where one that begins with a block would be a statement.

@@ -43,10 +43,15 @@ impl Emitter<'_> {
     }
 
     pub fn user_functions(&self) -> TokenStream {
-        self.code.functions.iter().map(|(&id, function)| self.define(id, function)).collect()
+        let constant = self.blueprint.constant_start().unwrap_or_default();
+        self.code
+            .functions
+            .iter()
+            .map(|(&id, it)| self.define(id, it, constant.contains(&id)))
+            .collect()
     }
 
-    fn define(&self, id: FunctionId, function: &Function) -> TokenStream {
+    fn define(&self, id: FunctionId, function: &Function, is_const: bool) -> TokenStream {
         let machine = self.machine;
         let own = match &function.body {
             FunctionBody::Arm(arm) => self.arm_definition(*arm, function),
@@ -99,7 +104,8 @@ impl Emitter<'_> {
             _ => quote!({ #used #body }),
         };
         let vis = function.shared.as_ref().map(|_| self.shared_vis());
-        quote!(#lints #[inline] #vis #asyncness fn #name #lifetime(#params) #output #body)
+        let constness = is_const.then(|| quote!(const));
+        quote!(#lints #[inline] #vis #constness #asyncness fn #name #lifetime(#params) #output #body)
     }
 
     /// What goes before a function that hosts call.
@@ -159,7 +165,7 @@ impl Emitter<'_> {
             let answer =
                 |case, values| success(Some(either(case, types.len(), values)), function.can_fail);
             definition.output = Some(either_type(&types));
-            definition.body.extend(choose(outputs, decision, &answer));
+            definition.body.extend(choose(outputs, decision, &|_, _| quote!(), &[], &answer));
         }
         Definition { bound: names, ..definition }
     }

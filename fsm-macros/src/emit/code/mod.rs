@@ -1,5 +1,6 @@
 //! The private functions that hold the user's code.
 
+mod advice;
 mod arms;
 mod blocks;
 mod decision;

@@ -69,6 +69,10 @@ impl Emitter<'_> {
                 before = self.to_used_event(call.origin, alternatives);
                 leading.push(quote!(event));
             }
+            Intake::Whole(..) => {
+                let ty = &self.event_type;
+                params = quote!(_: #ty,);
+            }
             Intake::Nothing | Intake::Output(_) => {}
         }
         for flag in arm.skippable.iter().map(|branch| format_ident!("skips_{branch}")) {
@@ -76,6 +80,10 @@ impl Emitter<'_> {
             leading.push(flag.into_token_stream());
         }
         params.extend(arm.is_phased.then(|| quote!(phase: &mut __fsm::Phase,)));
+        // The `use` has an error for this.
+        if matches!(arm.intake, Intake::Whole(..)) {
+            return (params, unreachable());
+        }
         match (arm.is_phased, call.callee.as_ref().is_none_or(|callee| callee.is_phased)) {
             (true, true) => leading.push(quote!(phase)),
             (false, true) => leading.push(quote!(&mut __fsm::Phase::Whole)),

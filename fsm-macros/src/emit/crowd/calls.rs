@@ -55,6 +55,15 @@ impl Emitter<'_> {
         } else {
             (Some(id), quote!(), insert, quote!())
         };
+        let error = self.machine.error.clone().filter(|_| can_fail);
+        let error = error.unwrap_or_else(|| quote!(::core::convert::Infallible));
+        let answer = if can_fail {
+            quote!(id)
+        } else {
+            quote!(match id {
+                __fsm::Ok(id) => id,
+            })
+        };
         quote! {
             /// Starts a machine, running its hooks, and adds it.
             #errors
@@ -63,6 +72,19 @@ impl Emitter<'_> {
                 let #body = &mut body;
                 let machine = <#dispatcher_type>::new(#(#names,)* #args) #started;
                 #inserted
+            }
+
+            /// As [`spawn`](Self::spawn), with a body that is made from its own id.
+            #errors
+            #vis fn spawn_with #context_lifetime(
+                &mut self, #(#names: #types,)* #body: impl ::core::ops::FnOnce(#krate::crowd::Id) -> #body_type, #params
+            ) -> #output {
+                let id = self.members.insert_with::<#error>(|id| {
+                    let mut body = #body(id);
+                    let #body = &mut body;
+                    __fsm::Ok((<#dispatcher_type>::new(#(#names,)* #args) #started, body))
+                });
+                #answer
             }
         }
     }

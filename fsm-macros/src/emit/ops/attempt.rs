@@ -149,7 +149,7 @@ impl Body<'_> {
             (Intake::Payload(on), _) => {
                 emitter.payload(on.event).iter().map(Ident::to_token_stream).collect()
             }
-            (Intake::Event(_), Some(event)) => vec![emitter.event_value(event)],
+            (Intake::Event(_) | Intake::Whole(..), Some(event)) => vec![emitter.event_value(event)],
             _ => Vec::new(),
         };
         for branch in 0..code.skippable.len() {

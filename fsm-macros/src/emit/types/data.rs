@@ -1,5 +1,6 @@
 //! The types that hold a machine's data: a struct for each leaf, and the enums in those.
 
+use super::derives::{Deriver, derive};
 use crate::emit::editor::declared;
 use crate::emit::emitter::Emitter;
 use crate::emit::generics::phantom;
@@ -29,7 +30,7 @@ impl Emitter<'_> {
     }
 
     fn leaf_struct(&self, leaf: StateId, alignment: &Literal) -> TokenStream {
-        let (state, derive) = (&self.machine[leaf], &self.derive);
+        let (state, derive) = (&self.machine[leaf], derive(self.machine, Deriver::States));
         let summary =
             || format!("[`{}`] in the state `{}`.", plain(&self.machine.name), plain(&state.name));
         let attributes = documented(&state.attrs, summary);
@@ -39,10 +40,15 @@ impl Emitter<'_> {
         let body = if slots.is_empty() && !self.is_generic() {
             quote_spanned!(body_span=> (());)
         } else {
-            let fields = slots.iter().map(|&slot| self.slot_definition(slot, self.slot_vis(slot)));
+            let fields = slots.iter().map(|&slot| {
+                let (unreflected, field) =
+                    (self.unreflected(slot), self.slot_definition(slot, Some(self.slot_vis(slot))));
+                quote!(#unreflected #field)
+            });
+            let unreflected = self.unreflected_seal();
             let seal = self.needs_seal(&slots).then(|| self.seal_type()).into_iter();
             let where_clause = &self.generics.where_clause;
-            let fields = quote!(#(#fields,)* #(_sealed: #seal,)*);
+            let fields = quote!(#(#fields,)* #(#unreflected _sealed: #seal,)*);
             quote_spanned!(body_span=> #where_clause { #fields })
         };
 
@@ -100,13 +106,17 @@ impl Emitter<'_> {
         }
     }
 
-    pub fn slot_definition(&self, slot: Slot, vis: TokenStream) -> TokenStream {
+    /// With no `vis`, it is in the enum of a paused state, which is not reflected.
+    pub fn slot_definition(&self, slot: Slot, vis: Option<TokenStream>) -> TokenStream {
         let (name, ty) = (self.layout.name(slot), self.slot_type(slot));
         match slot.kind {
             SlotKind::Field(field) => {
-                let attributes = &self.machine[field].attrs;
+                let attributes = self.machine[field]
+                    .attrs
+                    .iter()
+                    .filter(|it| vis.is_some() || !is_named(it, "reflect"));
                 let name = quiet(&self.machine[field].name);
-                let vis = respanned(&vis, name.span());
+                let vis = vis.as_ref().map(|vis| respanned(vis, name.span()));
                 quote!(#(#attributes)* #vis #name: #ty)
             }
             SlotKind::Region(region) => {
@@ -153,8 +163,14 @@ impl Emitter<'_> {
     }
 
     /// An enum with the machine's derives and generics.
-    pub fn data_enum(&self, head: TokenStream, name: &Ident, variants: TokenStream) -> TokenStream {
-        let (derive, name) = (&self.derive, quiet(name));
+    pub fn data_enum(
+        &self,
+        deriver: Deriver,
+        head: TokenStream,
+        name: &Ident,
+        variants: TokenStream,
+    ) -> TokenStream {
+        let (derive, name) = (derive(self.machine, deriver), quiet(name));
         let (defined, where_clause) = (angled(&self.generics.defined), &self.generics.where_clause);
         quote!(#derive #head enum #name #defined #where_clause { #variants })
     }
@@ -189,7 +205,12 @@ impl Emitter<'_> {
         let summary =
             doc(&format!("The active leaf of the region `{}`.", plain(&machine[region].name)));
         let variants = self.leaf_variants(&machine.leaves(region));
-        self.data_enum(quote!(#summary #vis), &machine.region_enum(region), variants)
+        self.data_enum(
+            Deriver::States,
+            quote!(#summary #vis),
+            &machine.region_enum(region),
+            variants,
+        )
     }
 
     /// The events that can wait, apart from the event enum: they take the machine's derives, and
@@ -201,7 +222,12 @@ impl Emitter<'_> {
             let payload = fields(types.chain(self.is_generic().then(|| self.seal_type())));
             quote!(#name #payload,)
         });
-        self.data_enum(TokenStream::new(), &self.deferred_enum(), variants.collect())
+        self.data_enum(
+            Deriver::Hidden,
+            TokenStream::new(),
+            &self.deferred_enum(),
+            variants.collect(),
+        )
     }
 
     /// A waiting event around its payload's locals: an expression, and a pattern too.

@@ -1,5 +1,6 @@
 //! `Door`: the enum of the leaves, what it can be asked, and its conversions.
 
+use super::derives::{Deriver, derive};
 use crate::emit::emitter::Emitter;
 use crate::emit::tokens::*;
 use fsm_lang::model::StateId;
@@ -21,7 +22,13 @@ impl Emitter<'_> {
             }
         };
         let transitions = crate::emit::diagram::rustdoc(machine);
-        self.data_enum(quote!(#attributes #transitions #repr #vis), &machine.name, variants)
+        let own = derive(machine, Deriver::DispatcherAlone);
+        self.data_enum(
+            Deriver::States,
+            quote!(#own #attributes #transitions #repr #vis),
+            &machine.name,
+            variants,
+        )
     }
 
     pub fn queries(&self) -> TokenStream {

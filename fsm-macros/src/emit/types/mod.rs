@@ -2,6 +2,7 @@
 
 mod data;
 mod declaration;
+pub mod derives;
 mod dispatcher;
 mod event_enum;
 mod paused;

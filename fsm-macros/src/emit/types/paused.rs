@@ -1,5 +1,6 @@
 //! The private types that hold paused states.
 
+use super::derives::{Deriver, derive};
 use crate::emit::emitter::Emitter;
 use crate::emit::tokens::*;
 use fsm_lang::model::{StateId, snake_case};
@@ -11,7 +12,8 @@ use quote::{format_ident, quote};
 impl Emitter<'_> {
     /// An enum for each tier of a group's shelf and, if there are several, the shelf's struct.
     pub fn paused_types(&self, group: StateId) -> TokenStream {
-        let Self { layout, derive, state_enum, .. } = self;
+        let Self { layout, state_enum, .. } = self;
+        let derive = derive(self.machine, Deriver::Hidden);
         let shelf = &layout.shelves[&group];
         let enums = shelf.tiers.keys().map(|&tier| self.tier_type(group, tier));
         if !shelf.is_stack(group) {
@@ -37,13 +39,13 @@ impl Emitter<'_> {
         let leaves = &self.layout.shelves[&group].tiers[&tier];
         let variants = leaves.iter().map(|&leaf| {
             let slots = self.layout.frozen(self.machine, group, leaf).into_iter();
-            let fields = slots.map(|slot| self.slot_definition(slot, TokenStream::new()));
+            let fields = slots.map(|slot| self.slot_definition(slot, None));
             let name = self.state_name(leaf);
             quote!(#name { #(#fields,)* #(_sealed: #seal,)* },)
         });
         let unused = seal.iter().filter(|_| leaves.is_empty());
         let variants = quote!(#(#variants)* #(Never(#unused, ::core::convert::Infallible),)*);
-        self.data_enum(TokenStream::new(), &self.tier_enum(group, tier), variants)
+        self.data_enum(Deriver::Hidden, TokenStream::new(), &self.tier_enum(group, tier), variants)
     }
 
     pub fn shelf_type(&self, group: StateId) -> TokenStream {

@@ -1,5 +1,6 @@
 //! `DoorState`: an id for every state.
 
+use super::derives::{Deriver, derive};
 use crate::emit::editor::declared;
 use crate::emit::emitter::Emitter;
 use crate::emit::tokens::*;
@@ -25,11 +26,12 @@ impl Emitter<'_> {
         });
         let summary = doc(&format!("The states of [`{}`], groups included.", plain(&machine.name)));
         let (name, own) = (quiet(&machine.state_enum()), &machine.options.id_attrs);
+        let derive = derive(machine, Deriver::Ids);
         quote! {
             #summary
             #[derive(::core::marker::Copy, ::core::cmp::PartialEq, ::core::cmp::Eq)]
             #[derive(::core::cmp::PartialOrd, ::core::cmp::Ord, ::core::hash::Hash)]
-            #(#own)*
+            #derive #(#own)*
             #vis enum #name { #(#variants,)* }
         }
     }
