@@ -285,9 +285,9 @@ impl Enemy {
     pub fn is_paused(&self, state: EnemyState) -> __fsm::bool {
         let is_active = self.is(state);
         let has = |leaf| !is_active && __fsm::holds(EnemyState::parent, state, leaf);
-        (match self {
+        match self {
             Enemy::Stunned(EnemyStunned { paused, .. }) => {
-                (match paused {
+                match paused {
                     __fsm::Some(__EnemyPaused::Rest { .. }) => has(EnemyState::Rest),
                     __fsm::Some(__EnemyPaused::Walk { .. }) => has(EnemyState::Walk),
                     __fsm::Some(__EnemyPaused::Chase { .. }) => has(EnemyState::Chase),
