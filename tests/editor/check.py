@@ -49,6 +49,7 @@ COMPLETIONS = [
     ("on Close => push ^,", STATES),
     ("on Close => match force { 0 => Opened, _ => ^ }", STATES),
     ("initial ^,", STATES),
+    ("when in Locked | ^ => Opened,", STATES),
     ("on ^", EVENTS),
     ("on Cl^", EVENTS),
     ("on ^ => Opened,", EVENTS),

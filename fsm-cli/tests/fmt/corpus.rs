@@ -90,7 +90,10 @@ fn tokens_and_places(text: &str) -> (Vec<String>, Vec<usize>) {
 fn with_comments(text: &str, rarity: u32, random: &mut Rng) -> String {
     let mut text = text.to_owned();
     for place in tokens_and_places(&text).1.into_iter().rev() {
-        while random.u32(..rarity) == 0 {
+        // A comment after the last dot of `pair.0.len()` would make a float of `0.`.
+        let before_dot = text[..place].strip_suffix('.').unwrap_or_default();
+        let makes_float = before_dot.ends_with(|last: char| last.is_ascii_digit());
+        while !makes_float && random.u32(..rarity) == 0 {
             let forms = [" /* ¤N¤ */ ", " // ¤N¤ }\n", "\n// ¤N¤\n", "\n\n/* ¤N¤\n /* , */ */ "];
             text.insert_str(place, &random.choice(forms).unwrap().replace('N', &place.to_string()));
         }
