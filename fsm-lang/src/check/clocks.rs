@@ -5,7 +5,7 @@
 
 use super::search::{Edge, Graph, Node, Stimulus, Subject};
 use crate::model::ArmId;
-use crate::program::{Length, Op, each_op};
+use crate::program::Length;
 use std::collections::BTreeMap;
 
 /// A configuration is paired with this many zones. The last grows to cover any more, since a short
@@ -83,22 +83,16 @@ pub fn moments<'g>(
     Some(moments)
 }
 
-/// For each node, its timers of literal length that can change anything. One of zero waits for the next `update`,
-/// so any other can overtake it.
+/// For each node, its timers of literal length that can change anything. One of zero waits for the
+/// next `update`, so any other can overtake it.
 fn clocks(subject: &Subject, graph: &Graph) -> Vec<Vec<Clock>> {
-    let program = subject.program;
-    let mut all = BTreeMap::new();
-    each_op(&program.entries.deadlines, &mut |op| {
-        if let Op::Timer(timer, _) = *op
-            && subject.firings.contains_key(&timer)
-            && let Length::Literal { nanos: nanos @ 1.. } = program.layout.timers[&timer].length
-        {
-            all.insert(
-                timer,
-                Clock { rank: all.len(), timer, length: nanos.into(), is_paused: false },
-            );
+    let literal = |(&timer, &rank)| match subject.program.layout.timers[&timer].length {
+        Length::Literal { nanos: nanos @ 1.. } => {
+            Some((timer, Clock { rank, timer, length: nanos.into(), is_paused: false }))
         }
-    });
+        _ => None,
+    };
+    let all: BTreeMap<_, _> = subject.ranks.iter().filter_map(literal).collect();
     let machine = subject.machine;
     let of = |node: &Node| {
         let active = node.config.active(machine);

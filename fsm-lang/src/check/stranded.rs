@@ -62,8 +62,10 @@ fn lingering(machine: &Machine, graph: &Graph, moments: &[Moment]) -> Vec<bool> 
     }
 }
 
-/// An accident is no way to get anywhere.
+/// An accident is no way to get anywhere, and nor is a timer that fires out of turn.
 fn successors(moments: &[Moment], test: &dyn Fn(&Edge) -> bool) -> Vec<Vec<usize>> {
-    let is_way = |(edge, _): &&(&Edge, usize)| !edge.record.is_accident && test(edge);
+    let is_way = |(edge, _): &&(&Edge, usize)| {
+        !edge.record.is_accident && !edge.record.has_overtaken && test(edge)
+    };
     moments.iter().map(|it| it.edges.iter().filter(is_way).map(|&(_, to)| to).collect()).collect()
 }

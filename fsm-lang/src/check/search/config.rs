@@ -24,6 +24,8 @@ pub enum Cell {
     /// The leaf that an interrupt has paused.
     Paused,
     Spent(ArmId),
+    /// This timer has fired during the stay, ahead of one of the state's own that ties with it.
+    Preceded(ArmId),
     TaskEnded,
     Memory,
     Moved,

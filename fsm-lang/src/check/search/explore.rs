@@ -7,6 +7,7 @@ use super::raises::RaiseId;
 use super::regions::Slice;
 use super::run::{Run, Stop};
 use super::subject::{Subject, has_effect, is_forced};
+use super::ties::take_turn;
 use super::walker::{Premises, Record, Walker};
 use crate::lists::sorted_set;
 use crate::model::{StateId, Trigger};
@@ -273,7 +274,10 @@ fn perform(run: &mut Run, stimulus: Stimulus) -> bool {
             Err(_) => of_state(&entries.loaders, leaf).map_or(&[][..], |it| &entries.loaders[it].1),
         },
         Stimulus::Event(event) => &entries.events[event.0],
-        Stimulus::Timer(timer) => subject.firings[&timer],
+        Stimulus::Timer(timer) => {
+            take_turn(&mut run.walker, timer);
+            subject.firings[&timer]
+        }
         Stimulus::Task(state) => {
             of_state(&entries.tasks, state).map_or(&[][..], |it| &entries.tasks[it].1[..1])
         }

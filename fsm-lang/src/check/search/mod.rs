@@ -8,6 +8,7 @@ mod raises;
 mod regions;
 mod run;
 mod subject;
+mod ties;
 mod walker;
 
 pub use explore::{MAX_RAISED, Search};

@@ -17,6 +17,8 @@ pub struct Subject<'p> {
     pub events: Vec<Vec<EventId>>,
     /// What each timer does when it is due. Those that change nothing are left out.
     pub firings: BTreeMap<ArmId, &'p [Op]>,
+    /// The place of each of those in a tie.
+    pub ranks: BTreeMap<ArmId, usize>,
     /// The events that are both raised and deferred.
     pub replayable: Vec<EventId>,
     pub exits_raise: bool,
@@ -33,12 +35,14 @@ impl<'p> Subject<'p> {
             sorted_set(arms.flat_map(|&arm| machine.events_of(&machine[arm])).collect())
         };
         let waiting = raises.all().filter(|&it| raises[it].can_wait);
+        let firings = firings(program);
         Self {
             program,
             machine,
             leaves: machine.state_ids().map(|state| machine.leaves(state)).collect(),
             events: machine.state_ids().map(events).collect(),
-            firings: firings(program),
+            ranks: ranks(program, &firings),
+            firings,
             replayable: sorted_set(waiting.map(|it| raises[it].raise.event).collect()),
             exits_raise: raises
                 .all()
@@ -63,6 +67,19 @@ pub fn is_forced(arm: &Arm) -> bool {
 /// Whether the search can tell that the arm was taken.
 pub fn has_effect(arm: &Arm) -> bool {
     !matches!(arm.target, Target::Stay) || !arm.raises.is_empty()
+}
+
+fn ranks(program: &Program, firings: &BTreeMap<ArmId, &[Op]>) -> BTreeMap<ArmId, usize> {
+    let mut ranks = BTreeMap::new();
+    each_op(&program.entries.deadlines, &mut |op| {
+        if let Op::Timer(timer, _) = *op
+            && firings.contains_key(&timer)
+        {
+            let rank = ranks.len();
+            ranks.entry(timer).or_insert(rank);
+        }
+    });
+    ranks
 }
 
 fn firings(program: &Program) -> BTreeMap<ArmId, &[Op]> {

@@ -39,6 +39,8 @@ pub struct Record {
     pub has_switched: bool,
     pub has_marked: bool,
     pub has_chosen: bool,
+    /// Whether a timer fired ahead of one that wins their tie, which a path cannot count on.
+    pub has_overtaken: bool,
     /// An error, a panic or a spent budget: it can happen, but is no way to get somewhere.
     pub is_accident: bool,
 }

@@ -69,6 +69,23 @@ fn literal_lengths_decide_a_race() {
 }
 
 #[test]
+fn timers_on_one_field_or_of_zero_length_fire_in_turn() {
+    for timer in ["after t", "every t", "after 0s"] {
+        let states = |body: &str| {
+            let body = body.replace("TIMER", timer);
+            format!("state A {{ t: Duration = wait(), {body} }} final state Goal")
+        };
+        let own = |arms| states(&format!("#[fsm(allow(shadowed))] {arms}"));
+        strands(&own("TIMER => A, TIMER => Goal"));
+        arrives(&own("TIMER => Goal, TIMER => A"));
+        arrives(&own("TIMER if x => A, TIMER => Goal"));
+        strands(&states("TIMER => Goal, state In { TIMER => A }"));
+        arrives(&states("TIMER => Goal, state In { TIMER => In }"));
+        arrives(&states("TIMER => Goal, state In { TIMER => A, on E => Other } state Other"));
+    }
+}
+
+#[test]
 fn a_short_period_inside_a_long_one_is_not_counted_out() {
     let blink = "state On { after 1ms => Off } state Off { after 1ms => On }";
     arrives(&format!("state Goal {{ on E => Out }} state Out {{ after 1h => Goal, {blink} }}"));
