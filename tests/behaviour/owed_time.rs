@@ -268,3 +268,28 @@ fn a_hook_is_owed_time_in_a_machine_without_timers() {
     m.update(ms(5), true, &mut total).unwrap();
     assert_eq!(total, ms(15));
 }
+
+#[test]
+fn a_field_that_was_spent_at_the_error_is_owed_nothing() {
+    state_machine! {
+        machine M(works: bool, log: &mut Log) {
+            type Error = ();
+            events { Skip }
+            state G {
+                left: Duration = 1ms,
+                wants_time: bool = false,
+                update(_) { if std::mem::take(wants_time) { *left = ms(30) } }
+                after left do { log.note("rang") }
+                state A { after 5ms do { check(works)? }, on Skip do { *wants_time = true } => B }
+                state B
+            }
+        }
+    }
+    let log = &mut Log::default();
+    let mut m = M::new(true, log);
+    m.update(ms(100), false, log).unwrap_err();
+    assert_eq!(log.take(), "rang");
+    m.handle(MEvent::Skip, true, log).unwrap();
+    m.update(ms(10), true, log).unwrap();
+    assert_eq!((log.take().as_str(), m.next_deadline()), ("", Some(ms(20))));
+}

@@ -87,6 +87,11 @@ impl FieldTimer {
     }
 
     #[inline]
+    pub fn has_fired(&self) -> bool {
+        *self == Self::Fired
+    }
+
+    #[inline]
     pub fn wait(&mut self, field: &impl TimeField) -> Wait {
         *self = match (*self, field.time()) {
             (_, Some(left)) if !left.is_zero() => Self::Armed,

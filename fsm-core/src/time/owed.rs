@@ -239,6 +239,9 @@ impl OwedField {
     #[inline]
     pub fn elapse(&mut self, field: &mut impl TimeField, passed: Wait) {
         self.look(field);
+        if self.before == Some(Duration::ZERO) && passed != Wait::ZERO {
+            self.owed = Wait::ZERO;
+        }
         self.before = self.before.map(|it| it.saturating_sub(passed.beyond(self.delay).duration()));
         self.delay = self.delay.beyond(passed);
         field.set_time(self.shown());
@@ -254,10 +257,11 @@ impl OwedField {
         self.delay = self.delay.beyond(lapse.time);
     }
 
+    /// A spent timer takes no frame back. Its account counts only if another timer does.
     #[inline]
-    pub fn owed(&mut self, field: &impl TimeField) -> Wait {
+    pub fn owed(&mut self, has_fired: bool, field: &impl TimeField) -> Wait {
         self.look(field);
-        self.owed
+        if has_fired && self.before == Some(Duration::ZERO) { Wait::ZERO } else { self.owed }
     }
 
     #[inline]

@@ -21,7 +21,7 @@ impl Lowering<'_> {
             (TimerOp::Wake, Length::Literal { nanos }) => nanos == 0,
             (TimerOp::Follow, length) => matches!(length, Length::Period(_)),
             (TimerOp::Recover, length) => matches!(length, Length::Countdown { .. }),
-            (TimerOp::Wake | TimerOp::Watch | TimerOp::Deadline, _) => true,
+            (TimerOp::Wake | TimerOp::Watch | TimerOp::Deadline | TimerOp::Measure, _) => true,
             (_, Length::Countdown { counter, .. }) => counter == arm,
             _ => true,
         };

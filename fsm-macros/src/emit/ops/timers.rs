@@ -199,7 +199,7 @@ impl Body<'_> {
             (TimerOp::Arm, _) => quote!(#owed.note(#field);),
             (TimerOp::Elapse, _) => quote!(#owed.elapse(#unique, passed);),
             (TimerOp::Owe, _) => quote!(#owed.owe(#slot.is_fresh(), #unique, lapse);),
-            (TimerOp::Measure, _) => quote!(frame.measure(#owed.owed(#field));),
+            (TimerOp::Measure, _) => quote!(frame.measure(#owed.owed(#slot.has_fired(), #field));),
             (TimerOp::Pause, _) => quote!(#owed.pause();),
             (TimerOp::Rewind, _) => quote!(#owed.rewind(#unique, frame.behind());),
             _ => unreachable(),
