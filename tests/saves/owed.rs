@@ -3,6 +3,7 @@
 use crate::formats::{assert_refused, json, postcard, restored};
 use fastrand::Rng;
 use serde::{Deserialize, Serialize};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -102,6 +103,34 @@ fn a_machine_loaded_at_every_step_does_what_one_in_memory_does() {
     }
     for form in [" from ", "Open: update", r#""update""#] {
         assert!(saves.contains(form), "no save had {form}");
+    }
+}
+
+fsm_core::state_machine! {
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    machine Alarm(panics_in: &str, log: &mut Vec<&'static str>) {
+        state Set {
+            left: Option<Duration> = Some(Duration::from_secs(1)),
+            after left do { assert_ne!(panics_in, "bell"); log.push("bell") }
+            after left do { log.push("light") }
+        }
+    }
+}
+
+#[test]
+fn arms_that_a_panic_kept_from_their_field_fire_after_a_load() {
+    let mut alarm = Alarm::new("", &mut Vec::new());
+    let update = || alarm.update(Duration::from_secs(1), "bell", &mut Vec::new());
+    catch_unwind(AssertUnwindSafe(update)).unwrap_err();
+    let save = json(&alarm);
+    for part in [r#""left":null"#, r#""field ringing""#, r#""field due""#] {
+        assert!(save.contains(part), "{save}");
+    }
+    for mut twin in restored::<Alarm>(&alarm) {
+        assert_eq!((&twin, twin.next_deadline()), (&alarm, Some(Duration::ZERO)));
+        let mut log = Vec::new();
+        twin.update(Duration::ZERO, "", &mut log);
+        assert_eq!((log, twin.next_deadline()), (vec!["bell", "light"], None));
     }
 }
 
