@@ -12,6 +12,9 @@ use std::collections::BTreeMap;
 /// period inside a long one would give a zone for each of its beats.
 const MOST_ZONES: usize = 12;
 
+/// What it takes to copy and compare one clock's part of a zone, counted in ops.
+const WORK_OF_A_ROW: usize = 8;
+
 /// A node of the graph, with one of its zones.
 pub struct Moment<'g> {
     pub node: usize,
@@ -51,7 +54,9 @@ pub fn moments<'g>(
         moments[from].edges.clear();
         for edge in &graph.nodes[node].edges {
             let (before, after) = (&clocks[node], &clocks[edge.to]);
-            budget = budget.checked_sub((before.len() + after.len()).pow(3) / 8)?;
+            budget = budget.checked_sub(
+                (before.len() + after.len()).pow(3) / 24 + before.len() * WORK_OF_A_ROW,
+            )?;
             let mut zone = moments[from].zone.clone();
             if !graph.nodes[node].config.is_settling && !wait(&mut zone, before, edge.stimulus) {
                 continue;

@@ -5,7 +5,7 @@ use super::search::{Graph, Regions, Search, Slice, Subject};
 /// Budgets, in ops. The first is enough for most machines, and takes a moment.
 pub const QUICK: usize = 200_000;
 /// What is worth doing before a machine is refused.
-pub const THOROUGH: usize = 12_000_000;
+pub const THOROUGH: usize = 10_000_000;
 /// What each state and arm adds to a budget.
 const FOR_EACH_ITEM: usize = 200;
 

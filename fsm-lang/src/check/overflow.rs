@@ -3,8 +3,8 @@
 use super::inquiry::{Inquiry, QUICK, THOROUGH};
 use super::search::{Graph, Slice};
 use crate::errors::Errors;
-use crate::model::StateId;
 use crate::program::FunctionId;
+use std::cell::LazyCell;
 
 /// Returns that room, beyond the limit for the caller's events.
 pub fn check(inquiry: &Inquiry, errors: &mut Errors) -> usize {
@@ -20,15 +20,22 @@ pub fn check(inquiry: &Inquiry, errors: &mut Errors) -> usize {
     let can_wait = || raises.all().filter(|&it| raises[it].can_wait);
     let budget = if can_wait().all(|it| is_waived(&it)) { QUICK } else { THOROUGH };
     let slices = inquiry.regions.slices(can_wait().map(|it| raises[it].state));
-    let graphs = inquiry.search_each(&slices, budget, &mut |_, search| {
-        search.run_from(&subject.leaves[StateId::ROOT.0], &mut |record| Some(!record.is_accident));
-    });
+    let search = |with_errors| {
+        inquiry.search_each(&slices, budget, &mut |_, it| it.run_from_every_leaf(with_errors))
+    };
+    let graphs = search(subject.can_stop);
+    let without_errors = LazyCell::new(|| search(false));
     for raise in can_wait().filter(|it| !is_waived(it)) {
         let event = machine.event_name(raises[raise].raise.event);
         let is_cleared = |(slice, graph): (&Slice, &Graph)| {
             slice.follows(raises[raise].state) && graph.is_complete
         };
-        let danger = match graphs.iter().any(|graph| graph.piling.contains(&raise)) {
+        let piles = |graphs: &[Graph]| graphs.iter().any(|graph| graph.piling.contains(&raise));
+        let danger = match piles(&graphs) {
+            true if subject.can_stop && !piles(&without_errors) => {
+                "can be deferred again and again if a `?` or a dropped future ends each call \
+                 before its turn"
+            }
             true => "can be deferred again and again before any is taken",
             false if slices.iter().zip(&graphs).any(is_cleared) => continue,
             false => {

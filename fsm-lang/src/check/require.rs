@@ -1,7 +1,7 @@
 //! The properties that users state with `require`.
 
 use super::clocks::{Moment, moments};
-use super::inquiry::{Inquiry, THOROUGH};
+use super::inquiry::{Inquiry, QUICK, THOROUGH};
 use super::search::{Edge, Graph, Stimulus};
 use super::stranded::stranded;
 use crate::errors::Errors;
@@ -16,30 +16,42 @@ pub struct Prover<'a> {
     pub second_starts: &'a [StateId],
 }
 
-/// Why a property does not hold, and the states that this is the whole story of.
-struct Refutation(String, Vec<StateId>);
+enum Unproved {
+    /// Why a property does not hold, and the states that this is the whole story of.
+    Refuted(String, Vec<StateId>),
+    TooLarge,
+}
 
 impl Prover<'_> {
     /// Returns the states that its errors have blamed.
     pub fn check(&self, errors: &mut Errors) -> Vec<StateId> {
         let mut blamed = Vec::new();
+        let mut budget = THOROUGH;
         for requirement in &self.inquiry.subject.machine.requirements {
             let verdict = match requirement.property {
-                Property::OnlyAfter(gate) => self.only_after(requirement.state, gate),
-                Property::AlwaysReachable => self.always_reachable(requirement.state),
+                Property::OnlyAfter(gate) => self.only_after(requirement.state, gate, budget),
+                Property::AlwaysReachable => self.always_reachable(requirement.state, budget),
             };
-            if let Err(Refutation(message, states)) = verdict {
-                errors.add(requirement.span, message);
-                blamed.extend(states);
+            match verdict {
+                Err(Unproved::Refuted(message, states)) => {
+                    errors.add(requirement.span, message);
+                    blamed.extend(states);
+                }
+                // The machine is refused now, so the rest are worth only a quick look.
+                Err(Unproved::TooLarge) if budget == THOROUGH => {
+                    errors.add(requirement.span, TOO_MANY);
+                    budget = QUICK;
+                }
+                _ => {}
             }
         }
         blamed
     }
 
-    fn only_after(&self, goal: StateId, gate: StateId) -> Result<(), Refutation> {
+    fn only_after(&self, goal: StateId, gate: StateId, budget: usize) -> Result<(), Unproved> {
         let machine = self.inquiry.subject.machine;
         let slice = self.inquiry.regions.slice([goal, gate]);
-        let graph = &self.inquiry.search(&slice, THOROUGH, &mut |search| {
+        let graph = &self.inquiry.search(&slice, budget, &mut |search| {
             search.run_from(self.second_starts, &mut |record| match record
                 .entered
                 .iter()
@@ -57,11 +69,11 @@ impl Prover<'_> {
             "`{goal}` can be reached without passing `{gate}`:\n{path}\n\
              lead this path through `{gate}`, or remove one of its arms"
         );
-        Err(Refutation(message, Vec::new()))
+        Err(Unproved::Refuted(message, Vec::new()))
     }
 
     /// A region that a `done` waits for must be able to finish wherever that is the only way.
-    fn always_reachable(&self, goal: StateId) -> Result<(), Refutation> {
+    fn always_reachable(&self, goal: StateId, budget: usize) -> Result<(), Unproved> {
         let mut slices = vec![self.inquiry.regions.slice([goal])];
         slices.extend(
             self.inquiry
@@ -72,11 +84,11 @@ impl Prover<'_> {
         );
         slices.dedup();
         for slice in slices.iter().rev() {
-            let graph = &self.inquiry.search(slice, THOROUGH, &mut |search| {
+            let graph = &self.inquiry.search(slice, budget, &mut |search| {
                 search.run_from(self.second_starts, &mut |_| Some(true));
             });
             complete(graph)?;
-            let moments = moments(self.inquiry.subject, graph, THOROUGH).ok_or_else(too_many)?;
+            let moments = moments(self.inquiry.subject, graph, budget).ok_or(Unproved::TooLarge)?;
             if let Some(stranded) = stranded(self.inquiry, graph, &moments, slice, goal) {
                 return Err(self.explain(graph, &moments, stranded, goal));
             }
@@ -90,7 +102,7 @@ impl Prover<'_> {
         moments: &[Moment],
         stranded: usize,
         goal: StateId,
-    ) -> Refutation {
+    ) -> Unproved {
         let machine = self.inquiry.subject.machine;
         let origins =
             std::iter::successors(moments[stranded].origin, |&(from, _)| moments[from].origin);
@@ -112,7 +124,7 @@ impl Prover<'_> {
             self.path_text(graph, &path, StateId::ROOT),
             machine.name_of(latest)
         );
-        Refutation(message, [leaves, vec![goal]].concat())
+        Unproved::Refuted(message, [leaves, vec![goal]].concat())
     }
 
     /// Such as `start -> A -(on Go)-> B`. Where an edge enters `goal`, it is said to lead there.
@@ -147,10 +159,6 @@ impl Prover<'_> {
     }
 }
 
-fn complete(graph: &Graph) -> Result<(), Refutation> {
-    graph.is_complete.then_some(()).ok_or_else(too_many)
-}
-
-fn too_many() -> Refutation {
-    Refutation(TOO_MANY.to_owned(), Vec::new())
+fn complete(graph: &Graph) -> Result<(), Unproved> {
+    graph.is_complete.then_some(()).ok_or(Unproved::TooLarge)
 }

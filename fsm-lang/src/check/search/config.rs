@@ -3,8 +3,9 @@
 use super::raises::RaiseId;
 use crate::lists::sorted_set;
 use crate::model::{ArmId, Machine, StateId};
+use std::hash::{Hash, Hasher};
 
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Default, PartialEq, Eq)]
 pub struct Config {
     /// Sorted, and only those that hold something, so that it does not grow with the machine.
     cells: Vec<Entry>,
@@ -17,7 +18,7 @@ pub struct Config {
 }
 
 /// Something that is known of a state. Each holds a state, or [`NOTHING`].
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Cell {
     /// The leaf of a region, which keeps it while it is paused.
     Leaf,
@@ -32,7 +33,7 @@ pub enum Cell {
     Stayed(ArmId),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 struct Entry {
     key: (StateId, Cell),
     value: StateId,
@@ -51,7 +52,27 @@ impl Cell {
     }
 }
 
+// A macro is built without optimisation, where each call of the hasher costs as much as several ops.
+impl Hash for Config {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        let mut digest = usize::from(self.is_settling);
+        for &Entry { key: (state, cell), value } in &self.cells {
+            let detail = match cell {
+                Cell::Spent(arm) | Cell::Preceded(arm) | Cell::Stayed(arm) => arm.0,
+                _ => value.0,
+            };
+            digest = (digest ^ state.0 << 16 ^ detail).wrapping_mul(0x9e37_79b1);
+        }
+        (digest, &self.raised, &self.waiting).hash(hasher);
+    }
+}
+
 impl Config {
+    /// What it takes to copy and compare it, counted in ops.
+    pub fn weight(&self) -> usize {
+        self.cells.len() + self.raised.len() + self.waiting.len()
+    }
+
     pub fn get(&self, state: StateId, cell: Cell) -> Option<StateId> {
         self.position(state, cell).ok().map(|position| self.cells[position].value)
     }

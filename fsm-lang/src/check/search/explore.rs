@@ -34,7 +34,8 @@ pub struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub fn new(subject: &'a Subject<'a>, slice: &'a Slice, can_tire: bool, budget: usize) -> Self {
-        let premises = Premises { subject, slice, can_tire, is_anywhere: false };
+        let premises =
+            Premises { subject, slice, can_tire, is_anywhere: false, stops_in_code: false };
         let origin = Node {
             config: Config::default(),
             edges: Vec::new(),
@@ -79,6 +80,13 @@ impl<'a> Search<'a> {
             }
             next = self.unexplored.pop_front();
         }
+    }
+
+    /// Searches from every leaf, but not past a panic or a spent budget of choices.
+    pub fn run_from_every_leaf(&mut self, with_errors: bool) {
+        self.premises.stops_in_code = with_errors;
+        let leaves = &self.premises.subject.leaves[StateId::ROOT.0];
+        self.run_from(leaves, &mut |record| Some(!record.is_accident));
     }
 
     /// Follows each call that can be made anywhere, for as long as it has raised events. It goes
@@ -183,7 +191,7 @@ impl<'a> Search<'a> {
             let mut run = Run::new(walker);
             let has_happened = perform(&mut run, stimulus);
             let Walker { config, record, work, .. } = run.walker;
-            self.budget = self.budget.saturating_sub(WORK_OF_A_RUN + work);
+            self.budget = self.budget.saturating_sub(WORK_OF_A_RUN + work + config.weight());
             let overflows = config.raised.len() > MAX_RAISED;
             if has_happened {
                 let verdict = goes_on(&record);
@@ -287,7 +295,8 @@ fn perform(run: &mut Run, stimulus: Stimulus) -> bool {
     let flow = run.ops(ops);
     let Walker { config, record, .. } = &mut run.walker;
     config.is_settling = match (stimulus, flow) {
-        (_, Break(Stop::Finished(Outcome::Refused(_)))) => return false,
+        (_, Break(Stop::Finished(Outcome::Refused(_))))
+        | (Stimulus::Start | Stimulus::Build(_), Break(Stop::Failed)) => return false,
         (Stimulus::Build(_) | Stimulus::Failure, _)
         | (_, Break(Stop::Failed))
         | (Stimulus::Round, Continue(())) => false,

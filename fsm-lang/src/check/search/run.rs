@@ -2,7 +2,7 @@
 
 use super::config::{Cell, Config, NOTHING};
 use super::raises::RaiseId;
-use super::subject::is_forced;
+use super::subject::{can_stop, is_forced};
 use super::walker::Walker;
 use crate::model::{Arm, ArmId, EventId, StateId, Trigger};
 use crate::program::{Consume, FunctionId, Length, Mode, Offer, Op, Outcome, Recollection};
@@ -37,9 +37,28 @@ impl<'a, 'c> Run<'a, 'c> {
     pub fn ops(&mut self, ops: &[Op]) -> Flow {
         for op in ops {
             self.walker.work += 1;
+            if self.walker.premises.stops_in_code
+                && self.can_stop(op)
+                && !self.walker.choices.flip()
+            {
+                return Break(Stop::Failed);
+            }
             self.op(op)?;
         }
         Continue(())
+    }
+
+    fn can_stop(&self, op: &Op) -> bool {
+        let subject = self.walker.premises.subject;
+        let stops = |id| subject.program.code.functions.get(&id).is_some_and(can_stop);
+        match *op {
+            Op::Try(ref attempt) => stops(FunctionId::Arm(attempt.arm)),
+            Op::Hook(state, kind) => stops(FunctionId::Hook(state, kind)),
+            Op::ByLeaf(ref by) if !self.walker.follows(by.region) => {
+                subject.stopping.iter().any(|&it| subject.machine.contains(by.region, it))
+            }
+            _ => false,
+        }
     }
 
     fn op(&mut self, op: &Op) -> Flow {
@@ -74,7 +93,8 @@ impl<'a, 'c> Run<'a, 'c> {
             }
             Op::Let(Var::History, _) => self.history = walker.config.clone(),
             Op::Let(var, ref operand) | Op::Set(var, ref operand) => {
-                walker.vars.push((var, walker.value(operand)));
+                let value = walker.value(operand);
+                walker.vars.push((var, value));
             }
             Op::Try(ref attempt) if walker.follows(program.code[attempt.arm].state) => {
                 self.try_arm(attempt)?;
@@ -295,8 +315,10 @@ impl<'a, 'c> Run<'a, 'c> {
         }
         for (position, raise) in self.walker.config.waiting.clone().into_iter().enumerate() {
             let event = subject.raises[raise].raise.event;
-            if dispatch(self, event, Some(raise))? {
+            let is_taken = dispatch(self, event, Some(raise));
+            if is_taken != Continue(false) {
                 self.walker.config.waiting.remove(position);
+                is_taken?;
                 self.walker.record.replayed = Some(event);
                 return self.ops(&offer.then);
             }

@@ -3,7 +3,7 @@
 use super::raises::Raises;
 use crate::lists::sorted_set;
 use crate::model::{Arm, ArmId, EventId, Machine, StateId, Target, Trigger};
-use crate::program::{FunctionId, HookKind, Op, Operand, Program, Var, each_op};
+use crate::program::{Function, FunctionId, HookKind, Op, Operand, Program, Var, each_op};
 use crate::user_code::is_true;
 use std::collections::BTreeMap;
 
@@ -24,6 +24,8 @@ pub struct Subject<'p> {
     pub exits_raise: bool,
     /// Whether a call can stop midway, by an error or by being dropped.
     pub can_stop: bool,
+    /// The states with code that can fail or await.
+    pub stopping: Vec<StateId>,
 }
 
 impl<'p> Subject<'p> {
@@ -36,6 +38,8 @@ impl<'p> Subject<'p> {
         };
         let waiting = raises.all().filter(|&it| raises[it].can_wait);
         let firings = firings(program);
+        let stopping = program.code.functions.values().filter(|it| can_stop(it));
+        let stopping = sorted_set(stopping.map(|it| it.state).collect());
         Self {
             program,
             machine,
@@ -47,8 +51,8 @@ impl<'p> Subject<'p> {
             exits_raise: raises
                 .all()
                 .any(|it| matches!(raises[it].function, FunctionId::Hook(_, HookKind::Exit))),
-            can_stop: program.code.functions.values().any(|it| it.can_fail || it.is_async)
-                || !program.code.tasks.is_empty(),
+            can_stop: !stopping.is_empty() || !program.code.tasks.is_empty(),
+            stopping,
             raises,
         }
     }
@@ -62,6 +66,10 @@ pub fn is_forced(arm: &Arm) -> bool {
             matches!(trigger, Trigger::When | Trigger::Completed) && guard.is_none()
         }
     }
+}
+
+pub fn can_stop(function: &Function) -> bool {
+    function.can_fail || function.is_async
 }
 
 /// Whether the search can tell that the arm was taken.

@@ -18,6 +18,8 @@ pub struct Premises<'a> {
     pub is_anywhere: bool,
     /// Whether the choices of a settling can spend their budget.
     pub can_tire: bool,
+    /// Whether a call stops at just the code that can fail or await, and not between any two rounds.
+    pub stops_in_code: bool,
 }
 
 /// What happened on the way.
@@ -168,12 +170,13 @@ impl<'a, 'c> Walker<'a, 'c> {
         }
     }
 
-    pub fn var(&self, var: Var) -> Operand {
+    pub fn var(&mut self, var: Var) -> Operand {
+        self.work += self.vars.len() / 8;
         let latest = self.vars.iter().rev().find(|(other, _)| *other == var);
         latest.map_or(Operand::Nothing, |(_, value)| value.clone())
     }
 
-    pub fn value(&self, operand: &Operand) -> Operand {
+    pub fn value(&mut self, operand: &Operand) -> Operand {
         let Operand::FirstOf(vars) = operand else { return operand.clone() };
         let mut values = vars.iter().map(|&var| self.var(var));
         values.find(|value| *value != Operand::Nothing).unwrap_or(Operand::Nothing)

@@ -227,5 +227,6 @@ fn past_the_budget_only_a_require_is_refused() {
     accepts(&items);
     reports(&format!("{items} state Lost {{ on Go }}"), &["`Lost` is unreachable"]);
     reports(&items.replace("state B7 {", "state B7 { when true => B7,"), &["form a cycle"]);
-    reports(&format!("require A0 always reachable, {items}"), &["cannot be proved"]);
+    let both = "require A0 always reachable, require A1 always reachable,";
+    reports(&format!("{both} {items}"), &["cannot be proved"]);
 }

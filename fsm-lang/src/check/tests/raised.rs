@@ -215,6 +215,32 @@ fn raised_events_have_room_among_the_deferred() {
 }
 
 #[test]
+fn errors_that_keep_a_raised_event_waiting_can_pile_it_up() {
+    let items = |taker: &str, raises: &str| {
+        format!(
+            "type Error = (); {EVENTS} state A {{ on F => B, {taker} }}
+            state B {{ enter {raises}, defer E, on G if ask()? => A }}"
+        )
+    };
+    let piles = &["ends each call before its turn"];
+    reports(&items("on E, when ask()?", "raise E"), piles);
+    reports(&items("on E, enter raise H, on H do { work()? }", "raise E"), piles);
+    // An event whose own arm fails is used up.
+    reports(&items("on E do { work()? }", "raise E"), &[]);
+    reports(&items("on E, update(dt) { work()? }", "raise E"), &[]);
+    reports(&items("on E do { work()? }", "raise E raise E"), &[piles[0]; 2]);
+    let beside = |arm: &str| {
+        format!(
+            "type Error = (); events {{ E, F, G, H }} on H,
+            parallel state P {{ state R {{ state X {{ {arm} }} }}
+            state L {{ state A {{ on F => B, on E }} state B {{ enter raise E, defer E, on G => A }} }} }}"
+        )
+    };
+    reports(&beside("when ask()?"), piles);
+    reports(&beside("on H do { work()? }"), &[]);
+}
+
+#[test]
 fn a_cycle_is_found_behind_an_arm_that_always_fires_first() {
     cycles(
         "state G { when true do {}, state A { when x raise E => B } state B { on E raise E } }",
