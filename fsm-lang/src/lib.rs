@@ -28,7 +28,7 @@ pub use front::model_of;
 use proc_macro2::TokenStream;
 use reuse::Library;
 use syntax::Parsed;
-pub use syntax::{Mark, Part, outline};
+pub use syntax::{Extent, Part, outline};
 
 pub use check::{Configuration, Configurations};
 

@@ -29,7 +29,7 @@ pub struct Effects {
 /// The leaves that the machine can be in at some point. `None` is one that is not known.
 type Leaves = Vec<Option<StateId>>;
 
-struct Reading<'p> {
+struct EffectReader<'p> {
     program: &'p Program,
     effects: Effects,
     /// The ops of the joint step being read. Its transitions come after all of its arms.
@@ -39,7 +39,7 @@ struct Reading<'p> {
 impl Program {
     /// With no `leaf`, the ops make the machine.
     pub(crate) fn effects(&self, ops: &[Op], leaf: Option<StateId>) -> Effects {
-        let mut reading = Reading { program: self, effects: Effects::default(), joint: &[] };
+        let mut reading = EffectReader { program: self, effects: Effects::default(), joint: &[] };
         let ends = reading.all(ops, vec![leaf]);
         reading.end_in(&ends);
         let mut effects = reading.effects;
@@ -82,7 +82,7 @@ impl Program {
     }
 }
 
-impl<'p> Reading<'p> {
+impl<'p> EffectReader<'p> {
     /// Returns the leaves with which the ops can come to their end without finishing.
     fn all(&mut self, ops: &'p [Op], mut leaves: Leaves) -> Leaves {
         let outer = self.joint;

@@ -1,7 +1,7 @@
 //! The exact types of the typestate API.
 
 use super::effects::Effects;
-use super::specialise::{Specialiser, Subject};
+use super::specialise::{Receiver, Specialiser};
 use crate::lists::sorted_set;
 use crate::model::{ArmId, EventId, StateId, Target};
 use crate::program::{FunctionId, Op, Outcome, Program};
@@ -163,7 +163,7 @@ impl Settling {
             && !needs_dispatcher
             && (settles_itself || !matches!(returns, Returns::Dispatcher | Returns::Unknown));
         let ops = [&entries.before_event[..], &entries.events[event.0]].concat();
-        let mut ops = is_direct.then(|| specialiser.at(&ops, Some(leaf), Subject::Struct));
+        let mut ops = is_direct.then(|| specialiser.at(&ops, Some(leaf), Receiver::Struct));
         if let Some(ops) = ops.as_mut().filter(|_| settles_itself) {
             settle_when_taken(ops, &entries.settle);
         }

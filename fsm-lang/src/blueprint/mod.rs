@@ -18,7 +18,7 @@ use crate::program::{Condition, Mark, Op, Outcome, Program, Queues, StepId, each
 use crate::program::{FunctionBody, FunctionId};
 use crate::user_code::{is_constant, is_owning};
 use methods::Settling;
-use specialise::{Specialiser, Subject};
+use specialise::{Receiver, Specialiser};
 use std::collections::BTreeMap;
 
 pub struct Blueprint {
@@ -195,7 +195,7 @@ impl Calls {
         let Program { machine, entries, .. } = program;
         let is_only_dispatch =
             entries.settle.is_empty() && machine.error.is_none() && !machine.is_async;
-        let mut make = |ops| specialiser.at(ops, None, Subject::NewStruct);
+        let mut make = |ops| specialiser.at(ops, None, Receiver::NewStruct);
         Self {
             start: make(&entries.start),
             builders: entries.builders.iter().map(|(leaf, ops)| (*leaf, make(ops))).collect(),
@@ -234,7 +234,7 @@ impl CrowdCalls {
         let sleep = program.entries.sleep.as_ref()?;
         let update = program.entries.update.as_ref();
         let leaves = program.machine.leaves(StateId::ROOT);
-        let mut at = |ops, leaf| specialiser.at(ops, Some(leaf), Subject::Dispatcher);
+        let mut at = |ops, leaf| specialiser.at(ops, Some(leaf), Receiver::Dispatcher);
         let opening = |&leaf: &StateId| Some((leaf, at(&update?.opening, leaf)));
         let openings = leaves.iter().filter_map(opening).collect();
         let may_sleep = |&leaf: &StateId| {

@@ -31,7 +31,7 @@ pub enum Answer {
     Fired,
 }
 
-struct Reading<'p> {
+struct SignatureReader<'p> {
     program: &'p Program,
     steps: &'p [Signature],
     signature: Signature,
@@ -42,7 +42,8 @@ struct Reading<'p> {
 impl Signature {
     /// `steps` has the signatures of those that the ops call.
     pub(super) fn of(ops: &[Op], program: &Program, steps: &[Self]) -> Self {
-        let mut reading = Reading { program, steps, signature: Self::default(), given: Vec::new() };
+        let mut reading =
+            SignatureReader { program, steps, signature: Self::default(), given: Vec::new() };
         reading.block(ops, &[]);
         let always_finishes =
             ops.last().is_some_and(|op| finishes(op, &|it| steps[it].always_finishes));
@@ -50,7 +51,7 @@ impl Signature {
     }
 }
 
-impl Reading<'_> {
+impl SignatureReader<'_> {
     fn block(&mut self, ops: &[Op], given: &[Local]) {
         let outer = self.given.len();
         self.given.extend(given);

@@ -2,7 +2,8 @@
 
 use crate::model::StateId;
 use crate::program::{
-    Condition, Fact, FactKind, Motion, Op, Part, Program, Step, StepId, StepRole, Switch, each_op,
+    Condition, Fact, FactKind, Motion, Op, Portion, Program, Step, StepId, StepRole, Switch,
+    each_op,
 };
 use std::collections::HashMap;
 
@@ -10,7 +11,7 @@ use std::collections::HashMap;
 const MOST_COPIED_OPS: usize = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Subject {
+pub enum Receiver {
     /// There is a dispatcher, so the steps that are the same at every leaf can be called.
     Dispatcher,
     /// A leaf's struct is being made.
@@ -31,14 +32,14 @@ impl<'p> Specialiser<'p> {
         Self { program, twins: Vec::new(), twin_ids: HashMap::new() }
     }
 
-    pub fn at(&mut self, ops: &[Op], mut leaf: Option<StateId>, subject: Subject) -> Vec<Op> {
+    pub fn at(&mut self, ops: &[Op], mut leaf: Option<StateId>, subject: Receiver) -> Vec<Op> {
         self.all(ops, &mut leaf, subject)
     }
 
-    fn all(&mut self, ops: &[Op], leaf: &mut Option<StateId>, subject: Subject) -> Vec<Op> {
+    fn all(&mut self, ops: &[Op], leaf: &mut Option<StateId>, subject: Receiver) -> Vec<Op> {
         let mut ops: Vec<_> = ops.iter().flat_map(|op| self.one(op, leaf, subject)).collect();
         // Each case of a `move` ends with a struct of another type.
-        if let (Subject::Struct, [.., Op::Consume(consume), end @ Op::Finish(_)]) =
+        if let (Receiver::Struct, [.., Op::Consume(consume), end @ Op::Finish(_)]) =
             (subject, &mut ops[..])
         {
             consume.cases.iter_mut().for_each(|case| case.push(end.clone()));
@@ -47,8 +48,8 @@ impl<'p> Specialiser<'p> {
         ops
     }
 
-    fn one(&mut self, op: &Op, leaf: &mut Option<StateId>, subject: Subject) -> Vec<Op> {
-        let is_struct = subject != Subject::Dispatcher;
+    fn one(&mut self, op: &Op, leaf: &mut Option<StateId>, subject: Receiver) -> Vec<Op> {
+        let is_struct = subject != Receiver::Dispatcher;
         match (op, *leaf) {
             (&Op::Run(step), _) => self.run(step, leaf, subject),
             (Op::ByLeaf(by_leaf), Some(known)) if by_leaf.region == StateId::ROOT => {
@@ -92,19 +93,19 @@ impl<'p> Specialiser<'p> {
         }
     }
 
-    fn run(&mut self, id: StepId, leaf: &mut Option<StateId>, subject: Subject) -> Vec<Op> {
+    fn run(&mut self, id: StepId, leaf: &mut Option<StateId>, subject: Receiver) -> Vec<Op> {
         let step = &self.program[id];
         match (subject, step.role, *leaf) {
-            (Subject::Dispatcher, StepRole::Walk | StepRole::Hot, _) => {
+            (Receiver::Dispatcher, StepRole::Walk | StepRole::Hot, _) => {
                 self.all(&step.ops, leaf, subject)
             }
-            (Subject::Dispatcher, ..) => vec![Op::Run(id)],
-            (Subject::Struct, _, Some(known))
+            (Receiver::Dispatcher, ..) => vec![Op::Run(id)],
+            (Receiver::Struct, _, Some(known))
                 if self.program.machine.is_parallel(known) && !finishes(step) =>
             {
                 vec![Op::Run(self.twin(id, known))]
             }
-            (Subject::Struct, StepRole::Transition(source), Some(known))
+            (Receiver::Struct, StepRole::Transition(source), Some(known))
                 if !is_worth_copying(step, source == known) =>
             {
                 *leaf = self.program.effects(&step.ops, *leaf).ends.first().copied();
@@ -119,7 +120,7 @@ impl<'p> Specialiser<'p> {
             return twin;
         }
         let step = &self.program[id];
-        let ops = self.at(&step.ops, Some(leaf), Subject::Struct);
+        let ops = self.at(&step.ops, Some(leaf), Receiver::Struct);
         let twin = StepId(self.program.steps.len() + self.twins.len());
         self.twins.push(Step { name: step.name.clone(), role: StepRole::OnStruct(leaf), ops });
         self.twin_ids.insert((id, leaf), twin);
@@ -129,12 +130,12 @@ impl<'p> Specialiser<'p> {
     /// The switch, with the leaf opened in place of a group around it.
     fn opening(&self, switch: &Switch, leaf: StateId) -> Switch {
         let Program { machine, layout, .. } = self.program;
-        let spell_out = |&part: &Part| {
-            let Part::Below(group) = part else { return vec![part] };
+        let spell_out = |&part: &Portion| {
+            let Portion::Below(group) = part else { return vec![part] };
             let slots = layout.held_by(machine, leaf).into_iter().rev();
             let below =
                 slots.filter(|it| machine.encloses(group, it.owner) && it.holds_user_data());
-            below.map(Part::Slot).collect()
+            below.map(Portion::Slot).collect()
         };
         let dropped = switch.dropped.iter().flat_map(spell_out).collect();
         Switch { opened: vec![leaf], dropped, ..switch.clone() }

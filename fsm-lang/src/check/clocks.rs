@@ -3,7 +3,7 @@
 //! Each configuration is paired with bounds on the differences between the times that its timers
 //! have left. An event can come at any moment, and any other timer can fire at any moment.
 
-use super::search::{Edge, Graph, Node, Stimulus, Subject};
+use super::search::{Edge, Graph, SearchNode, Stimulus, Subject};
 use crate::model::ArmId;
 use crate::program::Length;
 use std::collections::BTreeMap;
@@ -99,7 +99,7 @@ fn clocks(subject: &Subject, graph: &Graph) -> Vec<Vec<Clock>> {
     };
     let all: BTreeMap<_, _> = subject.ranks.iter().filter_map(literal).collect();
     let machine = subject.machine;
-    let of = |node: &Node| {
+    let of = |node: &SearchNode| {
         let active = node.config.active(machine);
         let clock = |timer: ArmId| {
             Some(Clock { is_paused: !active.contains(&machine[timer].state), ..*all.get(&timer)? })

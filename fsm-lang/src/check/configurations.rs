@@ -1,7 +1,7 @@
 //! What the search finds, by name, for a test to hold against a running machine.
 
 use super::inquiry::{Inquiry, QUICK};
-use super::search::{Edge, Graph, Node, Regions, Slice, Stimulus, Subject};
+use super::search::{Edge, Graph, Regions, SearchNode, Slice, Stimulus, Subject};
 use crate::errors::Errors;
 use crate::model::StateId;
 use crate::program::Program;
@@ -37,7 +37,7 @@ pub fn configurations(program: &Program) -> Vec<Configurations> {
         Stimulus::Event(event) => (Some(machine.event_name(event)), edge.to),
         _ => (None, edge.to),
     };
-    let configuration = |(position, node): (usize, &Node)| Configuration {
+    let configuration = |(position, node): (usize, &SearchNode)| Configuration {
         active: (position > 0 && !node.config.is_settling)
             .then(|| names(node.config.active(machine))),
         next: node.edges.iter().map(step).collect(),

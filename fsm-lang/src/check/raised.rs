@@ -82,7 +82,7 @@ fn most_pending(graph: &Graph) -> usize {
 }
 
 /// An arm of a cycle, and what it raises to keep the cycle going.
-type Link = (ArmId, Option<RaiseId>);
+type Relay = (ArmId, Option<RaiseId>);
 
 fn report_cycles(subject: &Subject, cycles: Vec<Vec<&Edge>>, errors: &mut Errors) {
     let mut cycles: Vec<_> = cycles.iter().map(|cycle| links(subject, cycle)).collect();
@@ -97,7 +97,7 @@ fn report_cycles(subject: &Subject, cycles: Vec<Vec<&Edge>>, errors: &mut Errors
             abridged(links.iter().map(|&link| link_text(subject, link)).collect()).join("\n");
         let span =
             raises.first().map_or(subject.machine.name.span(), |&it| subject.raises[it].raise.span);
-        let pops = |link: &Link| {
+        let pops = |link: &Relay| {
             let targets = subject.machine[link.0].target.branches();
             targets.iter().any(|target| matches!(target, Target::Pop { .. }))
         };
@@ -110,7 +110,7 @@ fn report_cycles(subject: &Subject, cycles: Vec<Vec<&Edge>>, errors: &mut Errors
 }
 
 /// The arms of a cycle, beginning with the first declared that keeps it going.
-fn links(subject: &Subject, cycle: &[&Edge]) -> Vec<Link> {
+fn links(subject: &Subject, cycle: &[&Edge]) -> Vec<Relay> {
     let machine = subject.machine;
     let raising = cycle.iter().filter(|edge| !edge.record.raised.is_empty());
     let fruitful =
@@ -131,7 +131,7 @@ fn links(subject: &Subject, cycle: &[&Edge]) -> Vec<Link> {
     links
 }
 
-fn link_text(subject: &Subject, (arm, raise): Link) -> String {
+fn link_text(subject: &Subject, (arm, raise): Relay) -> String {
     let machine = subject.machine;
     let arm = &machine[arm];
     let taken = format!("`{}` in `{}`", machine.trigger_text(arm), machine.name_of(arm.state));

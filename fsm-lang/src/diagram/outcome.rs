@@ -3,7 +3,7 @@
 use crate::model::{Arm, Machine, Raise, Target, Trigger};
 use crate::user_code::source_text;
 
-pub struct Outcome<'m> {
+pub struct ArmOutcome<'m> {
     /// What selects the branch in each `match` around it: `key matches 'a'`.
     pub cases: Vec<String>,
     /// Whether the branch is the last, and so is taken if no other is.
@@ -13,7 +13,7 @@ pub struct Outcome<'m> {
     pub target: &'m Target,
 }
 
-pub fn outcomes(arm: &Arm) -> Vec<Outcome<'_>> {
+pub fn outcomes(arm: &Arm) -> Vec<ArmOutcome<'_>> {
     let mut outcomes = Vec::new();
     collect(&arm.target, Vec::new(), arm.raises.clone(), true, &mut outcomes);
     outcomes
@@ -24,13 +24,13 @@ fn collect<'m>(
     outer: Vec<String>,
     raises: Vec<Raise>,
     is_last: bool,
-    outcomes: &mut Vec<Outcome<'m>>,
+    outcomes: &mut Vec<ArmOutcome<'m>>,
 ) {
     if let Target::Move { to, otherwise: None } = target {
         return collect(to, outer, raises, is_last, outcomes);
     }
     let Target::Match { scrutinee, cases } = target else {
-        return outcomes.push(Outcome { cases: outer, is_last, raises, target });
+        return outcomes.push(ArmOutcome { cases: outer, is_last, raises, target });
     };
     let scrutinee = source_text(scrutinee);
     for (position, case) in cases.iter().enumerate() {

@@ -15,7 +15,7 @@ pub struct Switch {
     /// The fields that become [`Local::Consumed`].
     pub consumed: Vec<FieldId>,
     /// The user's data that goes nowhere, inner states first. It is dropped afterwards.
-    pub dropped: Vec<Part>,
+    pub dropped: Vec<Portion>,
     /// Whether assigning the new leaf does all that.
     pub is_assignment: bool,
 }
@@ -31,7 +31,7 @@ pub enum Motion {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Part {
+pub enum Portion {
     Slot(Slot),
     /// Whatever the active descendants of an opened group hold.
     Below(StateId),

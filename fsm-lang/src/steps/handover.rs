@@ -4,7 +4,7 @@ use super::attempt::{Transition, TransitionKind};
 use super::code::consumed_fields;
 use super::lowering::Lowering;
 use crate::model::{ArmId, Entry, FieldId, Inside, Place, StateId, Value};
-use crate::program::{Fill, FunctionId, Input, Local, Mention, Motion, Next, Op, Part};
+use crate::program::{Fill, FunctionId, Input, Local, Mention, Motion, Next, Op, Portion};
 use crate::program::{Recollection, Slot, SlotKind, Switch};
 use crate::user_code::{is_plain_data, is_shared_reference, same_tokens};
 use proc_macro2::Span;
@@ -137,7 +137,7 @@ impl<'m> Lowering<'m> {
         opened.into_values().collect()
     }
 
-    fn dropped(&self, domain: StateId, opened: &[StateId], taken: &[Slot]) -> Vec<Part> {
+    fn dropped(&self, domain: StateId, opened: &[StateId], taken: &[Slot]) -> Vec<Portion> {
         let (machine, layout) = (self.machine, self.layout);
         let goes_nowhere = |slot: &Slot| {
             let is_opened = |region| opened.iter().any(|&it| machine.contains(region, it));
@@ -149,9 +149,9 @@ impl<'m> Lowering<'m> {
         let mut parts = Vec::new();
         for &state in opened {
             parts.extend(
-                layout.held_by(machine, state).into_iter().filter(goes_nowhere).map(Part::Slot),
+                layout.held_by(machine, state).into_iter().filter(goes_nowhere).map(Portion::Slot),
             );
-            parts.extend(layout.has_data_below(machine, state).then_some(Part::Below(state)));
+            parts.extend(layout.has_data_below(machine, state).then_some(Portion::Below(state)));
         }
         parts.reverse();
         parts

@@ -21,7 +21,7 @@ mod time;
 mod tree;
 mod usage;
 
-pub use outline::{Mark, Part, outline};
+pub use outline::{Extent, Part, outline};
 pub use tree::*;
 
 use crate::errors::Errors;
@@ -113,7 +113,7 @@ struct Parser<'e> {
     references: Vec<Reference>,
     past_limit: Option<syn::Error>,
     /// Kept only for an outline.
-    marks: Option<Vec<Mark>>,
+    marks: Option<Vec<Extent>>,
     origin: Option<UseId>,
 }
 

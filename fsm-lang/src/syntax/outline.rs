@@ -26,14 +26,14 @@ pub enum Part {
 
 /// A part, by its first and last token. Braces that have no mark are a block of Rust.
 #[derive(Clone, Copy)]
-pub struct Mark {
+pub struct Extent {
     pub part: Part,
     pub first: Span,
     pub last: Span,
 }
 
 /// The parts of some machines, whatever their `cfg`s say, or the first mistake in their syntax.
-pub fn outline(machines: TokenStream) -> syn::Result<Vec<Mark>> {
+pub fn outline(machines: TokenStream) -> syn::Result<Vec<Extent>> {
     let mut errors = Errors::default();
     let mut parser = Parser { marks: Some(Vec::new()), ..Parser::new(&mut errors, Vec::new()) };
     parser.source(&machines)?;
@@ -46,13 +46,13 @@ impl Parser<'_> {
         if let (Some(marks), Some(first), Some(last)) =
             (&mut self.marks, tokens.first(), tokens.last())
         {
-            marks.push(Mark { part, first: first.span(), last: last.span() });
+            marks.push(Extent { part, first: first.span(), last: last.span() });
         }
     }
 
     pub(super) fn mark_group(&mut self, part: Part, group: &Group) {
         if let Some(marks) = &mut self.marks {
-            marks.push(Mark { part, first: group.span(), last: group.span() });
+            marks.push(Extent { part, first: group.span(), last: group.span() });
         }
     }
 

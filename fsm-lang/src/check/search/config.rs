@@ -8,7 +8,7 @@ use std::hash::{Hash, Hasher};
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Config {
     /// Sorted, and only those that hold something, so that it does not grow with the machine.
-    cells: Vec<Entry>,
+    cells: Vec<FilledCell>,
     pub raised: Vec<RaiseId>,
     /// The deferred events that were raised. Those from the caller lead nowhere new, since the
     /// caller could as well send them later.
@@ -34,7 +34,7 @@ pub enum Cell {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct Entry {
+struct FilledCell {
     key: (StateId, Cell),
     value: StateId,
 }
@@ -56,7 +56,7 @@ impl Cell {
 impl Hash for Config {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         let mut digest = usize::from(self.is_settling);
-        for &Entry { key: (state, cell), value } in &self.cells {
+        for &FilledCell { key: (state, cell), value } in &self.cells {
             let detail = match cell {
                 Cell::Spent(arm) | Cell::Preceded(arm) | Cell::Stayed(arm) => arm.0,
                 _ => value.0,
@@ -84,7 +84,7 @@ impl Config {
     pub fn set(&mut self, state: StateId, cell: Cell, value: StateId) {
         match self.position(state, cell) {
             Ok(position) => self.cells[position].value = value,
-            Err(position) => self.cells.insert(position, Entry { key: (state, cell), value }),
+            Err(position) => self.cells.insert(position, FilledCell { key: (state, cell), value }),
         }
     }
 

@@ -2,13 +2,13 @@
 
 use super::choices::Choices;
 use super::config::{Cell, Config};
-use super::graph::{Edge, Graph, Node, Stimulus};
+use super::graph::{Edge, Graph, SearchNode, Stimulus};
 use super::raises::RaiseId;
 use super::regions::Slice;
 use super::run::{Run, Stop};
 use super::subject::{Subject, has_effect, is_forced};
 use super::ties::take_turn;
-use super::walker::{Premises, Record, Walker};
+use super::walker::{Premises, StepRecord, Walker};
 use crate::lists::sorted_set;
 use crate::model::{StateId, Trigger};
 use crate::program::Outcome;
@@ -36,7 +36,7 @@ impl<'a> Search<'a> {
     pub fn new(subject: &'a Subject<'a>, slice: &'a Slice, can_tire: bool, budget: usize) -> Self {
         let premises =
             Premises { subject, slice, can_tire, is_anywhere: false, stops_in_code: false };
-        let origin = Node {
+        let origin = SearchNode {
             config: Config::default(),
             edges: Vec::new(),
             is_explored: false,
@@ -58,7 +58,7 @@ impl<'a> Search<'a> {
     pub fn run_from(
         &mut self,
         leaves: &[StateId],
-        goes_on: &mut dyn FnMut(&Record) -> Option<bool>,
+        goes_on: &mut dyn FnMut(&StepRecord) -> Option<bool>,
     ) {
         let builds = leaves.iter().copied().map(Stimulus::Build);
         let starts: Vec<_> = [Stimulus::Start].into_iter().chain(builds).collect();
@@ -93,7 +93,7 @@ impl<'a> Search<'a> {
     /// depth first, so as to meet a cycle soon.
     pub fn run_calls(&mut self) {
         self.premises.is_anywhere = true;
-        let goes_on = &mut |_: &Record| Some(true);
+        let goes_on = &mut |_: &StepRecord| Some(true);
         let openings = [(Stimulus::Start, None), (Stimulus::Update, None)];
         self.graph.is_complete =
             openings.into_iter().chain(self.openings()).all(|(stimulus, state)| {
@@ -111,7 +111,7 @@ impl<'a> Search<'a> {
     pub fn run_settlings(&mut self, states: &[StateId], updates: bool) {
         self.premises.is_anywhere = true;
         self.keeps_all = true;
-        let goes_on = &mut |record: &Record| Some(record.replayed.is_none());
+        let goes_on = &mut |record: &StepRecord| Some(record.replayed.is_none());
         let mut openings: Vec<_> = states.iter().map(|&it| (Stimulus::Update, Some(it))).collect();
         if !self.premises.subject.raises.is_empty() {
             openings.extend(
@@ -181,7 +181,7 @@ impl<'a> Search<'a> {
         from: usize,
         stimulus: Stimulus,
         active: Option<StateId>,
-        goes_on: &mut dyn FnMut(&Record) -> Option<bool>,
+        goes_on: &mut dyn FnMut(&StepRecord) -> Option<bool>,
     ) -> bool {
         let mut choices = Choices::default();
         loop {
@@ -211,7 +211,13 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn add_edge(&mut self, from: usize, stimulus: Stimulus, mut config: Config, record: Record) {
+    fn add_edge(
+        &mut self,
+        from: usize,
+        stimulus: Stimulus,
+        mut config: Config,
+        record: StepRecord,
+    ) {
         if let Some(raise) = record.deferred.filter(|_| !self.premises.is_anywhere) {
             self.keep_waiting(from, &mut config, raise);
         }
@@ -222,7 +228,7 @@ impl<'a> Search<'a> {
         let origin = (from, nodes[from].edges.len());
         let to = *self.positions.entry(config).or_insert_with_key(|config| {
             self.unexplored.push_back(nodes.len());
-            nodes.push(Node {
+            nodes.push(SearchNode {
                 config: config.clone(),
                 edges: Vec::new(),
                 is_explored: false,

@@ -2,20 +2,20 @@
 
 use super::config::Config;
 use super::raises::RaiseId;
-use super::walker::Record;
+use super::walker::StepRecord;
 use crate::model::{ArmId, EventId, StateId};
 use std::collections::BTreeSet;
 
 pub struct Graph {
     /// The first is no configuration: its edges are the ways to begin.
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<SearchNode>,
     /// Whether each node has all its edges.
     pub is_complete: bool,
     /// The raises that can fill the deferred queue without bound.
     pub piling: BTreeSet<RaiseId>,
 }
 
-pub struct Node {
+pub struct SearchNode {
     pub config: Config,
     pub edges: Vec<Edge>,
     /// Whether it has all its edges.
@@ -27,7 +27,7 @@ pub struct Node {
 pub struct Edge {
     pub to: usize,
     pub stimulus: Stimulus,
-    pub record: Record,
+    pub record: StepRecord,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,7 +54,8 @@ impl Graph {
 
     /// For each node, where the edges that pass the test lead.
     pub fn successors(&self, test: impl Fn(&Edge) -> bool) -> Vec<Vec<usize>> {
-        let of = |node: &Node| node.edges.iter().filter(|it| test(it)).map(|it| it.to).collect();
+        let of =
+            |node: &SearchNode| node.edges.iter().filter(|it| test(it)).map(|it| it.to).collect();
         self.nodes.iter().map(of).collect()
     }
 

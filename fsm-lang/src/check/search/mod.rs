@@ -12,7 +12,7 @@ mod ties;
 mod walker;
 
 pub use explore::{MAX_RAISED, Search};
-pub use graph::{Edge, Graph, Node, Stimulus};
+pub use graph::{Edge, Graph, SearchNode, Stimulus};
 pub use raises::RaiseId;
 pub use regions::{Regions, Slice};
 pub use subject::{Subject, is_forced};

@@ -24,7 +24,7 @@ pub struct Premises<'a> {
 
 /// What happened on the way.
 #[derive(Default)]
-pub struct Record {
+pub struct StepRecord {
     pub taken: Vec<ArmId>,
     /// In the order of their `enter` hooks.
     pub entered: Vec<StateId>,
@@ -51,7 +51,7 @@ pub struct Walker<'a, 'c> {
     pub premises: Premises<'a>,
     pub choices: &'c mut Choices,
     pub config: Config,
-    pub record: Record,
+    pub record: StepRecord,
     pub work: usize,
     pub vars: Vec<(Var, Operand)>,
     /// The case that each [`crate::program::Op::Recall`] came to.
@@ -61,7 +61,7 @@ pub struct Walker<'a, 'c> {
 impl<'a, 'c> Walker<'a, 'c> {
     pub fn new(premises: Premises<'a>, choices: &'c mut Choices, config: Config) -> Self {
         let (vars, recalled) = (Vec::new(), Vec::new());
-        Self { premises, choices, config, record: Record::default(), work: 0, vars, recalled }
+        Self { premises, choices, config, record: StepRecord::default(), work: 0, vars, recalled }
     }
 
     pub fn follows(&self, state: StateId) -> bool {

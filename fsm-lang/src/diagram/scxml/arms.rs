@@ -2,7 +2,7 @@
 
 use super::document::{Document, assign};
 use super::settling::settles;
-use crate::diagram::outcome::{Outcome, outcomes};
+use crate::diagram::outcome::{ArmOutcome, outcomes};
 use crate::model::{Arm, ArmId, StateId, Target, Term, Time, Trigger};
 use crate::user_code::source_text;
 
@@ -164,7 +164,7 @@ impl Document<'_> {
         events.into_iter().map(selector).collect()
     }
 
-    fn outcome(&mut self, id: ArmId, selector: &Selector, outcome: &Outcome) {
+    fn outcome(&mut self, id: ArmId, selector: &Selector, outcome: &ArmOutcome) {
         let machine = self.machine;
         let arm = &machine[id];
         let mut conditions = selector.conditions.clone();

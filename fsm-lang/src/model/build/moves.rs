@@ -12,7 +12,7 @@ use proc_macro2::{Group, Ident, Span, TokenStream};
 use std::slice;
 
 /// A state that a `move` can end in.
-struct Destination {
+struct Landing {
     places: Vec<Place>,
     /// The domain that it would have as an ordinary target.
     domain: StateId,
@@ -25,7 +25,7 @@ struct Consuming<'c> {
     domain: StateId,
     otherwise: Option<&'c Route>,
     /// Those that are still to be routed, in written order.
-    destinations: std::vec::IntoIter<Destination>,
+    destinations: std::vec::IntoIter<Landing>,
 }
 
 impl Builder<'_> {
@@ -71,7 +71,7 @@ impl Builder<'_> {
         span: Span,
         written: &TargetDecl,
         scope: &ArmScope,
-        found: &mut Vec<Destination>,
+        found: &mut Vec<Landing>,
     ) -> Option<()> {
         match written {
             TargetDecl::Go { reenter, places } => {
@@ -103,19 +103,19 @@ impl Builder<'_> {
         written: &[PlaceDecl],
         says_reenter: bool,
         scope: &ArmScope,
-    ) -> Option<Destination> {
+    ) -> Option<Landing> {
         if let Some(place) = written.iter().find(|place| place.history.is_some()) {
             return self.reject(place.state.span(), "`move` cannot lead to history; name a state");
         }
         let places = self.places(written)?;
         let domain = self.machine.domain(scope.state, &places, says_reenter);
-        Some(Destination { places, domain, says_reenter })
+        Some(Landing { places, domain, says_reenter })
     }
 
     /// The states are left before the case is known.
     fn check_same_exits(
         &mut self,
-        cases: &[Destination],
+        cases: &[Landing],
         widest: StateId,
         source: StateId,
     ) -> Option<()> {

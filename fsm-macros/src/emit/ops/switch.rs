@@ -5,7 +5,7 @@ use crate::emit::emitter::{Emitter, Helper};
 use crate::emit::tokens::*;
 use fsm_lang::model::{FieldId, StateId};
 use fsm_lang::program::{
-    Fill, Local, Mention, Motion, Next, Op, Part, Recollection, Slot, SlotKind, Switch,
+    Fill, Local, Mention, Motion, Next, Op, Portion, Recollection, Slot, SlotKind, Switch,
 };
 use fsm_lang::user_code::{may_be_reference, plain, same_tokens};
 use proc_macro2::{Ident, Span, TokenStream};
@@ -169,9 +169,9 @@ impl<'e> Rebuild<'e> {
 
     pub fn dropped(&mut self) -> Vec<TokenStream> {
         let dropped = &self.switch.dropped;
-        let part = |part: &Part| match *part {
-            Part::Slot(slot) => self.take(slot),
-            Part::Below(_) => quote!(below),
+        let part = |part: &Portion| match *part {
+            Portion::Slot(slot) => self.take(slot),
+            Portion::Below(_) => quote!(below),
         };
         dropped.iter().map(part).collect()
     }
@@ -205,7 +205,7 @@ impl<'e> Rebuild<'e> {
                 Helper::Pause(state)
             } else {
                 patterns
-                    .extend(switch.dropped.contains(&Part::Below(state)).then(|| quote!(below)));
+                    .extend(switch.dropped.contains(&Portion::Below(state)).then(|| quote!(below)));
                 Helper::Take(state)
             };
             let (patterns, helper) = (tuple(patterns), emitter.helper(helper));
