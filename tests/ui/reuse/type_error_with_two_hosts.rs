@@ -4,7 +4,7 @@ mod weapon {
         pub machine Weapon(ammo: &mut u8) {
             events { Fire(power: u8) }
             shots: u32 = 0,
-            state Ready { on Fire(power) do { *ammo -= power; *shots += "one" } => Cooling }
+            state Ready { on Fire(power) do { *ammo -= power; *shots = "one" } => Cooling }
             state Cooling { after 1s => Ready, when *ammo == 0 => Empty { fired: *shots } }
             final state Empty { fired: u32 }
         }
