@@ -5,4 +5,5 @@ mod behaviour;
 mod code;
 mod effects;
 mod finals;
+mod places;
 mod weapon;
