@@ -6,4 +6,5 @@ mod code;
 mod effects;
 mod finals;
 mod places;
+mod saves;
 mod weapon;

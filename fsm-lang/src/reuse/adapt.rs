@@ -63,11 +63,10 @@ pub fn project_types(machine: &mut MachineDecl, used: &Use) {
 }
 
 /// Gives its states their prefix, and leaves its items only the attributes that suit any host.
-pub fn adapt(machine: &mut MachineDecl, used: &Use, host_is_saved: bool) {
+pub fn adapt(machine: &mut MachineDecl, used: &Use) {
     let keep = |attrs: &mut Attributes| {
         attrs.rust.retain(|Attribute { name, .. }| {
-            is_among("doc allow deprecated must_use", &plain(name))
-                || host_is_saved && name == "serde"
+            is_among("doc allow deprecated must_use serde", &plain(name))
         });
     };
     let MachineDecl { body, parts, .. } = machine;

@@ -2,6 +2,7 @@
 
 use super::adapt::foreign_types;
 use super::parcel::{Export, Link, Parcel, SharedFunction, Size};
+use super::serde_paths::{self, SerdePath, derives};
 use super::splice::splice;
 use super::uses::Reuse;
 use crate::errors::Errors;
@@ -26,6 +27,7 @@ pub struct Library {
     /// Those of the machine that was spliced last.
     links: Vec<Link>,
     size: Size,
+    serde_paths: Vec<SerdePath>,
 }
 
 impl Library {
@@ -37,6 +39,7 @@ impl Library {
             parcels: HashMap::new(),
             links: Vec::new(),
             size: Size::default(),
+            serde_paths: Vec::new(),
         };
         let uses = machines.iter().flat_map(|machine| machine.body.uses());
         library.wanted = uses.filter_map(|written| library.near_name(written)).collect();
@@ -131,6 +134,10 @@ impl Library {
         }
         let (mut reuse, size) = splice(machine, &links, errors);
         reuse.is_shared = self.is_wanted(machine) && machine.generics.params.is_empty();
+        self.serde_paths = serde_paths::redirect(machine, None);
+        if !derives(machine, "Serialize") && !derives(machine, "Deserialize") {
+            serde_paths::strip(machine);
+        }
         (self.links, self.size) = (links, size);
         reuse
     }
@@ -157,7 +164,11 @@ impl Library {
         is_exported(machine).then(|| {
             let types = foreign_types(machine).into_iter();
             let types = types.map(|ty| name_lifetimes(ty, "'event", &mut None)).collect();
-            Export { parcel: parcel.to_token_stream(), types }
+            Export {
+                parcel: parcel.to_token_stream(),
+                types,
+                serde_paths: std::mem::take(&mut self.serde_paths),
+            }
         })
     }
 }

@@ -7,7 +7,9 @@
 mod adapt;
 mod events;
 mod library;
+mod merge;
 mod parcel;
+mod serde_paths;
 mod splice;
 #[cfg(test)]
 mod tests;
@@ -15,4 +17,5 @@ mod uses;
 
 pub(crate) use library::Library;
 pub use parcel::{Export, SharedFunction};
+pub use serde_paths::SerdePath;
 pub use uses::{Reuse, Use};

@@ -1,5 +1,6 @@
 //! All that a host needs of a used machine, and the tokens in which that travels between macro calls.
 
+use super::serde_paths::SerdePath;
 use crate::syntax::Source;
 use crate::user_code::{Token, inside, regroup, stream, string};
 use proc_macro2::{Ident, Literal, TokenStream, TokenTree};
@@ -29,6 +30,7 @@ pub struct Link {
 pub struct Size {
     pub states: usize,
     pub tokens: usize,
+    pub height: usize,
     /// How deep its `use`s nest.
     pub depth: usize,
 }
@@ -52,6 +54,7 @@ pub struct Export {
     pub parcel: TokenStream,
     /// The types that hosts name by their position here.
     pub types: Vec<TokenStream>,
+    pub serde_paths: Vec<SerdePath>,
 }
 
 impl ToTokens for Parcel {
@@ -62,7 +65,8 @@ impl ToTokens for Parcel {
             let parcel = &**parcel;
             quote!([#key #is_near #parcel])
         });
-        let size = [size.states, size.tokens, size.depth].map(Literal::usize_unsuffixed);
+        let size =
+            [size.states, size.tokens, size.height, size.depth].map(Literal::usize_unsuffixed);
         output.extend(quote! {
             { (#source) [#(#answers)*] [#(#links)*] [#(#functions)*] #is_broken [#(#size)*] }
         });
@@ -89,14 +93,14 @@ impl Parcel {
             let (key, parcel) = (string(std::slice::from_ref(key))?, Rc::new(Self::read(parcel)?));
             Some(Link { key, is_near: is_near.is("true"), parcel })
         };
-        let [states, tokens, depth] = numbers(size)?[..] else { return None };
+        let [states, tokens, height, depth] = numbers(size)?[..] else { return None };
         let answers = inside(answers).iter().map(|answer| answer.is("true")).collect();
         Some(Self {
             source: Source { tokens: stream(&inside(source)), answers },
             links: inside(links).iter().map(link).collect::<Option<_>>()?,
             functions: inside(functions).iter().map(read_function).collect::<Option<_>>()?,
             is_broken: is_broken.is("true"),
-            size: Size { states, tokens, depth },
+            size: Size { states, tokens, height, depth },
         })
     }
 }

@@ -1,13 +1,13 @@
 //! Puts each used machine where its `use` stands.
 
-use super::parcel::{Link, Size};
+use super::merge::{fill_in, merge};
+use super::parcel::{Link, Parcel, Size};
 use super::uses::{Reuse, Use};
-use super::{adapt, events};
+use super::{adapt, events, serde_paths};
 use crate::errors::Errors;
-use crate::spelling::nearest;
 use crate::syntax::{
-    self, EventDecl, Items, MAX_LEVELS, MAX_STATES, MachineDecl, Setting, StateDecl, StateKind,
-    UseDecl, UseId,
+    self, EventDecl, MAX_LEVELS, MAX_STATES, MachineDecl, Setting, StateDecl, StateKind, UseDecl,
+    UseId,
 };
 use crate::user_code::{plain, source_text, stream, words};
 use proc_macro2::Ident;
@@ -19,8 +19,6 @@ const MAX_TOKENS: usize = 1_000_000;
 struct Splicer<'s> {
     reuse: Reuse,
     errors: &'s mut Errors,
-    /// Whether the machine that is being built derives serde's traits.
-    is_saved: bool,
 }
 
 /// The machine that has the `use`, which may itself be a used one.
@@ -38,13 +36,10 @@ struct Host<'h> {
 }
 
 pub fn splice(machine: &mut MachineDecl, links: &[Link], errors: &mut Errors) -> (Reuse, Size) {
-    let derives = machine.body.attrs.rust.iter().filter(|attribute| attribute.name == "derive");
-    let derives = words(&derives.map(|attribute| attribute.whole.clone()).collect());
-    let is_saved = derives.contains("Serialize") || derives.contains("Deserialize");
     let reported = errors.count();
-    let mut splicer = Splicer { reuse: Reuse::default(), errors, is_saved };
+    let mut splicer = Splicer { reuse: Reuse::default(), errors };
     let size = splicer.machine(machine, links, None);
-    splicer.reuse.is_broken |= splicer.errors.count() > reported;
+    splicer.reuse.is_broken |= splicer.errors.count() > reported || machine.parts.lost_a_use;
     (splicer.reuse, size)
 }
 
@@ -63,7 +58,7 @@ impl Splicer<'_> {
             origin,
             links,
             events: &mut machine.parts.events,
-            size: Size { states: states.len(), ..Size::default() },
+            size: Size { states: states.len(), height: machine.body.height(), ..Size::default() },
             states,
             capacities: Vec::new(),
         };
@@ -97,10 +92,10 @@ impl Splicer<'_> {
         host: &mut Host,
     ) -> Option<()> {
         let link = host.links.iter().find(|link| link.key == source_text(&written.path))?;
-        self.make_room(&written, link.parcel.size, host)?;
+        self.make_room(&written, &link.parcel, level, host)?;
         let id = UseId(self.reuse.uses.len());
         let mut used = self.unpack(&written, link, host.origin)?;
-        if let Some(message) = obstacle(&used, holder, level) {
+        if let Some(message) = obstacle(&used, holder) {
             self.reuse.uses.truncate(id.0);
             return self.refuse(&written, message);
         }
@@ -110,10 +105,11 @@ impl Splicer<'_> {
         }
         self.reuse.uses[id.0].events = events::renamed(&used.parts.events, &written, self.errors);
         let usage = &self.reuse.uses[id.0];
-        adapt::adapt(&mut used, usage, self.is_saved);
         if !link.is_near {
+            serde_paths::redirect(&mut used, Some(&usage.path));
             adapt::project_types(&mut used, usage);
         }
+        adapt::adapt(&mut used, usage);
         for (event, (_, name)) in used.parts.events.into_iter().zip(&usage.events) {
             events::join(host.events, event, name, &written, self.errors);
         }
@@ -143,22 +139,33 @@ impl Splicer<'_> {
         Some(())
     }
 
-    fn make_room(&mut self, written: &UseDecl, more: Size, host: &mut Host) -> Option<()> {
+    fn make_room(
+        &mut self,
+        written: &UseDecl,
+        used: &Parcel,
+        level: usize,
+        host: &mut Host,
+    ) -> Option<()> {
+        let more = used.size;
         let size = Size {
             states: host.size.states + more.states,
             tokens: host.size.tokens + more.tokens,
             depth: host.size.depth.max(more.depth + 1),
+            height: host.size.height.max(level + more.height),
         };
         let limit = match size {
             _ if size.states > MAX_STATES => "4,096 states",
             _ if size.tokens > MAX_TOKENS => "1,000,000 tokens of other machines",
+            _ if size.height > MAX_LEVELS => "32 levels of states",
             _ if size.depth > MAX_LEVELS => "32 levels of `use`",
             _ => {
                 host.size = size;
                 return Some(());
             }
         };
-        if self.reuse.is_broken {
+        // So that no host of this machine builds on it, or says the same again.
+        host.size.depth = MAX_LEVELS;
+        if self.reuse.is_broken || used.is_broken {
             return None;
         }
         let message =
@@ -203,7 +210,7 @@ impl Splicer<'_> {
 }
 
 /// What keeps the machine from standing in the holder at all.
-fn obstacle(used: &MachineDecl, holder: &StateDecl, level: usize) -> Option<String> {
+fn obstacle(used: &MachineDecl, holder: &StateDecl) -> Option<String> {
     let (name, place) = (&used.body.name, &holder.name);
     Some(if !used.generics.params.is_empty() {
         format!("`{name}` is generic, so it cannot be used; name its types in it")
@@ -216,8 +223,6 @@ fn obstacle(used: &MachineDecl, holder: &StateDecl, level: usize) -> Option<Stri
             "`{place}` has other states or another `use`; give `{name}` a state of its own: \
              `state Other {{ use {name} }}`"
         )
-    } else if level + used.body.height() > MAX_LEVELS {
-        format!("with `{name}`, states nest more than {MAX_LEVELS} levels deep; flatten some")
     } else {
         return None;
     })
@@ -268,75 +273,4 @@ fn misfit(used: &MachineDecl, written: &UseDecl, host: &Host) -> Option<String> 
     } else {
         return None;
     })
-}
-
-/// Adds the items of a `state` in the braces of `use` to the state of that name.
-fn fill_in(body: &mut StateDecl, mut filling: StateDecl, used: &Use, errors: &mut Errors) {
-    let Some(state) = find(body, &filling.name, used) else {
-        let names: Vec<_> = body.descendants().map(|state| plain(&state.name)).collect();
-        let wanted = plain(&used.prefixed(&filling.name));
-        let advice = match nearest(&wanted, names.iter().map(String::as_str)).first() {
-            Some(&near) => format!("did you mean `{}`?", names[near]),
-            None => {
-                "these braces fill in its states, and a new one goes inside one of those".into()
-            }
-        };
-        let (machine, name) = (&used.machine, &filling.name);
-        return errors
-            .add(name.span(), format!("`{machine}` has no state named `{name}`; {advice}"));
-    };
-    if filling.kind != StateKind::Plain && filling.kind != state.kind {
-        let message =
-            format!("`{}` decides what kind of state this is; write just `state`", used.machine);
-        errors.add(filling.keyword_span, message);
-    }
-    state.attrs.rust.append(&mut filling.attrs.rust);
-    state.attrs.options.append(&mut filling.attrs.options);
-    let mut items = filling.items;
-    for child in std::mem::take(&mut items.states) {
-        match find(state, &child.name, used) {
-            Some(_) => fill_in(state, child, used, errors),
-            None => items.states.push(child),
-        }
-    }
-    append(&mut state.items, items);
-}
-
-/// The used machine's state inside `outer` that has the name, with or without its prefix.
-fn find<'s>(outer: &'s mut StateDecl, name: &Ident, used: &Use) -> Option<&'s mut StateDecl> {
-    let prefixed = plain(&used.prefixed(name));
-    let has_it = outer.descendants().any(|state| plain(&state.name) == prefixed);
-    let wanted = if has_it { prefixed } else { plain(name) };
-    let mut pending: Vec<_> = outer.items.states.iter_mut().collect();
-    while let Some(state) = pending.pop() {
-        if plain(&state.name) == wanted {
-            return Some(state);
-        }
-        pending.extend(&mut state.items.states);
-    }
-    None
-}
-
-fn append(items: &mut Items, more: Items) {
-    if items.initials.is_empty() {
-        items.initial_origin = more.initial_origin;
-    }
-    items.initials.extend(more.initials);
-    items.fields.extend(more.fields);
-    items.arms.extend(more.arms);
-    items.hooks.extend(more.hooks);
-    items.states.extend(more.states);
-    items.uses.extend(more.uses);
-    items.holds.extend(more.holds);
-}
-
-/// Puts the items of a used machine's body before the holder's, but after its `early` fields.
-fn merge(holder: &mut Items, mut body: Items, early: usize, id: UseId) {
-    let late: Vec<_> =
-        body.hooks.extract_if(.., |hook| matches!(hook.keyword, "exit" | "pause")).collect();
-    body.fields.splice(..0, holder.fields.drain(..early));
-    body.holds.push(id);
-    let own = std::mem::replace(holder, body);
-    append(holder, own);
-    holder.hooks.extend(late);
 }

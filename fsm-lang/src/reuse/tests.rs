@@ -1,4 +1,6 @@
-use crate::{Compiled, compile, diagram, model_of};
+use crate::errors::Errors;
+use crate::syntax::{self, Parsed};
+use crate::{diagram, front, model_of};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
@@ -36,10 +38,15 @@ fn errors_of_chain(count: usize, body: impl Fn(TokenStream) -> TokenStream) -> V
     let machines = (1..=count).map(|number| {
         let (name, inner) = (format_ident!("M{number}"), format_ident!("M{}", number - 1));
         let body = body(quote!(#inner));
-        quote!(#[fsm(allow(unreachable, dead_end))] machine #name { #body })
+        quote!(machine #name { #body })
     });
-    let input = quote!(fsm_core; machine M0 { final state End } #(#machines)*);
-    let Compiled::Machines(_, errors) = compile(input) else { panic!("it has no `cfg`") };
+    let ends = (0..300).map(|number| format_ident!("End{number}"));
+    let input = quote!(fsm_core; machine M0 { #(final state #ends,)* } #(#machines)*);
+    let mut errors = Errors::default();
+    let Parsed::Declarations(declarations) = syntax::parse(input, &mut errors) else {
+        panic!("it has no `cfg`")
+    };
+    front::models(declarations, &mut errors);
     let text = errors.into_tokens().to_string();
     text.split('"').skip(1).step_by(2).map(str::to_owned).collect()
 }

@@ -125,8 +125,9 @@ impl Parser<'_> {
                 return Some(input.eat(";"));
             }
             "use" => {
-                let written = self.usage(input, span, body)?;
-                body.items.uses.push(written);
+                let written = self.usage(input, span, body);
+                body.parts.lost_a_use |= written.is_none();
+                body.items.uses.push(written?);
             }
             "require" => body.parts.requirements.push(self.requirement(input, span)?),
             "initial" if input.is("state") && input.ahead(1).word().is_some() => {

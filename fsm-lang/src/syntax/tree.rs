@@ -85,6 +85,8 @@ pub struct MachineParts {
     pub events: Vec<EventDecl>,
     pub errors: Vec<ParamDecl>,
     pub requirements: Vec<RequirementDecl>,
+    /// Whether a `use` could not be read.
+    pub lost_a_use: bool,
     /// Those of the whole machine, in order.
     pub references: Vec<Reference>,
 }

@@ -2,7 +2,7 @@
 
 use super::emitter::Emitter;
 use super::tokens::*;
-use fsm_lang::reuse::Export;
+use fsm_lang::reuse::{Export, SerdePath};
 use fsm_lang::user_code::{inside, stream, tokens};
 use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote};
@@ -26,7 +26,9 @@ pub fn fetch(input: TokenStream) -> TokenStream {
 impl Emitter<'_> {
     pub fn export(&self) -> TokenStream {
         let Self { machine, vis, dispatcher, event_type, .. } = self;
-        let Some(Export { parcel, types }) = &machine.reuse.export else { return quote!() };
+        let Some(Export { parcel, types, serde_paths }) = &machine.reuse.export else {
+            return quote!();
+        };
         // Exported macros share the crate's root. No two expansions have one call site.
         let mut hasher = DefaultHasher::new();
         format!("{:?} {parcel}", Span::call_site()).hash(&mut hasher);
@@ -36,8 +38,12 @@ impl Emitter<'_> {
             || quote!(#[macro_export] #[allow(non_local_definitions, clippy::crate_in_macro_def)]),
         );
         let positions = (0..types.len()).map(number);
+        let functions = serde_paths.iter().map(serde_function);
+        let functions = (cfg!(feature = "serde") && !serde_paths.is_empty())
+            .then(|| quote!(impl #dispatcher { #(#[doc(hidden)] #vis #functions)* }));
         let parts = machine.reuse.is_shared.then(|| {
             quote! {
+                #functions
                 #[doc(hidden)]
                 impl<'event, __Host> __fsm::Exported<'event, __Host> for #dispatcher {
                     type Event = #event_type;
@@ -56,5 +62,20 @@ impl Emitter<'_> {
             #vis use #name as #dispatcher;
             #parts
         }
+    }
+}
+
+fn serde_function(SerdePath { name, option, path, ty }: &SerdePath) -> TokenStream {
+    match option.as_str() {
+        "default" => quote!(fn #name() -> #ty { #path() }),
+        "skip_serializing_if" => quote!(fn #name(value: &#ty) -> __fsm::bool { #path(value) }),
+        "serialize_with" => quote! {
+            fn #name<__S: __fsm::save::Serializer>(value: &#ty, serializer: __S)
+                -> __fsm::Result<__S::Ok, __S::Error> { #path(value, serializer) }
+        },
+        _ => quote! {
+            fn #name<'de, __D: __fsm::save::Deserializer<'de>>(deserializer: __D)
+                -> __fsm::Result<#ty, __D::Error> { #path(deserializer) }
+        },
     }
 }

@@ -64,7 +64,7 @@ impl Emitter<'_> {
     }
 
     fn any_raises(&self, arms: &[ArmId]) -> bool {
-        arms.iter().any(|&arm| !self.code[arm].actions.raises.is_empty())
+        arms.iter().any(|&arm| !self.code[arm].raises.is_empty())
     }
 
     pub fn shared_tasks(&self) -> TokenStream {
