@@ -32,14 +32,20 @@ fsm_core::state_machine! {
             after 3d do { mailer.send(customer, &format!("Order {id} has expired."))? } => Expired,
         }
         state Paid {
-            #[fsm(get)] reference: String,
+            #[fsm(get)]
+            reference: String,
             on Ship(parcel) do {
                 mailer.send(customer, &format!("Order {id} is on its way, as {parcel}."))?
             } => Shipped { reference, parcel },
         }
         #[serde(alias = "Sent")]
-        final state Shipped { #[fsm(get)] reference: String, #[fsm(get)] parcel: String }
+        final state Shipped {
+            #[fsm(get)]
+            reference: String,
+            #[fsm(get)]
+            parcel: String,
+        }
         final state Cancelled,
-        final state Expired,
+        final state Expired
     }
 }

@@ -14,8 +14,14 @@ fsm_core::state_machine! {
         on Approve(reference) => Captured { reference },
 
         #[serde(alias = "AwaitingPayment")]
-        state Unpaid { when *declines >= most_declines => Rejected, on Charge => Authorizing }
-        state Authorizing { on Decline do { *declines += 1 } => Unpaid, after 15min => Unpaid }
+        state Unpaid {
+            when *declines >= most_declines => Rejected,
+            on Charge => Authorizing,
+        }
+        state Authorizing {
+            on Decline do { *declines += 1 } => Unpaid,
+            after 15min => Unpaid,
+        }
         final state Captured { reference: String }
         final state Rejected
     }

@@ -7,6 +7,7 @@ const HALF_BIT_CYCLES: u32 = 125;
 
 pub struct NoAnswer;
 
+#[derive(defmt::Format)]
 pub struct Bus {
     clock: Scl<OpenDrain>,
     data: Sda<OpenDrain>,

@@ -43,9 +43,8 @@ async fn main(spawner: Spawner) {
 
     let (clock, data) = unwrap!(pins::take());
     let mut station = Station::new(Thermometer::start(clock, data), &UPLINK).await;
-    let on_refused =
-        |refused: fsm_core::Refused<_, StationEvent>| warn!("refused {}", refused.event.name());
-    station.run(EVENTS.receiver(), EmbassyClock, on_refused, &UPLINK).await;
+    info!("{}", station);
+    station.run(EVENTS.receiver(), EmbassyClock, |refused| warn!("{}", refused), &UPLINK).await;
     semihosting::process::exit(0);
 }
 

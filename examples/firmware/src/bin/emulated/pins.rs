@@ -18,6 +18,12 @@ pub struct Pin<const BIT: u32, Mode>(PhantomData<Mode>);
 pub type Scl<Mode> = Pin<0, Mode>;
 pub type Sda<Mode> = Pin<1, Mode>;
 
+impl<const BIT: u32, Mode> defmt::Format for Pin<BIT, Mode> {
+    fn format(&self, formatter: defmt::Formatter) {
+        defmt::write!(formatter, "pin {=u32}", BIT);
+    }
+}
+
 /// Gives the pins out once.
 pub fn take() -> Option<(Scl<Input>, Sda<Input>)> {
     static TAKEN: AtomicBool = AtomicBool::new(false);

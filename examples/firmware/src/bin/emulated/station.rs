@@ -9,10 +9,11 @@ use crate::thermometer::{ThermometerOff, ThermometerOffOnConnect, ThermometerOn}
 pub type Uplink = Channel<CriticalSectionRawMutex, i32, 1>;
 
 fsm_core::state_machine! {
+    #[derive(defmt::Format)]
     pub async machine Station(uplink: &Uplink) {
         events { Measure, Rest, PowerOff }
 
-        changed(change) { info!("{}", change.to.name()) }
+        changed(change) { info!("{} ({})", change.to, change.cause) }
 
         state Idle {
             sensor: ThermometerOff,

@@ -9,6 +9,7 @@ const CONFIGURATION_REGISTER: u8 = 1;
 const TWELVE_BITS: u8 = 0b0110_0000;
 
 fsm_core::state_machine! {
+    #[derive(defmt::Format)]
     pub machine Thermometer {
         events { Connect, Disconnect }
 
