@@ -2,12 +2,17 @@ use std::time::Duration;
 
 use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
+use bevy_ecs::query::QueryData;
 use bevy_ecs::system::RunSystemOnce;
 use bevy_time::{Time, TimePlugin, TimeUpdateStrategy, Virtual};
 
 use crate::machine::EnemyState::{Attack, Chase, Dead, Gone, Rest, Stunned};
-use crate::machine::{Enemy, EnemyEvent, EnemyState, Vec2};
+use crate::machine::{Enemy, EnemyEvent, EnemyRest, EnemyState, Vec2};
 use crate::plugin::{Blow, EnemyPlugin, Shot, Stage, StateChanged};
+
+// Entities hold an `Enemy`, so `Query<&EnemyRest>` would match none. It does not compile.
+static_assertions::assert_not_impl_any!(&EnemyRest: QueryData);
+static_assertions::assert_impl_all!(&Enemy: QueryData);
 
 /// The messages that were sent, each with its millisecond.
 #[derive(Resource, Default)]
