@@ -28,11 +28,17 @@ pub struct Writer<'c> {
 }
 
 impl Writer<'_> {
-    pub fn whole(&self, items: Vec<String>) -> String {
+    pub fn whole(&self, mut items: Vec<String>) -> String {
         let Self { chart, is_async } = *self;
         let crowd = if chart.has_crowd && !is_async { ", crowd" } else { "" };
+        let options = format!("{crowd}{}", if chart.has_can { ", can" } else { "" });
+        let hook = "trace(s) { w.step(s.kind, s.state, s.cause, s.arm.map(|arm| arm.index)) }";
+        items.splice(..0, chart.is_traced.then(|| hook.into()));
         let derive = if chart.is_saved { "#[derive(Serialize, Deserialize)]\n" } else { "" };
-        format!("{derive}{}", self.machine(if is_async { "Twin" } else { "M" }, crowd, "", items))
+        format!(
+            "{derive}{}",
+            self.machine(if is_async { "Twin" } else { "M" }, &options, "", items)
+        )
     }
 
     /// `options` and `context` are added to the usual ones.

@@ -3,7 +3,8 @@
 //! A seed gives a chart. The build script declares it with `state_machine!`, and its test plays
 //! random scripts to the interpreter, the dispatcher, the typestate methods, a member of a crowd and
 //! an async twin. All of them must run the same user code in the same order on the same data, and
-//! give the same answers, also after errors and panics. A script begins at the start, at an `in_*`
+//! give the same answers, also after errors and panics. Most have a `trace` hook, whose steps must
+//! agree too, and many have `can`. A script begins at the start, at an `in_*`
 //! builder or at a save, and saves and loads on its way. The interpreter shares no code with the
 //! macro.
 //!

@@ -19,9 +19,10 @@ pub fn module(seed: u64, draw: u64, is_split: bool) -> String {
     let timing =
         format!("{} {}", if_any(chart.has_update(), "update"), if_any(has_timers, "next_deadline"));
     let methods = format!(
-        "{timing} {} {} [{}] [{}]",
+        "{timing} {} {} {} [{}] [{}]",
         if_any(chart.defers(), "take_deferred"),
         if_any(chart.is_saved, "load reload"),
+        if_any(chart.has_can, "can"),
         events(&chart),
         builders(&chart),
     );
@@ -86,6 +87,9 @@ fn builders(chart: &Chart) -> String {
 
 fn typestate(chart: &Chart) -> String {
     let calls = typestate_calls(chart);
+    // With no method to call, the hook is told nothing.
+    let refusal = r#"w.step("Refused", Some(machine.state()), format!("E{kind}"), None);"#;
+    let (kind, refusal) = if chart.is_traced { ("kind", refusal) } else { ("_", "") };
     format!(
         r#"impl Typestate for M {{
     type Id = MState;
@@ -97,7 +101,7 @@ fn typestate(chart: &Chart) -> String {
     fn call_method(self, event: Event, w: &mut World) -> (Self, Answer) {{
         match (self, event.kind) {{
 {calls}
-            (machine, _) => (machine, Answer::Refused(event.to_string())),
+            (machine, {kind}) => {{ {refusal} (machine, Answer::Refused(event.to_string())) }}
         }}
     }}
 }}"#

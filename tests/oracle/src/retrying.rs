@@ -60,7 +60,8 @@ fn play<S: Subject>(
         let view = machine.view();
         w.trace.push(format!("in {}, due {:?}", view.active.join(" "), view.next_deadline));
     }
-    w.trace.retain(|line| line != "fault" && !line.starts_with("Update"));
+    let differs = ["fault", "step Failed", "Update"];
+    w.trace.retain(|line| !differs.iter().any(|start| line.starts_with(start)));
     // An optional field that is due again is `Some`, where it would have stayed `None`.
     let without_reads = |line: &String| line.split(" [").next().unwrap().to_owned();
     w.trace.iter().map(without_reads).collect()

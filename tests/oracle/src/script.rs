@@ -51,6 +51,12 @@ pub fn play<S: Subject>(
             subject = subject.reload(how);
             note(w, Answer::Ok, subject.view());
         }
+        if chart.has_can && rng.u8(..4) == 0 {
+            let event = draw_event(chart, &mut rng);
+            w.trace.push(format!("> can {event}"));
+            let answer = catch(|| subject.probe(event, w));
+            note(w, answer, subject.view());
+        }
         if chart.defers() && rng.u8(..20) == 0 {
             w.trace.push(format!("> take_deferred {:?}", subject.withdraw()));
         }

@@ -26,6 +26,11 @@ pub trait Subject {
     fn reload(self, how: Reload) -> Self;
     fn view(&self) -> View;
     fn ask(&mut self, events: &[Event]) -> Queries;
+
+    /// `can`, as `Ok` or `Refused`.
+    fn probe(&mut self, _: Event, _: &mut World) -> Answer {
+        unreachable!("this machine has no `can`")
+    }
 }
 
 pub enum Start {
@@ -56,6 +61,18 @@ pub enum Answer {
     Refused(String),
     Failed,
     Panicked,
+}
+
+impl From<bool> for Answer {
+    fn from(can: bool) -> Self {
+        if can { Self::Ok } else { Self::Refused("by `can`".into()) }
+    }
+}
+
+impl From<Result<bool, Fault>> for Answer {
+    fn from(can: Result<bool, Fault>) -> Self {
+        can.map_or(Self::Failed, Self::from)
+    }
 }
 
 /// What is read after each call.
@@ -164,7 +181,7 @@ macro_rules! subject {
     (
         $machine:ident, $event:ident, $state:ident, $finish:ident, [$($mishaps:ident),*],
         [$($update:ident)?] [$($next_deadline:ident)?] [$($take_deferred:ident)?]
-        [$($load:ident $reload:ident)?]
+        [$($load:ident $reload:ident)?] [$($can:ident)?]
         [$($kind:literal => $variant:ident $(($unwrap:ident))?),*]
         [$($leaf:literal => $builder:ident),*]
     ) => {
@@ -220,6 +237,11 @@ macro_rules! subject {
             fn ask(&mut self, events: &[Event]) -> Queries {
                 self.queries(events)
             }
+
+            $(fn probe(&mut self, event: Event, w: &mut World) -> Answer {
+                assert_eq!(self.accepted().any(|name| name == $event::from(event).name()), self.accepts(&event.into()));
+                $finish(self.$can(event.into(), w)).into()
+            })?
 
             fn view(&self) -> View {
                 let active = $state::ALL.iter().filter(|&&state| self.is(state));

@@ -53,6 +53,10 @@ impl<M: Subject + Typestate> Subject for Typed<M> {
     fn ask(&mut self, events: &[Event]) -> Queries {
         self.0.as_mut().unwrap().ask(events)
     }
+
+    fn probe(&mut self, event: Event, w: &mut World) -> Answer {
+        self.0.as_mut().unwrap().probe(event, w)
+    }
 }
 
 /// What a method that takes `self` returns.

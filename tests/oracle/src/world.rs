@@ -174,6 +174,19 @@ impl World {
         self.trace.push(format!("{label}: {from} to {to} by {cause}"));
     }
 
+    /// What a `trace` hook is told.
+    pub fn step(
+        &mut self,
+        kind: impl Display,
+        state: Option<impl Display>,
+        cause: impl Display,
+        arm: Option<usize>,
+    ) {
+        let state = state.map_or("the body".into(), |state| state.to_string());
+        let arm = arm.map(|index| format!(", arm {index}")).unwrap_or_default();
+        self.trace.push(format!("step {kind}: {state} by {cause}{arm}"));
+    }
+
     pub fn or_fail(&mut self, label: &str) -> Result<&mut Self, Fault> {
         let can_fail = self.fails_only_in.as_ref().is_none_or(|all| all.iter().any(|l| l == label));
         if can_fail && self.fault_percent > 0 && self.fault_rng.u8(..100) < self.fault_percent {

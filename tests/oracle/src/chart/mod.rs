@@ -20,6 +20,9 @@ pub struct Chart {
     /// Whether it derives `Serialize` and `Deserialize`.
     pub is_saved: bool,
     pub has_crowd: bool,
+    pub is_traced: bool,
+    /// Whether it has `#[fsm(can)]`, which a crowd gives no way to call.
+    pub has_can: bool,
 }
 
 #[derive(Default)]

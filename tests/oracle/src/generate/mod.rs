@@ -24,14 +24,17 @@ struct Generator {
 pub fn generate(seed: u64, draw: u64) -> Chart {
     let odds = Odds::of(seed);
     let mut rng = Rng::with_seed(!seed ^ (draw << 32));
-    let chart = Chart {
+    let mut chart = Chart {
         states: Vec::new(),
         has_payload: (0..rng.usize(3..=5)).map(|_| rng.u8(..100) < odds.payload).collect(),
         defer_capacity: rng.usize(1..=4),
         is_fallible: rng.u8(..100) < odds.fallible,
         is_saved: rng.bool(),
         has_crowd: rng.u8(..5) < 2,
+        is_traced: seed % 3 != 1,
+        has_can: false,
     };
+    chart.has_can = !chart.has_crowd && seed % 4 != 1;
     let size = rng.usize(4..=odds.max_size);
     let mut generator = Generator { rng, odds, chart, raises_left: MAX_RAISES_IN_HOOKS };
     generator.add_state(None, size);

@@ -1,6 +1,7 @@
 //! Which arms take an event: selection and conflicts, as in W3C SCXML.
 
 use super::Interpreter;
+use super::reports::Trial;
 use crate::chart::{Arm, Event, ROOT, StateId, Trigger};
 use crate::world::{Fault, World};
 
@@ -22,6 +23,7 @@ impl<'c> Interpreter<'c> {
         match self.select(event, w)? {
             Selection::Taken(arms) => self.take(&arms, event, w)?,
             Selection::Deferred if self.deferred.len() < limit => {
+                self.report_event("Deferred", event, w);
                 self.deferred.push(event);
             }
             Selection::Deferred | Selection::Refused => return Ok(false),
@@ -37,8 +39,9 @@ impl<'c> Interpreter<'c> {
     ) -> Result<(), Fault> {
         let mut steps = Vec::new();
         for arm in arms {
-            let target = self.run_arm(arm, event.payload, w)?;
-            steps.extend(self.prepare(arm, target, w)?);
+            let trial = Trial { arm, event: Some(event) };
+            let target = self.run_arm(trial, w)?;
+            steps.extend(self.prepare(trial, target, w)?);
         }
         self.perform(steps, &format!("E{}", event.kind), w)
     }
@@ -73,7 +76,7 @@ impl<'c> Interpreter<'c> {
         }
         let Some(leaf) = seeker else { return Ok(None) };
         for arm in self.arms_for(state, event) {
-            if self.holds(arm, event.payload, w)? {
+            if self.holds(Trial { arm, event: Some(event) }, w)? {
                 enabled.push((leaf, arm));
                 return Ok(None);
             }
@@ -81,17 +84,14 @@ impl<'c> Interpreter<'c> {
         Ok(seeker)
     }
 
-    /// The arms whose patterns match, in the order in which they are tried.
+    /// The arms for this kind of event, in the order in which they are tried.
     fn arms_for(&self, state: StateId, event: Event) -> Vec<&'c Arm> {
         let mut arms: Vec<_> = self.chart[state].arms.iter().collect();
         if let Some(defer) = arms.iter().position(|arm| arm.trigger == Trigger::Defer(event.kind)) {
             let last = arms.iter().rposition(|arm| arm.trigger.named().contains(&event.kind));
             arms[defer..=last.unwrap()].rotate_left(1);
         }
-        arms.retain(|arm| match arm.trigger {
-            Trigger::Literal(kind, payload) => kind == event.kind && Some(payload) == event.payload,
-            _ => arm.trigger.handles(event.kind),
-        });
+        arms.retain(|arm| arm.trigger.handles(event.kind));
         arms
     }
 
@@ -117,29 +117,29 @@ impl<'c> Interpreter<'c> {
     }
 
     /// Whether an arm whose trigger has occurred is taken.
-    pub(super) fn holds(
-        &self,
-        arm: &Arm,
-        payload: Option<u64>,
-        w: &mut World,
-    ) -> Result<bool, Fault> {
+    pub(super) fn holds(&self, trial: Trial, w: &mut World) -> Result<bool, Fault> {
         let is_passed_over =
-            self.chart.pushed_by(arm).is_some_and(|state| self.stays.contains_key(&state));
-        Ok(!is_passed_over && self.guard_holds(arm, payload, w)?)
+            self.chart.pushed_by(trial.arm).is_some_and(|state| self.stays.contains_key(&state));
+        Ok(!is_passed_over && self.guard_holds(trial, w)?)
     }
 
-    pub(super) fn guard_holds(
-        &self,
-        arm: &Arm,
-        payload: Option<u64>,
-        w: &mut World,
-    ) -> Result<bool, Fault> {
+    pub(super) fn guard_holds(&self, trial: Trial, w: &mut World) -> Result<bool, Fault> {
+        let (arm, payload) = (trial.arm, trial.payload());
         if arm.only_in.is_some_and(|state| !self.is_active(state)) {
             return Ok(false);
         }
-        let Some(odds) = arm.guard else { return Ok(true) };
         let label = format!("if {}", arm.label);
-        Ok(w.or_fail(&label)?.guard(&label, odds, &self.arm_reads(arm, payload)))
+        let holds = match (&arm.trigger, arm.guard) {
+            (&Trigger::Literal(_, wanted), _) if Some(wanted) != payload => false,
+            (_, None) => true,
+            (_, Some(odds)) => self.reporting_failure(trial, w, |w| {
+                Ok(w.or_fail(&label)?.guard(&label, odds, &self.arm_reads(arm, payload)))
+            })?,
+        };
+        if !holds {
+            self.report_arm("Passed", trial, w);
+        }
+        Ok(holds)
     }
 
     pub(super) fn arm_reads(&self, arm: &Arm, payload: Option<u64>) -> Vec<u64> {

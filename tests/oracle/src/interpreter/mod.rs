@@ -2,6 +2,7 @@
 
 mod entry;
 mod events;
+mod reports;
 mod saves;
 mod settling;
 mod time;
@@ -33,6 +34,8 @@ pub struct Interpreter<'c> {
     arrival: Option<Event>,
     /// Whether an `update` has begun and not reached its end.
     is_updating: bool,
+    /// Whether the call is `can`, of which a `trace` hook is told nothing.
+    is_asking: bool,
     /// How much of the current `update` lies after the current moment.
     rest: Duration,
     firing_field: Option<FiringField>,
@@ -62,6 +65,7 @@ impl<'c> Interpreter<'c> {
 
     fn start(chart: &'c Chart, w: &mut World) -> Self {
         let mut interpreter = Self::build(chart, &[], w);
+        interpreter.report_states("Entered", &interpreter.active, "start", w);
         for state in interpreter.active.clone() {
             interpreter.run_hook(state, Hook::Enter, w);
         }
@@ -82,6 +86,7 @@ impl<'c> Interpreter<'c> {
             deferred: Vec::new(),
             arrival: None,
             is_updating: false,
+            is_asking: false,
             rest: Duration::ZERO,
             firing_field: None,
         };
@@ -144,8 +149,16 @@ impl<'c> Interpreter<'c> {
     }
 
     /// Makes a call, and clears up after it even if an error or a panic has cut it short.
-    fn call<T>(&mut self, call: impl FnOnce(&mut Self) -> T) -> T {
-        let result = catch_unwind(AssertUnwindSafe(|| call(self)));
+    fn call<T>(
+        &mut self,
+        w: &mut World,
+        call: impl FnOnce(&mut Self, &mut World) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        let result = catch_unwind(AssertUnwindSafe(|| call(self, w)));
+        if matches!(result, Ok(Err(Fault))) {
+            self.report_leftovers(w);
+        }
+        self.is_asking = false;
         self.raised.clear();
         self.deferred.extend(self.arrival.take());
         if mem::take(&mut self.is_updating) {
@@ -168,7 +181,7 @@ impl<'c> Interpreter<'c> {
 
 impl Subject for Interpreter<'_> {
     fn send(&mut self, event: Event, w: &mut World) -> Answer {
-        match self.call(|machine| machine.handle(event, w)) {
+        match self.call(w, |machine, w| machine.handle(event, w)) {
             Ok(true) => Answer::Ok,
             Ok(false) => Answer::Refused(event.to_string()),
             Err(Fault) => Answer::Failed,
@@ -176,7 +189,11 @@ impl Subject for Interpreter<'_> {
     }
 
     fn pass(&mut self, dt: Duration, w: &mut World) -> Answer {
-        self.call(|machine| machine.update(dt, w)).map_or(Answer::Failed, |()| Answer::Ok)
+        self.call(w, |machine, w| machine.update(dt, w)).map_or(Answer::Failed, |()| Answer::Ok)
+    }
+
+    fn probe(&mut self, event: Event, w: &mut World) -> Answer {
+        self.call(w, |machine, w| machine.would_take(event, w)).into()
     }
 
     fn withdraw(&mut self) -> Vec<String> {

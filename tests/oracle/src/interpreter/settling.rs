@@ -1,6 +1,6 @@
 //! `when` and `done` arms, raised events and deferred events.
 
-use super::{Interpreter, events::Selection};
+use super::{Interpreter, events::Selection, reports::Trial};
 use crate::chart::{Arm, Event, Manner, Place, StateId, Target, Trigger};
 use crate::world::{Fault, World};
 
@@ -30,6 +30,8 @@ impl<'c> Interpreter<'c> {
         let is_accepted = self.offer(event, self.chart.defer_capacity, w)?;
         if is_accepted {
             self.settle(w)?;
+        } else {
+            self.report_event("Refused", event, w);
         }
         Ok(is_accepted)
     }
@@ -53,7 +55,9 @@ impl<'c> Interpreter<'c> {
                 }
             }
             let Some(event) = self.raised.pop_front() else { return Ok(()) };
-            self.offer(event, usize::MAX, w)?;
+            if !self.offer(event, usize::MAX, w)? {
+                self.report_event("Dropped", event, w);
+            }
         }
         panic!("a settling never ends");
     }
@@ -83,6 +87,7 @@ impl<'c> Interpreter<'c> {
         // Set once an arm has found the group where it wants it.
         let mut is_held = false;
         for arm in self.chart[state].arms.iter().filter(|arm| arm.trigger.is_condition()) {
+            let trial = Trial { arm, event: None };
             let is_done_arm = arm.trigger == Trigger::Done;
             let repeats = self.is_tried_on_every_visit(arm);
             let has_turn =
@@ -95,26 +100,29 @@ impl<'c> Interpreter<'c> {
                 continue;
             }
             if matches!(&arm.branches[..], [target] if self.is_reached(arm, target)) {
-                is_held |= self.guard_holds(arm, None, w)?;
+                is_held |= self.guard_holds(trial, w)?;
                 continue;
             }
-            if !self.holds(arm, None, w)? {
+            if !self.holds(trial, w)? {
                 continue;
             }
-            let target = self.run_arm(arm, None, w)?;
+            let target = self.run_arm(trial, w)?;
             let is_reached = self.is_reached(arm, target);
+            if is_reached {
+                self.report_arm("Taken", trial, w);
+            }
             if is_reached && arm.raises.is_empty() {
                 is_held = true;
                 continue;
             }
-            let step = if is_reached { None } else { self.prepare(arm, target, w)? };
+            let step = if is_reached { None } else { self.prepare(trial, target, w)? };
             if is_reached || step.is_some() {
                 fired.moved.push(state);
                 fired.spent += usize::from(repeats);
             } else {
                 fired.stayed.push(&arm.label);
             }
-            self.perform(Vec::from_iter(step), if is_done_arm { "done" } else { "when" }, w)?;
+            self.perform(Vec::from_iter(step), &trial.cause(), w)?;
             return Ok(true);
         }
         Ok(false)

@@ -4,6 +4,7 @@
 //! at an error is still owed.
 
 use super::Interpreter;
+use super::reports::Trial;
 use super::timers::{FiringField, Phase, Timer};
 use crate::chart::{Arm, Hook, ROOT, StateId, Time, Trigger};
 use crate::world::{Fault, World, micros};
@@ -113,11 +114,12 @@ impl<'c> Interpreter<'c> {
             self.stay_mut(owner).field = Some(Duration::ZERO);
         }
         let mut steps = Vec::new();
-        if self.holds(arm, None, w)? {
-            let target = self.run_arm(arm, None, w)?;
-            steps.extend(self.prepare(arm, target, w)?);
+        let trial = Trial { arm, event: None };
+        if self.holds(trial, w)? {
+            let target = self.run_arm(trial, w)?;
+            steps.extend(self.prepare(trial, target, w)?);
         }
-        self.depart(&mut steps, w);
+        self.depart(&mut steps, &trial.cause(), w);
 
         let is_field_spent = self.firing_field.take().is_some_and(|firing| !firing.is_assigned);
         if is_field_spent {
@@ -131,8 +133,7 @@ impl<'c> Interpreter<'c> {
             Trigger::After(Time::Field) if !is_field_spent => {}
             _ => timer.phase = Phase::Off,
         }
-        let repeats = matches!(arm.trigger, Trigger::Every(_));
-        self.arrive(steps, if repeats { "every" } else { "after" }, w)
+        self.arrive(steps, &trial.cause(), w)
     }
 
     fn run_update_hooks(&mut self, w: &mut World) -> Result<(), Fault> {

@@ -1,12 +1,14 @@
 //! Taking arms: blocks, targets, exits, the switch and entries.
 
+use super::reports::Trial;
 use super::{Interpreter, Stay};
 use crate::chart::{Arm, Given, Hook, Kind, Manner, Place, ROOT, StateId, Target};
 use crate::world::{Fault, World};
 use std::collections::BTreeMap;
 
 /// A transition whose target has been evaluated.
-pub struct Step {
+pub struct Step<'c> {
+    trial: Trial<'c>,
     domain: StateId,
     /// The innermost region around the domain, or the machine.
     region: StateId,
@@ -32,6 +34,15 @@ impl Interpreter<'_> {
 
     /// Runs the block, raises, and picks the branch.
     pub(super) fn run_arm<'a>(
+        &mut self,
+        trial: Trial<'a>,
+        w: &mut World,
+    ) -> Result<&'a Target, Fault> {
+        self.act(trial.arm, trial.payload(), w)
+            .inspect_err(|Fault| self.report_arm("Failed", trial, w))
+    }
+
+    fn act<'a>(
         &mut self,
         arm: &'a Arm,
         payload: Option<u64>,
@@ -64,19 +75,23 @@ impl Interpreter<'_> {
     }
 
     /// Evaluates the target, and changes nothing.
-    pub(super) fn prepare(
+    pub(super) fn prepare<'a>(
         &self,
-        arm: &Arm,
+        trial: Trial<'a>,
         target: &Target,
         w: &mut World,
-    ) -> Result<Option<Step>, Fault> {
+    ) -> Result<Option<Step<'a>>, Fault> {
         let chart = self.chart;
-        let Some(domain) = self.domain_now(arm, target) else { return Ok(None) };
+        let Some(domain) = self.domain_now(trial.arm, target) else {
+            self.report_arm("Taken", trial, w);
+            return Ok(None);
+        };
         let is_region =
             |state: StateId| chart[state].parent.is_some_and(|p| chart[p].kind == Kind::Parallel);
         let region = chart.outwards(domain).find(|&state| is_region(state)).unwrap_or(ROOT);
         let left = self.active_inside(domain);
         let mut step = Step {
+            trial,
             domain,
             region,
             from: self.leaf_of(region),
@@ -90,6 +105,7 @@ impl Interpreter<'_> {
         let Target::Go(manner, places) = target else {
             step.exited = self.exit_order(&left, Some(left[0]));
             step.resumed = self.paused_by[&left[0]].clone();
+            self.report_arm("Taken", trial, w);
             return Ok(Some(step));
         };
 
@@ -100,33 +116,16 @@ impl Interpreter<'_> {
         }
         step.sequel = (*manner == Manner::Move).then(|| places[0].clone());
         let places = &places[usize::from(step.sequel.is_some())..];
-        step.entered = self.evaluate(self.states_entered(domain, places), places, w)?;
+        let states = self.states_entered(domain, places);
+        step.entered = self.reporting_failure(trial, w, |w| evaluate(states, places, w))?;
+        self.report_arm("Taken", trial, w);
         step.handed_over = handed_over(places);
+        self.fill_defaults(&mut step.entered, &step.handed_over, w);
         Ok(Some(step))
     }
 
     fn states_entered(&self, domain: StateId, places: &[Place]) -> Vec<StateId> {
         self.entry_set(self.chart.path(domain, places[0].state)[0], places)
-    }
-
-    /// The data of the states to enter, but for the tokens that are handed over.
-    fn evaluate(
-        &self,
-        states: Vec<StateId>,
-        places: &[Place],
-        w: &mut World,
-    ) -> Result<BTreeMap<StateId, Stay>, Fault> {
-        let mut stays: BTreeMap<_, _> =
-            states.into_iter().map(|state| (state, Stay::default())).collect();
-        for &(owner, given) in places.iter().flat_map(|place| &place.given) {
-            if let Given::Fresh = given {
-                let label = format!("given d{owner}");
-                let token = w.or_fail(&label)?.token(&label);
-                stays.get_mut(&owner).unwrap().token = Some(token);
-            }
-        }
-        self.fill_defaults(&mut stays, &handed_over(places), w);
-        Ok(stays)
     }
 
     fn fill_defaults(
@@ -164,16 +163,20 @@ impl Interpreter<'_> {
         cause: &str,
         w: &mut World,
     ) -> Result<(), Fault> {
-        self.depart(&mut steps, w);
+        self.depart(&mut steps, cause, w);
         self.arrive(steps, cause, w)
     }
 
     /// Everything before the switch.
-    pub(super) fn depart(&mut self, steps: &mut [Step], w: &mut World) {
+    pub(super) fn depart(&mut self, steps: &mut [Step], cause: &str, w: &mut World) {
         steps.sort_by_key(|step| step.domain);
         for step in steps.iter().rev() {
             step.exited.iter().for_each(|&state| self.run_hook(state, Hook::Exit, w));
             step.paused.iter().rev().for_each(|&state| self.run_hook(state, Hook::Pause, w));
+        }
+        for step in steps.iter().rev() {
+            self.report_states("Left", &step.exited, cause, w);
+            self.report_states("Paused", step.paused.iter().rev(), cause, w);
         }
     }
 
@@ -188,6 +191,10 @@ impl Interpreter<'_> {
             self.consume(&mut steps[0], &[place], cause, w)?;
         }
         let entered: Vec<_> = steps.iter_mut().map(|step| self.switch(step)).collect();
+        for (step, entered) in steps.iter().zip(&entered) {
+            self.report_states("Entered", entered, cause, w);
+            self.report_states("Resumed", &step.resumed, cause, w);
+        }
         entered.iter().flatten().for_each(|&state| self.arm_timers(state, w));
         for (step, entered) in steps.iter().zip(entered) {
             entered.iter().for_each(|&state| self.run_hook(state, Hook::Enter, w));
@@ -210,10 +217,13 @@ impl Interpreter<'_> {
         let tokens: Vec<_> = handed_over(places).into_iter().map(take).collect();
         let resting = self.switch(step);
         resting.iter().for_each(|&state| self.arm_timers(state, w));
-        step.entered = self.evaluate(states, places, w).inspect_err(|Fault| {
+        step.entered = evaluate(states, places, w).inspect_err(|Fault| {
+            self.report_arm("Failed", step.trial, w);
+            self.report_states("Entered", &resting, cause, w);
             resting.iter().for_each(|&state| self.run_hook(state, Hook::Enter, w));
             self.announce(step.region, Some(step.from), cause, w);
         })?;
+        self.fill_defaults(&mut step.entered, &handed_over(places), w);
         for (owner, token) in tokens {
             step.entered.get_mut(&owner).unwrap().token = token;
         }
@@ -271,4 +281,22 @@ fn handed_over(places: &[Place]) -> Vec<(StateId, StateId)> {
         Given::Fresh => None,
     };
     places.iter().flat_map(|place| &place.given).filter_map(moved).collect()
+}
+
+/// The states to enter, with the tokens that the target computes for them.
+fn evaluate(
+    states: Vec<StateId>,
+    places: &[Place],
+    w: &mut World,
+) -> Result<BTreeMap<StateId, Stay>, Fault> {
+    let mut stays: BTreeMap<_, _> =
+        states.into_iter().map(|state| (state, Stay::default())).collect();
+    for &(owner, given) in places.iter().flat_map(|place| &place.given) {
+        if let Given::Fresh = given {
+            let label = format!("given d{owner}");
+            let token = w.or_fail(&label)?.token(&label);
+            stays.get_mut(&owner).unwrap().token = Some(token);
+        }
+    }
+    Ok(stays)
 }
