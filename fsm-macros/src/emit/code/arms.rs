@@ -8,8 +8,8 @@ use crate::emit::emitter::Emitter;
 use crate::emit::tokens::*;
 use fsm_lang::model::{ArmId, EventPattern, Pattern};
 use fsm_lang::program::{ArmCode, Decision, Function, Intake};
-use fsm_lang::user_code::{binding_let, words};
-use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use fsm_lang::user_code::{binding_let, may_await, words};
+use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 
 /// What an arm's function answers, before any `Result`.
@@ -213,13 +213,17 @@ impl Emitter<'_> {
             self.done_choice(arms, &DoneSite { applies, tried, raised, can_await: true });
         let names =
             self.setting_in_run(self.code[arms[0]].state, &[]).unique_names.unwrap_or_default();
+        // Line coverage can count one of the blocks that have no closure of their own.
+        let mut blocks = arms.iter().filter_map(|&arm| self.code[arm].actions.block.as_ref());
+        let span =
+            blocks.find(|it| may_await(&it.stream())).map_or_else(Span::call_site, Group::span);
         match &self.machine.error {
             Some(error) => {
-                let choice = awaited(quote!(#choose __fsm::Ok::<_, #error>(choice)), &names);
+                let choice = awaited(quote!(#choose __fsm::Ok::<_, #error>(choice)), &names, span);
                 if tells { choice } else { quote!(#choice?.0) }
             }
             None => {
-                let choice = awaited(quote!(#choose choice), &names);
+                let choice = awaited(quote!(#choose choice), &names, span);
                 quote!(#choice.0)
             }
         }

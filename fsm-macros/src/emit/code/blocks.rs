@@ -1,7 +1,7 @@
 //! The user's blocks, as they stand among generated code.
 
 use fsm_lang::user_code::{Token, grouped_expression, may_await, may_return, tokens};
-use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream};
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
 /// The user's block, with braces that raise no `unused_braces`.
@@ -9,6 +9,36 @@ pub fn quiet_block(block: &Group) -> Group {
     let mut block = block.clone();
     block.set_span(block.span().resolved_at(Span::mixed_site()));
     block
+}
+
+/// The body of a function, a closure or an `async` block that holds the user's code. Line coverage
+/// counts only what lies within a body's braces, and only if those have the user's own span.
+pub fn counted(code: TokenStream, span: Span) -> Group {
+    let mut body = Group::new(Delimiter::Brace, code);
+    body.set_span(span);
+    body
+}
+
+/// The head of an `async fn`, whose body is [`counted`] only if this begins and ends with the user's
+/// span too. Clippy then takes the signature for the user's, who cannot change it.
+pub fn counted_async(vis: TokenStream, signature: TokenStream, span: Span) -> TokenStream {
+    let mut head: Vec<_> = vis.into_iter().chain(signature).collect();
+    let first = head.iter().position(|token| matches!(token, TokenTree::Ident(_))).unwrap_or(0);
+    for end in [first, head.len() - 1] {
+        head[end].set_span(span);
+    }
+    quote! {
+        #[allow(
+            clippy::extra_unused_lifetimes,
+            clippy::fn_params_excessive_bools,
+            clippy::needless_lifetimes,
+            clippy::needless_pass_by_ref_mut,
+            clippy::ref_option,
+            clippy::trivially_copy_pass_by_ref,
+            clippy::unused_async
+        )]
+        #(#head)*
+    }
 }
 
 /// Where a block stands.
@@ -19,33 +49,41 @@ pub struct Setting {
     pub unique_names: Option<Vec<Ident>>,
     /// Whether its function does nothing after it.
     pub is_last: bool,
+    /// Whether it is in `run`, and so has no function whose body [`counted`] could be.
+    pub is_in_run: bool,
 }
 
 /// The user's block as a statement. A `return`, even from a macro, ends the block alone, so that
 /// the raises and the target still follow. `if true` keeps a `todo!()` from making them unreachable.
 pub fn statement(block: &Group, setting: &Setting) -> TokenStream {
-    let code = block.stream();
+    let (code, span) = (block.stream(), block.span());
     let block = quiet_block(block);
     // Where the block's own `return` takes a `Result`, a bare one must be a `break`.
     let statement = match setting.error.as_ref().and_then(|_| with_breaks(&block)) {
         Some(block) => quote!(if true { 'block: #block }),
         None => quote!(if true #block),
     };
-    if setting.is_last || !may_return(&code) {
+    // An `async` block of its own could keep the future from being `Send`.
+    let needs_body = setting.is_in_run && !may_await(&code);
+    if !needs_body && (setting.is_last || !may_return(&code)) {
         return statement;
     }
     let names = setting.unique_names.as_deref().filter(|_| may_await(&code));
     match (&setting.error, names) {
-        (None, None) => quote!(__fsm::block::<()>(|| #block);),
+        (None, None) => {
+            let body = counted(code, span);
+            quote!(__fsm::block::<()>(|| #body);)
+        }
         (None, Some(names)) => {
-            let ran = awaited(quote!(#statement), names);
+            let ran = awaited(statement, names, span);
             quote!(let () = #ran;)
         }
         (Some(error), None) => {
-            quote!(__fsm::block(|| { #statement __fsm::Ok::<(), #error>(()) })?;)
+            let body = counted(quote!(#statement __fsm::Ok::<(), #error>(())), span);
+            quote!(__fsm::block(|| #body)?;)
         }
         (Some(error), Some(names)) => {
-            let ran = awaited(quote!(#statement __fsm::Ok::<(), #error>(())), names);
+            let ran = awaited(quote!(#statement __fsm::Ok::<(), #error>(())), names, span);
             quote!(#ran?;)
         }
     }
@@ -53,9 +91,8 @@ pub fn statement(block: &Group, setting: &Setting) -> TokenStream {
 
 /// The future that a `task` block gives, which is also what any `return` in it must give.
 pub fn task_block(block: &Group, unique_names: &[Ident]) -> TokenStream {
-    let (code, block) = (block.stream(), quiet_block(block));
-    if may_await(&code) {
-        awaited(block.into_token_stream(), unique_names)
+    if may_await(&block.stream()) {
+        awaited(quiet_block(block).into_token_stream(), unique_names, block.span())
     } else {
         quote!(__fsm::block(|| #block))
     }
@@ -63,8 +100,9 @@ pub fn task_block(block: &Group, unique_names: &[Ident]) -> TokenStream {
 
 /// The value of code that no `return` or `break` can leave. Borrowing the names uniquely keeps the
 /// future `Send` where their types are not `Sync`.
-pub fn awaited(code: TokenStream, unique_names: &[Ident]) -> TokenStream {
-    quote!(async { #(let _ = &mut *#unique_names;)* #code }.await)
+pub fn awaited(code: TokenStream, unique_names: &[Ident], span: Span) -> TokenStream {
+    let body = counted(quote!(#(let _ = &mut *#unique_names;)* #code), span);
+    quote!(async #body.await)
 }
 
 /// The group with a `break` for each bare `return` of its own, if it has any.

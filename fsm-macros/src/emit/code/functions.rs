@@ -1,14 +1,14 @@
 //! Each piece of user code is in one function, whose parameters are the names that it can see. So
 //! a mistake in it is one error, however many leaves inherit it.
 
-use super::blocks::{Setting, quiet_block, statement};
+use super::blocks::{Setting, counted, counted_async, quiet_block, statement};
 use super::decision::choose;
 use crate::emit::emitter::{Emitter, Private, unique_referent};
 use crate::emit::tokens::*;
 use fsm_lang::model::{Raise, StateId};
 use fsm_lang::program::{Actions, Decision, Function, FunctionBody, FunctionId, Local, Output};
 use fsm_lang::user_code::{is_among, plain, same_hygiene, words};
-use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
 /// What differs among the functions.
@@ -100,18 +100,35 @@ impl Emitter<'_> {
         let output = returns(self.or_error(output, function.can_fail));
         let used = (!marked.is_empty()).then(|| mark_used(&marked));
         let body = match (&used, &Vec::from_iter(body.clone())[..]) {
-            (None, [TokenTree::Group(block)]) if block.delimiter() == Delimiter::Brace => body,
-            _ => quote!({ #used #body }),
+            (None, [TokenTree::Group(block)]) if block.delimiter() == Delimiter::Brace => {
+                block.stream()
+            }
+            _ => quote!(#used #body),
         };
-        let vis = function.shared.as_ref().map(|_| self.shared_vis());
+        let vis = function.shared.iter().flat_map(|_| self.shared_vis()).collect();
+        let span = self.block_of(function).map_or_else(Span::call_site, Group::span);
         let constness = is_const.then(|| quote!(const));
-        quote!(#lints #[inline] #vis #constness #asyncness fn #name #lifetime(#params) #output #body)
+        let signature = quote!(#constness #asyncness fn #name #lifetime(#params) #output);
+        let head = match function.is_async && self.block_of(function).is_some() {
+            true => counted_async(vis, signature, span),
+            false => quote!(#vis #signature),
+        };
+        let body = counted(body, span);
+        quote!(#lints #[inline] #head #body)
     }
 
     /// What goes before a function that hosts call.
     pub(super) fn shared_vis(&self) -> TokenStream {
         let vis = &self.vis;
         self.machine.reuse.export.iter().map(|_| quote!(#[doc(hidden)] #vis)).collect()
+    }
+
+    fn block_of<'f>(&'f self, function: &'f Function) -> Option<&'f Group> {
+        match &function.body {
+            &FunctionBody::Arm(arm) => self.code[arm].actions.block.as_ref(),
+            FunctionBody::Hook { actions, .. } => actions.block.as_ref(),
+            _ => None,
+        }
     }
 
     fn hook_definition(
@@ -248,6 +265,7 @@ impl Emitter<'_> {
                 .is_async
                 .then(|| self.unique_names(fields.collect(), &function.context, rebinding)),
             is_last: false,
+            is_in_run: false,
         }
     }
 
@@ -257,7 +275,12 @@ impl Emitter<'_> {
         let fields = self.machine.fields_in_scope(state).into_iter();
         let fields = fields.map(|field| &self.machine[field].name);
         let names = self.unique_names(fields.collect(), &context, rebinding);
-        Setting { error: self.machine.error.clone(), unique_names: Some(names), is_last: false }
+        Setting {
+            error: self.machine.error.clone(),
+            unique_names: Some(names),
+            is_last: false,
+            is_in_run: true,
+        }
     }
 
     fn raise(&self, raise: &Raise, raised: &TokenStream) -> TokenStream {
