@@ -5,6 +5,7 @@ mod enemy;
 mod enemy_by_hand;
 mod raised;
 mod regions;
+mod traced;
 mod typestate;
 mod used;
 mod vending;
@@ -16,6 +17,7 @@ use anyhow::Result;
 pub fn data(effort: Effort) -> Result<Vec<Row>> {
     let mut rows = vec![vending::row(effort), typestate::row(effort), carried::row(effort)];
     rows.extend(enemy::rows(effort));
+    rows.extend(traced::rows(effort));
     Ok(rows)
 }
 
