@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use fsm_core::Change;
+use fsm_core::trace::Step;
 
 use crate::machine::{Body, Enemy, EnemyEvent, EnemyState, Vec2, World};
 use crate::player::Player;
@@ -29,16 +30,19 @@ struct Ground {
     player: Vec2,
     rng: Rng,
     changes: Vec<(usize, Change<EnemyState>)>,
+    /// `None` unless the run is traced.
+    steps: Option<Vec<(usize, Step<EnemyState>)>>,
     shots: Vec<u32>,
     enemies_left: usize,
 }
 
 impl Arena {
-    pub fn new(seed: u64, enemies: usize) -> Self {
+    pub fn new(seed: u64, enemies: usize, is_traced: bool) -> Self {
         let mut ground = Ground {
             player: Vec2::default(),
             rng: Rng::with_seed(seed),
             changes: Vec::new(),
+            steps: is_traced.then(Vec::new),
             shots: vec![0; enemies],
             enemies_left: enemies,
         };
@@ -82,6 +86,11 @@ impl Arena {
     /// The changes since the last call, each with its enemy's id.
     pub fn take_changes(&mut self) -> Vec<(usize, Change<EnemyState>)> {
         std::mem::take(&mut self.ground.changes)
+    }
+
+    /// The same for the steps of the trace.
+    pub fn take_steps(&mut self) -> Vec<(usize, Step<EnemyState>)> {
+        self.ground.steps.as_mut().map(std::mem::take).unwrap_or_default()
     }
 
     pub fn now(&self) -> Duration {
@@ -131,5 +140,12 @@ impl World for Ground {
 
     fn despawn(&mut self, _id: usize) {
         self.enemies_left -= 1;
+    }
+
+    #[cfg(feature = "trace")]
+    fn record(&mut self, id: usize, step: Step<EnemyState>) {
+        if let Some(steps) = &mut self.steps {
+            steps.push((id, step));
+        }
     }
 }

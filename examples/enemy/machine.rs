@@ -17,6 +17,8 @@ state_machine! {
         events { Hit(damage: u32), Stun(time: Duration) }
 
         changed(change) { world.animate(me.id, change) }
+        #[cfg(feature = "trace")]
+        trace(step) { world.record(me.id, step) }
 
         state Alive {
             on Hit(damage) do { me.hp = me.hp.saturating_sub(damage) }
@@ -68,6 +70,9 @@ pub trait World {
     fn fire(&mut self, id: usize);
     /// Takes a dead enemy out of the game.
     fn despawn(&mut self, id: usize);
+    /// Keeps a step for `cargo fsm replay`.
+    #[cfg(feature = "trace")]
+    fn record(&mut self, _id: usize, _step: fsm_core::trace::Step<EnemyState>) {}
 }
 
 /// One enemy's place, health and tuning.

@@ -5,6 +5,7 @@
 //! ```text
 //! cargo run --release --example enemy
 //! cargo run --release --example enemy -- --seed 7 --enemies 10 --duration 120
+//! cargo run --release --example enemy -- --trace enemy.jsonl
 //! ```
 
 mod arena;
@@ -13,6 +14,7 @@ mod options;
 mod player;
 #[cfg(test)]
 mod tests;
+mod trace;
 
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::process::ExitCode;
@@ -21,6 +23,7 @@ use std::time::Duration;
 use arena::Arena;
 use machine::EnemyState;
 use options::Options;
+use trace::TraceFile;
 
 const STEP: Duration = Duration::from_millis(20);
 
@@ -29,7 +32,7 @@ fn main() -> ExitCode {
     match play(&options, BufWriter::new(io::stdout().lock())) {
         // A closed pipe is a reader such as `head` that has seen enough.
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            eprintln!("error: cannot print the timeline: {error}");
+            eprintln!("error: cannot write the run: {error}");
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,
@@ -37,12 +40,18 @@ fn main() -> ExitCode {
 }
 
 fn play(options: &Options, mut out: impl Write) -> io::Result<()> {
-    let mut arena = Arena::new(options.seed, options.enemies);
+    let mut trace = options.trace.as_deref().map(TraceFile::create).transpose()?;
+    let mut arena = Arena::new(options.seed, options.enemies, trace.is_some());
     writeln!(out, "{:>8}  {:<12} {:<8}    {:<8} cause", "time", "enemy", "from", "to")?;
-    print_changes(&mut arena, &mut out)?;
-    while arena.now() < options.duration && arena.has_enemies() {
-        arena.step(STEP.min(options.duration - arena.now()));
+    loop {
         print_changes(&mut arena, &mut out)?;
+        if let Some(trace) = &mut trace {
+            trace.add_steps(&mut arena)?;
+        }
+        if arena.now() >= options.duration || !arena.has_enemies() {
+            break;
+        }
+        arena.step(STEP.min(options.duration - arena.now()));
     }
     print_summary(&arena, &mut out)?;
     out.flush()

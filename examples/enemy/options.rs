@@ -1,9 +1,10 @@
 //! The command line.
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Arg, Command};
+use clap::{Arg, Command, value_parser};
 
 const MOST_ENEMIES: usize = 100_000;
 const MOST_SECONDS: f64 = 86_400.0;
@@ -13,6 +14,7 @@ pub struct Options {
     pub seed: u64,
     pub enemies: usize,
     pub duration: Duration,
+    pub trace: Option<PathBuf>,
 }
 
 impl Options {
@@ -31,12 +33,18 @@ impl Options {
                 option("duration", 'd', "SECONDS", "30")
                     .help("How much game time to play, unless every enemy is gone sooner")
                     .value_parser(seconds),
+                Arg::new("trace")
+                    .long("trace")
+                    .value_name("FILE")
+                    .help("Also writes every step to this file, for `cargo fsm replay`")
+                    .value_parser(value_parser!(PathBuf)),
             ])
             .try_get_matches_from(args)?;
         Ok(Self {
             seed: *matches.get_one("seed").expect("it has a default"),
             enemies: *matches.get_one("enemies").expect("it has a default"),
             duration: *matches.get_one("duration").expect("it has a default"),
+            trace: matches.get_one("trace").cloned(),
         })
     }
 }

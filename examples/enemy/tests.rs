@@ -1,6 +1,8 @@
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use fsm_core::Change;
+use fsm_core::trace::{Arm, Kind, Step};
 
 use crate::machine::EnemyState::{Attack, Chase, Dead, Gone, Rest, Stunned, Walk};
 use crate::machine::{Body, Enemy, EnemyEvent, EnemyState, Vec2, World};
@@ -17,6 +19,7 @@ struct Mock {
     clips: Vec<(u64, EnemyState)>,
     shots: Vec<u64>,
     despawns: Vec<u64>,
+    taken: BTreeSet<&'static Arm>,
 }
 
 impl World for Mock {
@@ -38,6 +41,10 @@ impl World for Mock {
 
     fn despawn(&mut self, _id: usize) {
         self.despawns.push(self.now);
+    }
+
+    fn record(&mut self, _id: usize, step: Step<EnemyState>) {
+        self.taken.extend(step.arm.filter(|_| step.kind == Kind::Taken));
     }
 }
 
@@ -142,6 +149,30 @@ fn parse(args: &str) -> clap::error::Result<Options> {
     Options::parse(["enemy"].into_iter().chain(args.split_whitespace()))
 }
 
+fn missed_arms(world: &Mock) -> Vec<String> {
+    let missed = Enemy::ARMS.iter().filter(|arm| !world.taken.contains(arm));
+    missed.map(Arm::to_string).collect()
+}
+
+#[test]
+fn every_arm_is_taken() {
+    let mut scene = Scene::with_player_at(FAR);
+    scene.run_until(4000);
+    assert!(missed_arms(&scene.world)[0].starts_with("`on Hit(damage) do { .. }` at "));
+
+    for (distance, until) in [(1.0, 6000), (4.0, 6100), (FAR, 6200)] {
+        scene.world.player = Vec2::new(scene.body.pos.x + distance, scene.body.pos.y);
+        scene.run_until(until);
+    }
+    assert!(scene.takes(stun(100)) && scene.takes(stun(100)));
+    scene.run_until(6500);
+    assert!(scene.takes(EnemyEvent::Hit(50)));
+    scene.run_until(8000);
+
+    let missed = missed_arms(&scene.world);
+    assert!(missed.is_empty(), "never taken:\n{}", missed.join("\n"));
+}
+
 fn output(args: &str) -> String {
     let mut out = Vec::new();
     play(&parse(args).unwrap(), &mut out).unwrap();
@@ -185,4 +216,22 @@ fn the_diagram_and_the_opening_of_the_timeline_are_current() {
     expect_test::expect_file!["expected/diagram.mmd"].assert_eq(Enemy::MERMAID);
     let opening: String = output("").split_inclusive('\n').take(16).collect();
     expect_test::expect_file!["expected/timeline.txt"].assert_eq(&opening);
+}
+
+#[test]
+fn a_trace_has_each_change_and_leaves_the_run_as_it_is() {
+    let path = std::env::temp_dir().join(format!("enemy-{}.jsonl", std::process::id()));
+    let [plain, traced] = [None, Some(path.clone())].map(|trace| {
+        let mut out = Vec::new();
+        play(&Options { trace, ..parse("-n 1 -d 2").unwrap() }, &mut out).unwrap();
+        out
+    });
+    assert_eq!(plain, traced);
+
+    let text = std::fs::read_to_string(&path).unwrap();
+    std::fs::remove_file(path).unwrap();
+    let steps = text.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
+    let entries = steps.filter(|step| step["kind"] == "Entered" && step["id"] == "grunt-0");
+    let entries: Vec<_> = entries.map(|it| format!("{} {}", it["time"], it["state"])).collect();
+    assert_eq!(entries[3..], [r#"0.0 "Rest""#, r#"2.0 "Walk""#]);
 }

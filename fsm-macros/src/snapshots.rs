@@ -8,7 +8,8 @@ use quote::quote;
 fn expansion(path: &str) -> String {
     let source = std::fs::read_to_string(format!("{}/../{path}", env!("CARGO_MANIFEST_DIR")));
     // Only the compiler can answer a `cfg`, and the diagrams have tests of their own.
-    let is_plain = |line: &&str| !line.contains("#[cfg_attr(") && !line.contains("#[fsm(diagram)]");
+    let optional = ["#[cfg_attr(", "#[cfg(", "trace(step)", "#[fsm(diagram)]"];
+    let is_plain = |line: &&str| !optional.iter().any(|start| line.trim().starts_with(start));
     let source = source.unwrap().lines().filter(is_plain).collect::<Vec<_>>().join("\n");
     let declaration =
         syn::parse_file(&source).unwrap().items.into_iter().find_map(|item| match item {

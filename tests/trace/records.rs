@@ -124,3 +124,31 @@ fn a_ring_of_steps_allocates_nothing() {
     assert_eq!(allocations.count_total, 0);
     assert_eq!(ring[(count - 1) % 64].map(|step| step.kind), Some(Kind::Refused));
 }
+
+#[test]
+fn a_used_machine_reports_to_its_host_with_its_own_text_and_place() {
+    const GUN_LINE: u32 = line!() + 6;
+    state_machine! {
+        #[fsm(export)]
+        machine Gun(ammo: u8) {
+            events { Fire }
+            trace(_) { unreachable!("the host's hook takes its place") }
+            state Ready { on Fire if ammo > 0 do { /* Bang. */ } }
+        }
+    }
+    state_machine! {
+        machine Archer(steps: &mut Vec<Step<ArcherState>>) {
+            trace(step) { steps.push(step) }
+            state Combat { use Gun(0) as Left }
+        }
+    }
+    let steps = &mut Vec::new();
+    Archer::new(steps).handle(ArcherEvent::Fire, steps).unwrap_err();
+    let (Step { kind, state, .. }, arm) = (steps[2], steps[2].arm.unwrap());
+    assert_eq!((kind, state), (Kind::Passed, Some(ArcherState::LeftReady)));
+    assert_eq!(
+        (arm.text, arm.file, arm.line),
+        ("on Fire if ammo > 0 do { .. }", file!(), GUN_LINE)
+    );
+    assert_eq!(steps[2].why(), Some("its guard is false"));
+}

@@ -1,10 +1,11 @@
 //! The game's rules, with no drawing and no input.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::time::Duration;
 
 use fastrand::Rng;
 use fsm_core::Change;
+use fsm_core::trace::{Arm, Kind, Step};
 
 use crate::machine::{Body, Enemy, EnemyEvent, EnemyState, Vec2, World};
 
@@ -43,6 +44,8 @@ pub struct Field {
 pub struct Record {
     /// Newest first.
     pub changes: VecDeque<(Duration, Change<EnemyState>)>,
+    /// The arms that have been passed since its states last changed.
+    pub passed: BTreeSet<&'static Arm>,
     pub last_shot: Option<Duration>,
     pub despawned: bool,
 }
@@ -117,5 +120,14 @@ impl World for Field {
 
     fn despawn(&mut self, id: usize) {
         self.records[id].despawned = true;
+    }
+
+    fn record(&mut self, id: usize, step: Step<EnemyState>) {
+        let passed = &mut self.records[id].passed;
+        match step.kind {
+            Kind::Passed => passed.extend(step.arm),
+            Kind::Left | Kind::Paused => passed.clear(),
+            _ => {}
+        }
     }
 }

@@ -50,6 +50,16 @@ fn the_panel_follows_a_fight() {
 }
 
 #[test]
+fn the_panel_says_why_arms_did_not_fire() {
+    let game = &mut Game::new();
+    assert_shows(game, &["the guard is false", "✗ me.hp == 0 => Dead", "<= me.sight => Chase"]);
+
+    type_keys(game, &[(KeyCode::Right, 11), (KeyCode::Up, 4), (KeyCode::Char('n'), 1)]);
+    assert_shows(game, &["✗ me.hp == 0 => Dead", "me.reach => Chase"]);
+    assert!(!screen(game, 80, 24).contains("me.sight"));
+}
+
+#[test]
 fn the_player_is_on_screen_in_every_corner_and_at_every_size() {
     for across in [KeyCode::Left, KeyCode::Right] {
         for along in [KeyCode::Up, KeyCode::Down] {

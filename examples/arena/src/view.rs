@@ -6,7 +6,7 @@ use std::time::Duration;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::prelude::*;
 use ratatui::widgets::canvas::{self, Canvas, Circle, Context};
-use ratatui::widgets::{Block, Padding, Paragraph};
+use ratatui::widgets::{Block, Padding, Paragraph, Wrap};
 
 use crate::game::{EDGE, Game, PLAYER_REACH};
 use crate::machine::{Enemy, EnemyState, Vec2};
@@ -33,10 +33,12 @@ pub fn draw(game: &Game, frame: &mut Frame) {
     let [main, keys] = area.layout(&Layout::vertical([Fill(1), Length(1)]));
     let [field, panel] = main.layout(&Layout::horizontal([Fill(1), Length(34)]));
     let tree_height = EnemyState::ALL.len() as u16 + 2;
-    let [tree, changes] = panel.layout(&Layout::vertical([Length(tree_height), Fill(1)]));
+    let [tree, rest] = panel.layout(&Layout::vertical([Length(tree_height), Fill(1)]));
+    let [passed, changes] = rest.layout(&Layout::vertical([Length(7), Fill(1)]));
 
     draw_field(game, frame, field);
     frame.render_widget(state_tree(game), tree);
+    frame.render_widget(passed_arms(game), passed);
     frame.render_widget(latest_changes(game), changes);
     let hints = KEYS.iter().flat_map(|(key, action)| [key.bold(), format!(" {action}  ").gray()]);
     frame.render_widget(Line::from_iter(hints), keys);
@@ -108,6 +110,15 @@ fn tree_line(enemy: &Enemy, state: EnemyState) -> Line<'static> {
         line.push_span(format!("  timer {:.1}s", left.as_secs_f32()));
     }
     line
+}
+
+/// The enemy has no patterns, so an arm can be passed only for its guard.
+fn passed_arms(game: &Game) -> Paragraph<'static> {
+    let lines = game.field.records[game.selected]
+        .passed
+        .iter()
+        .map(|arm| Line::from_iter(["✗ ".red(), arm.text.trim_start_matches("when ").into()]));
+    panel(" Not fired: the guard is false ".to_owned(), lines).wrap(Wrap { trim: true })
 }
 
 fn latest_changes(game: &Game) -> Paragraph<'static> {

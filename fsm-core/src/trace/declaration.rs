@@ -25,6 +25,7 @@ pub struct Declaration {
 
 /// An arm, as it was written. It displays as its text and its place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub struct Arm {
     /// Its position in the machine's `ARMS`.

@@ -14,6 +14,7 @@ use core::fmt;
 ///
 /// It displays as one line. With the `serde` feature it is `Serialize`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub struct Step<S> {
     /// What happened.
@@ -29,6 +30,7 @@ pub struct Step<S> {
 
 /// What a [`Step`] reports.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum Kind {
     /// The arm's block has run, and its transition, if it has one, follows.
