@@ -6,7 +6,7 @@ use crate::chart::{
 
 /// The machine `M`, or the async `Twin`.
 pub fn declare(chart: &Chart, is_async: bool) -> String {
-    let writer = Writer { chart, is_async };
+    let writer = Writer { chart, is_async, can_fail: chart.is_fallible };
     writer.whole(writer.body(ROOT))
 }
 
@@ -22,14 +22,23 @@ fn raises(events: &[Event]) -> String {
     join(events.iter().map(|event| format!(" raise {event}")), "")
 }
 
+/// Each case is what follows its pattern.
+fn matching(pick: &str, cases: Vec<String>) -> String {
+    let pattern =
+        |index: usize| if index + 1 < cases.len() { index.to_string() } else { "_".into() };
+    let cases = cases.iter().enumerate().map(|(index, case)| pattern(index) + case);
+    format!("match {pick} {{ {} }}", join(cases, ", "))
+}
+
 pub struct Writer<'c> {
     pub chart: &'c Chart,
     pub is_async: bool,
+    pub can_fail: bool,
 }
 
 impl Writer<'_> {
     pub fn whole(&self, mut items: Vec<String>) -> String {
-        let Self { chart, is_async } = *self;
+        let Self { chart, is_async, .. } = *self;
         let crowd = if chart.has_crowd && !is_async { ", crowd" } else { "" };
         let options = format!("{crowd}{}", if chart.has_can { ", can" } else { "" });
         let hook = "trace(s) { w.step(s.kind, s.state, s.cause, s.arm.map(|arm| arm.index)) }";
@@ -113,7 +122,7 @@ impl Writer<'_> {
     /// A call of the world, where `?` is allowed too. The label is its first argument.
     fn fallible(&self, method: &str, label: &str, arguments: &str) -> String {
         let or_fail = format!(".or_fail({label:?})?");
-        let or_fail = if self.chart.is_fallible { &or_fail } else { "" };
+        let or_fail = if self.can_fail { &or_fail } else { "" };
         format!("w{or_fail}{}.{method}({label:?}{arguments})", self.wait())
     }
 
@@ -177,19 +186,32 @@ impl Writer<'_> {
             Trigger::Bind(kind) => format!("on E{kind}(n)"),
             Trigger::Literal(kind, payload) => format!("on E{kind}({payload})"),
             Trigger::Any => "on _".into(),
+            Trigger::Whole => "on e @ _".into(),
             Trigger::Defer(kind) => format!("defer E{kind}"),
-            Trigger::When if arm.guard.is_none() => "when true".into(),
+            Trigger::When if arm.guard.is_none() && arm.only_in.is_empty() => "when true".into(),
             Trigger::When => "when".into(),
             Trigger::Done => "done".into(),
             Trigger::After(length) => format!("after {}", time(*length)),
             Trigger::Every(length) => format!("every {}", time(*length)),
         };
-        let reads = self.reads(*source, matches!(arm.trigger, Trigger::Bind(_)).then_some("n"));
-        if let Some(state) = arm.only_in {
-            text += &format!(" in S{state}");
+        let bound = match arm.trigger {
+            Trigger::Bind(_) => Some("n"),
+            Trigger::Whole => Some("checksum(format!(\"{e:?}\"))"),
+            _ => None,
+        };
+        let reads = self.reads(*source, bound);
+        if !arm.only_in.is_empty() {
+            let term = |&(state, is_active): &(StateId, bool)| {
+                format!("{}S{state}", if is_active { "" } else { "!" })
+            };
+            text += &format!(
+                " in {}",
+                join(arm.only_in.iter().map(|terms| join(terms.iter().map(term), " & ")), " | ")
+            );
         }
         if let Some(odds) = arm.guard {
-            let keyword = if arm.trigger == Trigger::When { "" } else { " if" };
+            let keyword =
+                if arm.trigger == Trigger::When && arm.only_in.is_empty() { "" } else { " if" };
             let call =
                 self.fallible("guard", &format!("if {label}"), &format!(", {odds}, {reads}"));
             text += &format!("{keyword} {call}");
@@ -205,28 +227,63 @@ impl Writer<'_> {
     fn branches(&self, arm: &Arm) -> String {
         match &arm.branches[..] {
             [] | [Target::Stay] => String::new(),
-            [target] => format!(" => {}", self.target(target)),
-            [first @ .., last] => {
-                let branch = |(index, target)| format!("{index} => {}, ", self.target(target));
-                let count = format!(", {}", arm.branches.len());
+            [target] => format!(" => {}", self.target(arm, target)),
+            all => {
+                let case =
+                    |(index, (target, (has_block, raised))): (usize, (_, &(bool, Vec<Event>)))| {
+                        let reads = format!(", {}", self.reads(arm.source, None));
+                        let call =
+                            self.fallible("act", &format!("case {index} of {}", arm.label), &reads);
+                        let block =
+                            if *has_block { format!(" do {{ {call}; }}") } else { String::new() };
+                        format!("{block}{} => {}", raises(raised), self.target(arm, target))
+                    };
+                let pick = self.fallible(
+                    "pick",
+                    &format!("match {}", arm.label),
+                    &format!(", {}", all.len()),
+                );
                 format!(
-                    " => match {} {{ {}_ => {} }}",
-                    self.fallible("pick", &format!("match {}", arm.label), &count),
-                    join(first.iter().enumerate().map(branch), ""),
-                    self.target(last),
+                    " => {}",
+                    matching(&pick, all.iter().zip(&arm.cases).enumerate().map(case).collect())
                 )
             }
         }
     }
 
-    fn target(&self, target: &Target) -> String {
+    fn consuming(&self, arm: &Arm, target: &Target, cases: &[Place], fallback: &[Place]) -> String {
+        // With no fallback, the code can neither fail nor wait.
+        let inner = if fallback.is_empty() {
+            Writer { is_async: false, can_fail: false, ..*self }
+        } else {
+            Writer { ..*self }
+        };
+        let domain = |places: &[Place]| {
+            self.chart.domain(arm.source, &Target::Go(Manner::Plain, places.to_vec()))
+        };
+        let case = |place: &Place| {
+            let is_inner =
+                domain(std::slice::from_ref(place)) != self.chart.domain(arm.source, target);
+            format!(" => {}{}", if is_inner { "reenter " } else { "" }, inner.place(place))
+        };
+        let pick = inner.fallible("pick", "move", &format!(", {}", cases.len()));
+        let to = if let [only] = cases {
+            inner.place(only)
+        } else {
+            matching(&pick, cases.iter().map(case).collect())
+        };
+        format!("move {to} else {}", fallback.first().map_or("abort".into(), |it| self.place(it)))
+    }
+
+    fn target(&self, arm: &Arm, target: &Target) -> String {
         match target {
             Target::Stay => "stay".into(),
             Target::Pop => "pop".into(),
             Target::Go(Manner::Plain, places) => self.places(places),
             Target::Go(Manner::Reenter, places) => format!("reenter {}", self.places(places)),
-            Target::Go(Manner::Move, places) => {
-                format!("move {} else {}", self.place(&places[0]), self.place(&places[1]))
+            Target::Go(manner @ (Manner::Move | Manner::MoveOrAbort), places) => {
+                let (cases, fallback) = manner.split(places).unwrap();
+                self.consuming(arm, target, cases, fallback)
             }
             Target::Go(Manner::Push, places) => format!("push {}", self.places(places)),
         }

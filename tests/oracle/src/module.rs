@@ -115,6 +115,7 @@ fn typestate_calls(chart: &Chart) -> String {
         for kind in 0..chart.has_payload.len() {
             let mut arms = chart.arms().filter(|arm| {
                 arm.trigger.handles(kind)
+                    && chart.applies_at(arm, leaf)
                     && !chart.pushed_by(arm).is_some_and(|pushed| chart.contains(pushed, leaf))
             });
             if arms.any(|arm| chart.contains(arm.source, leaf) || chart.contains(leaf, arm.source))

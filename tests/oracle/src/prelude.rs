@@ -10,6 +10,6 @@ pub use crate::saving::{Reload, load, reload};
 pub(crate) use crate::subject::subject;
 pub use crate::subject::{Answer, Begin, Queries, Reply, Start, Started, Subject, View, block_on};
 pub use crate::typestate::{Method, Typed, Typestate};
-pub use crate::world::{Fault, Mishaps, Token, World, micros};
+pub use crate::world::{Fault, Mishaps, Token, World, checksum, micros};
 pub use serde::{Deserialize, Serialize};
 pub use std::{convert::identity, time::Duration};

@@ -1,6 +1,6 @@
 //! A random script of calls, and the trace that it leaves.
 
-use crate::chart::{Chart, Event, Kind, Place, ROOT, StateId, Time};
+use crate::chart::{Chart, Event, Kind, Manner, Place, ROOT, StateId, Target, Time};
 use crate::interpreter::Interpreter;
 use crate::saving::Reload;
 use crate::subject::{Answer, Queries, Start, Subject, View};
@@ -34,7 +34,10 @@ pub fn play<S: Subject>(
     let mut subject = begin(&start, w);
     note(w, Answer::Ok, subject.view());
     w.fault_percent = if chart.is_fallible { rng.choice([0, 3, 3, 15]).unwrap() } else { 0 };
-    w.mishaps = mishaps_in(script);
+    // A panic under `else abort` would end the process.
+    let aborts = |target: &Target| matches!(target, Target::Go(Manner::MoveOrAbort, _));
+    let may_abort = chart.arms().flat_map(|arm| &arm.branches).any(aborts);
+    w.mishaps = if may_abort { Mishaps::Never } else { mishaps_in(script) };
     w.has_odd_times = w.fault_percent > 0 || w.mishaps == Mishaps::Hangs;
     // These queries wake a member of a crowd, so some scripts seldom make them.
     let query_percent = rng.choice([10, 100]).unwrap();

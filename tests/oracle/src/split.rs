@@ -23,7 +23,7 @@ pub fn split(chart: &Chart, is_async: bool) -> Vec<String> {
         chart.is_group(state) && chart[state].initial.iter().all(|place| place.state != state)
     };
     let groups = (0..chart.states.len()).filter(can_stand_alone).collect();
-    let writer = Writer { chart, is_async };
+    let writer = Writer { chart, is_async, can_fail: chart.is_fallible };
     let mut splitter = Splitter { chart, writer, groups, owners: Vec::new() };
     // The first round places each `push`, which its `pop` needs.
     for _ in 0..2 {
@@ -81,7 +81,8 @@ impl Splitter<'_> {
                 .is_some_and(|it| self.owner_of_fields(it) >= Some(group));
         self.runs_alike(arm.source, group)
             && (arm.trigger != Trigger::Done || arm.source != group)
-            && arm.only_in.is_none_or(|other| chart.encloses(group, other))
+            && arm.trigger != Trigger::Whole
+            && arm.only_in.iter().flatten().all(|&(other, _)| chart.encloses(group, other))
             && has_its_field
             && arm.branches.iter().all(stays_inside)
     }

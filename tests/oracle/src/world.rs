@@ -85,6 +85,11 @@ pub fn micros(time: impl Into<Option<Duration>>) -> u64 {
     time.as_micros().try_into().unwrap()
 }
 
+/// Tells the events apart, as `Debug` prints them.
+pub fn checksum(event: String) -> u64 {
+    event.bytes().fold(0, |sum, byte| sum * 3 + u64::from(byte))
+}
+
 impl World {
     pub fn new(seed: u64) -> Self {
         let mut rng = Rng::with_seed(seed);

@@ -1,6 +1,6 @@
 //! What scripts and laws may do with a chart.
 
-use super::{Arm, Chart, Hook, StateId, Time, Trigger};
+use super::{Arm, Chart, Hook, Kind, StateId, Time, Trigger};
 
 impl Chart {
     /// Whether the arm's block may give a time of zero. Elsewhere the rules leave it open whether
@@ -9,6 +9,15 @@ impl Chart {
         let field = self[state].timer_field.unwrap();
         let is_own_arm = arm.source == field.user && arm.trigger.time() == Some(Time::Field);
         field.repeats || field.is_optional && is_own_arm
+    }
+
+    pub fn has_regions(&self) -> bool {
+        self.states.iter().any(|state| state.kind == Kind::Parallel)
+    }
+
+    /// Whether the arm's `in` leaves it to the structs and the queries of this leaf.
+    pub fn applies_at(&self, arm: &Arm, leaf: StateId) -> bool {
+        self.has_regions() || arm.is_in(|state| self.contains(state, leaf))
     }
 
     pub fn defers(&self) -> bool {

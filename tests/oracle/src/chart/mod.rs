@@ -81,9 +81,9 @@ pub struct Arm {
     pub label: String,
     pub source: StateId,
     pub trigger: Trigger,
-    /// The state after `in`.
-    pub only_in: Option<StateId>,
-    /// How often the guard holds, in percent. A `when` without one is `when true`.
+    /// What follows `in`: alternatives of states, each of which must be active or must not be.
+    pub only_in: Vec<Vec<(StateId, bool)>>,
+    /// How often the guard holds, in percent. A `when` with neither this nor `in` is `when true`.
     pub guard: Option<u8>,
     pub has_block: bool,
     /// The state whose timer field the block assigns.
@@ -91,6 +91,8 @@ pub struct Arm {
     pub raises: Vec<Event>,
     /// More than one makes a `match`.
     pub branches: Vec<Target>,
+    /// For each branch of a `match`: whether its case has a block, and what it raises.
+    pub cases: Vec<(bool, Vec<Event>)>,
 }
 
 #[derive(PartialEq)]
@@ -101,6 +103,8 @@ pub enum Trigger {
     /// Takes the event only with this payload.
     Literal(usize, u64),
     Any,
+    /// Binds any event.
+    Whole,
     Defer(usize),
     When,
     Done,
@@ -126,8 +130,10 @@ pub enum Manner {
     Plain,
     Reenter,
     Push,
-    /// `move` to the first place, `else` the second.
+    /// `move` to one of the places, `else` the last.
     Move,
+    /// `move` to one of the places, `else abort`.
+    MoveOrAbort,
 }
 
 #[derive(Clone)]
@@ -156,6 +162,27 @@ impl Place {
     }
 }
 
+impl Arm {
+    /// Whether its `in` holds.
+    pub fn is_in(&self, is_active: impl Fn(StateId) -> bool) -> bool {
+        let all = |terms: &Vec<(StateId, bool)>| {
+            terms.iter().all(|&(it, wanted)| is_active(it) == wanted)
+        };
+        self.only_in.is_empty() || self.only_in.iter().any(all)
+    }
+}
+
+impl Manner {
+    /// The cases of a `move`, and its fallback if it has one.
+    pub fn split(self, places: &[Place]) -> Option<(&[Place], &[Place])> {
+        match self {
+            Self::Move => Some(places.split_at(places.len() - 1)),
+            Self::MoveOrAbort => Some((places, &[])),
+            _ => None,
+        }
+    }
+}
+
 impl Trigger {
     /// The kinds of event that it spells out.
     pub fn named(&self) -> &[usize] {
@@ -169,7 +196,7 @@ impl Trigger {
     }
 
     pub fn handles(&self, kind: usize) -> bool {
-        *self == Self::Any || self.named().contains(&kind)
+        matches!(self, Self::Any | Self::Whole) || self.named().contains(&kind)
     }
 
     pub fn is_condition(&self) -> bool {

@@ -34,7 +34,7 @@ impl Generator {
         if self.chance(self.odds.defer) {
             triggers.push(Trigger::Defer(self.rng.usize(..self.deferrable_kinds())));
         }
-        let has_regions = self.chart.states.iter().any(|state| state.kind == Kind::Parallel);
+        let has_regions = self.chart.has_regions();
         for trigger in triggers {
             // An event could make a joint step, in which `move` is not allowed.
             let is_alone = trigger.is_condition() || trigger.time().is_some() || !has_regions;
@@ -55,6 +55,7 @@ impl Generator {
         let position = self.add_arm(state, Trigger::When, branches);
         let arms = &mut self.chart.states[state].arms;
         arms[position].guard = None;
+        arms[position].only_in.clear();
         arms[position..].rotate_left(1);
     }
 
@@ -85,7 +86,7 @@ impl Generator {
         let label = format!("S{source}.{}", self.chart[source].arms.len());
         // An event leads only to raising later kinds, which rules out cycles.
         let lowest_raise = match trigger {
-            Trigger::Any => self.chart.has_payload.len(),
+            Trigger::Any | Trigger::Whole => self.chart.has_payload.len(),
             Trigger::When | Trigger::Done => self.deferrable_kinds(),
             _ => trigger.named().iter().max().map_or(0, |kind| kind + 1),
         };
@@ -96,7 +97,7 @@ impl Generator {
         if branches.is_empty() || defers {
             branches = vec![Target::Stay];
         }
-        let (only_in, guard, rearms, raises) = (None, None, None, Vec::new());
+        let (only_in, guard, rearms, raises) = (Vec::new(), None, None, Vec::new());
         let mut arm = Arm {
             label,
             source,
@@ -107,6 +108,7 @@ impl Generator {
             rearms,
             raises,
             branches,
+            cases: Vec::new(),
         };
         if !defers {
             self.add_conditions(&mut arm);
@@ -120,8 +122,13 @@ impl Generator {
 
     fn add_conditions(&mut self, arm: &mut Arm) {
         let source = arm.source;
+        if self.chance(20) {
+            let alternatives = (0..self.rng.usize(1..=2)).map(|_| self.terms(source, &arm.trigger));
+            arm.only_in = alternatives.filter(|terms| !terms.is_empty()).collect();
+        }
         if arm.trigger == Trigger::When {
-            arm.guard = self.rng.choice([10, 25, 50]);
+            let is_guarded = arm.only_in.is_empty() || self.rng.bool();
+            arm.guard = self.rng.choice([10, 25, 50]).filter(|_| is_guarded);
             return;
         }
         let could_cycle = arm.trigger == Trigger::Done
@@ -129,15 +136,27 @@ impl Generator {
         if could_cycle || self.chance(self.odds.guard) {
             arm.guard = Some(55);
         }
-        if self.chance(20) {
-            arm.only_in = self.pick_state(|chart, state| in_other_region(chart, source, state));
-        }
+    }
+
+    fn terms(&mut self, source: StateId, trigger: &Trigger) -> Vec<(StateId, bool)> {
+        // In regions, the manual leaves it open what `accepts` makes of a group's own children.
+        let asks_children =
+            trigger.is_condition() || trigger.time().is_some() || !self.chart.has_regions();
+        let count = if self.chance(25) { 2 } else { 1 };
+        let term = |_| {
+            let state = self.pick_state(|chart, state| {
+                in_other_region(chart, source, state)
+                    || asks_children && chart.encloses(source, state)
+            })?;
+            Some((state, self.chance(70)))
+        };
+        (0..count).filter_map(term).collect()
     }
 
     fn add_effects(&mut self, arm: &mut Arm, lowest_raise: usize) {
         let source = arm.source;
         let is_idle = matches!(arm.branches[..], [Target::Stay]) && arm.trigger.named().is_empty();
-        let binds = matches!(arm.trigger, Trigger::Bind(_));
+        let binds = matches!(arm.trigger, Trigger::Bind(_) | Trigger::Whole);
         arm.has_block = is_idle || binds || self.chance(self.odds.block);
         if arm.has_block && self.chance(40) {
             arm.rearms = self.pick_state(|chart, state| {
@@ -145,6 +164,9 @@ impl Generator {
             });
         }
         arm.raises = self.raises(lowest_raise);
+        let count = if arm.branches.len() > 1 { arm.branches.len() } else { 0 };
+        arm.cases =
+            (0..count).map(|_| (self.chance(self.odds.block), self.raises(lowest_raise))).collect();
     }
 
     /// Whether an `enter` or `exit` hook that the target may run raises a kind below `lowest`.
@@ -159,7 +181,9 @@ impl Generator {
         let left = chart.path(domain, source).first().copied();
         let left = left.filter(|&state| !chart[state].is_interrupt).unwrap_or(domain);
         let entered = match target {
-            Target::Stay | Target::Pop | Target::Go(Manner::Move, _) => domain,
+            Target::Stay | Target::Pop | Target::Go(Manner::Move | Manner::MoveOrAbort, _) => {
+                domain
+            }
             Target::Go(_, places) => chart.path(domain, places[0].state)[0],
         };
         raises_inside(left, Hook::Exit) || raises_inside(entered, Hook::Enter)
@@ -173,7 +197,8 @@ impl Generator {
         let (kind, other) = (self.event_kind(), self.event_kind());
         let has_payload = self.chart.has_payload[kind];
         match self.rng.u8(..100) {
-            0..5 => Trigger::Any,
+            0..3 => Trigger::Any,
+            3..5 => Trigger::Whole,
             5..20 if other != kind => Trigger::On(vec![kind, other]),
             20..55 if has_payload => Trigger::Bind(kind),
             55..70 if has_payload => Trigger::Literal(kind, self.rng.u64(..3)),

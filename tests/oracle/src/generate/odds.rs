@@ -19,6 +19,8 @@ pub struct Odds {
     pub guard: u8,
     pub branch: u8,
     pub consume: u8,
+    /// Of a `move` having no fallback. Nothing panics in a chart with one of those.
+    pub abort: u8,
     pub when: u8,
     pub choice: u8,
     pub timer: u8,
@@ -36,7 +38,7 @@ pub struct Odds {
 impl Odds {
     pub fn of(seed: u64) -> Self {
         let mut rng = Rng::with_seed(seed);
-        let mixed = Self::mixed(&mut rng);
+        let mixed = Self::mixed(seed, &mut rng);
         match seed % 8 {
             0 => Self::table(&mut rng),
             // Cycles.
@@ -67,7 +69,7 @@ impl Odds {
         Self { timer: 80, block: 70, fallible: 100, max_size: 10, ..self }
     }
 
-    fn mixed(rng: &mut Rng) -> Self {
+    fn mixed(seed: u64, rng: &mut Rng) -> Self {
         let richness = rng.choice([25, 50, 70, 70, 90, 100]).unwrap();
         let mut maybe = |percent| if rng.u8(..100) < richness { percent } else { 0 };
         Self {
@@ -84,6 +86,7 @@ impl Odds {
             guard: maybe(45),
             branch: maybe(15),
             consume: maybe(12),
+            abort: if seed % 3 == 0 { 60 } else { 0 },
             when: maybe(25),
             choice: maybe(12),
             timer: maybe(40),

@@ -39,15 +39,20 @@ impl Generator {
     }
 
     fn try_move(&mut self, source: StateId) -> Option<Target> {
-        let states = [self.pick_nearby(source)?, self.pick_nearby(source)?];
-        let places = states.map(Place::plain).to_vec();
-        let domain = self.chart.domain(source, &Target::Go(Manner::Move, places.clone()))?;
-        if states.iter().any(|&state| self.chart.is_behind_interrupt(domain, state)) {
+        let manner = if self.chance(self.odds.abort) { Manner::MoveOrAbort } else { Manner::Move };
+        let count = self.rng.choice([1, 1, 2, 3])? + usize::from(manner == Manner::Move);
+        let mut places: Vec<_> = (0..count)
+            .map(|_| self.pick_nearby(source).map(Place::plain))
+            .collect::<Option<_>>()?;
+        let domain = self.chart.domain(source, &Target::Go(manner, places.clone()))?;
+        if places.iter().any(|place| self.chart.is_behind_interrupt(domain, place.state)) {
             return None;
         }
         let mut movable = self.chart.path(domain, source);
-        let give = |place| self.give_tokens(domain, vec![place], &mut movable);
-        Some(Target::Go(Manner::Move, places.into_iter().flat_map(give).collect()))
+        let fallback = Vec::from_iter(places.pop_if(|_| manner == Manner::Move));
+        let fallback = self.give_tokens(domain, fallback, &mut movable);
+        let give = |place| self.give_tokens(domain, vec![place], &mut movable.clone());
+        Some(Target::Go(manner, places.into_iter().flat_map(give).chain(fallback).collect()))
     }
 
     fn try_target(&mut self, source: StateId) -> Option<Target> {

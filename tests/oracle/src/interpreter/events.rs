@@ -40,7 +40,7 @@ impl<'c> Interpreter<'c> {
         let mut steps = Vec::new();
         for arm in arms {
             let trial = Trial { arm, event: Some(event) };
-            let target = self.run_arm(trial, w)?;
+            let target = self.run_arm(trial, w)?.0;
             steps.extend(self.prepare(trial, target, w)?);
         }
         self.perform(steps, &format!("E{}", event.kind), w)
@@ -125,7 +125,7 @@ impl<'c> Interpreter<'c> {
 
     pub(super) fn guard_holds(&self, trial: Trial, w: &mut World) -> Result<bool, Fault> {
         let (arm, payload) = (trial.arm, trial.payload());
-        if arm.only_in.is_some_and(|state| !self.is_active(state)) {
+        if !arm.is_in(|state| self.is_active(state)) {
             return Ok(false);
         }
         let label = format!("if {}", arm.label);
@@ -143,6 +143,6 @@ impl<'c> Interpreter<'c> {
     }
 
     pub(super) fn arm_reads(&self, arm: &Arm, payload: Option<u64>) -> Vec<u64> {
-        self.reads(arm.source, payload.filter(|_| matches!(arm.trigger, Trigger::Bind(_))))
+        self.reads(arm.source, payload)
     }
 }

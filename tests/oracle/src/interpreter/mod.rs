@@ -219,6 +219,7 @@ impl Subject for Interpreter<'_> {
             let mut arms = running.iter().flat_map(|&state| &self.chart[state].arms);
             arms.any(|arm| {
                 arm.trigger.handles(event.kind)
+                    && self.chart.applies_at(arm, self.leaf_of(ROOT))
                     && !self.chart.pushed_by(arm).is_some_and(|state| self.is_active(state))
             })
         };

@@ -3,6 +3,7 @@
 use super::Interpreter;
 use super::events::Selection;
 use crate::chart::{Arm, Event, ROOT, StateId, Trigger};
+use crate::world::checksum;
 use crate::world::{Fault, World};
 
 /// An arm that is being tried, and the event that it is tried for.
@@ -13,8 +14,8 @@ pub struct Trial<'c> {
 }
 
 impl Trial<'_> {
-    pub fn payload(self) -> Option<u64> {
-        self.event?.payload
+    pub fn payload(&self) -> Option<u64> {
+        self.event.and_then(|event| bound_by(self.arm, event))
     }
 
     pub fn cause(self) -> String {
@@ -80,5 +81,14 @@ impl Interpreter<'_> {
             Selection::Deferred => self.deferred.len() < self.chart.defer_capacity,
             Selection::Refused => false,
         })
+    }
+}
+
+/// What the arm's code reads of the event.
+fn bound_by(arm: &Arm, event: Event) -> Option<u64> {
+    match arm.trigger {
+        Trigger::Bind(_) => event.payload,
+        Trigger::Whole => Some(checksum(event.to_string())),
+        _ => None,
     }
 }

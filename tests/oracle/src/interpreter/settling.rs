@@ -106,12 +106,12 @@ impl<'c> Interpreter<'c> {
             if !self.holds(trial, w)? {
                 continue;
             }
-            let target = self.run_arm(trial, w)?;
+            let (target, has_raised) = self.run_arm(trial, w)?;
             let is_reached = self.is_reached(arm, target);
             if is_reached {
                 self.report_arm("Taken", trial, w);
             }
-            if is_reached && arm.raises.is_empty() {
+            if is_reached && !has_raised {
                 is_held = true;
                 continue;
             }
@@ -134,7 +134,7 @@ impl<'c> Interpreter<'c> {
         let always_moves = |other: &Arm| {
             other.trigger == arm.trigger
                 && other.guard.is_none()
-                && other.only_in.is_none()
+                && other.only_in.is_empty()
                 && !other.branches.iter().any(|target| matches!(target, Target::Stay))
         };
         (arm.trigger == Trigger::Done || state.children.is_empty())
@@ -148,16 +148,17 @@ impl<'c> Interpreter<'c> {
 
     /// Whether the target is inside the arm's group, and active.
     fn is_reached(&self, arm: &Arm, target: &Target) -> bool {
-        let mut places = aim(target).into_iter().flatten();
-        self.leads_inside(arm, target) && places.all(|place| self.is_active(place.state))
+        let mut active = aim(target).into_iter().flatten().map(|place| self.is_active(place.state));
+        let is_move = matches!(target, Target::Go(Manner::Move | Manner::MoveOrAbort, _));
+        self.leads_inside(arm, target)
+            && if is_move { active.any(|it| it) } else { active.all(|it| it) }
     }
 }
 
 /// Where the target leads if nothing fails.
 fn aim(target: &Target) -> Option<&[Place]> {
     match target {
-        Target::Go(Manner::Move, places) => Some(&places[..1]),
-        Target::Go(_, places) => Some(places),
+        Target::Go(manner, places) => Some(manner.split(places).map_or(places, |(cases, _)| cases)),
         Target::Stay | Target::Pop => None,
     }
 }

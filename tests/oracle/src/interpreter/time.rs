@@ -116,7 +116,7 @@ impl<'c> Interpreter<'c> {
         let mut steps = Vec::new();
         let trial = Trial { arm, event: None };
         if self.holds(trial, w)? {
-            let target = self.run_arm(trial, w)?;
+            let target = self.run_arm(trial, w)?.0;
             steps.extend(self.prepare(trial, target, w)?);
         }
         self.depart(&mut steps, &trial.cause(), w);
@@ -179,6 +179,6 @@ impl<'c> Interpreter<'c> {
         let leaves = |target| {
             self.domain_now(arm, target).is_some_and(|domain| self.chart.encloses(domain, state))
         };
-        arm.guard.is_none() && arm.only_in.is_none() && arm.branches.iter().all(leaves)
+        arm.guard.is_none() && arm.only_in.is_empty() && arm.branches.iter().all(leaves)
     }
 }

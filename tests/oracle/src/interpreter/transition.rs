@@ -4,7 +4,7 @@ use super::reports::Trial;
 use super::{Interpreter, Stay};
 use crate::chart::{Arm, Given, Hook, Kind, Manner, Place, ROOT, StateId, Target};
 use crate::world::{Fault, World};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// A transition whose target has been evaluated.
 pub struct Step<'c> {
@@ -18,8 +18,8 @@ pub struct Step<'c> {
     resumed: Vec<StateId>,
     entered: BTreeMap<StateId, Stay>,
     handed_over: Vec<(StateId, StateId)>,
-    /// Where a `move` goes on to, from its `else` state.
-    sequel: Option<Place>,
+    /// The cases of a `move`, and whether it has a fallback.
+    sequel: Option<(Vec<Place>, bool)>,
 }
 
 impl Interpreter<'_> {
@@ -32,12 +32,12 @@ impl Interpreter<'_> {
         states.iter().for_each(|&state| self.arm_timers(state, w));
     }
 
-    /// Runs the block, raises, and picks the branch.
+    /// Runs the block, raises, and picks the branch. Also says whether anything was raised.
     pub(super) fn run_arm<'a>(
         &mut self,
         trial: Trial<'a>,
         w: &mut World,
-    ) -> Result<&'a Target, Fault> {
+    ) -> Result<(&'a Target, bool), Fault> {
         self.act(trial.arm, trial.payload(), w)
             .inspect_err(|Fault| self.report_arm("Failed", trial, w))
     }
@@ -47,7 +47,7 @@ impl Interpreter<'_> {
         arm: &'a Arm,
         payload: Option<u64>,
         w: &mut World,
-    ) -> Result<&'a Target, Fault> {
+    ) -> Result<(&'a Target, bool), Fault> {
         if arm.has_block {
             let label = format!("do {}", arm.label);
             w.or_fail(&label)?.act(&label, &self.arm_reads(arm, payload));
@@ -56,13 +56,18 @@ impl Interpreter<'_> {
             self.assign_field(state, self.chart.may_assign_zero(arm, state), w);
         }
         self.raised.extend(&arm.raises);
-        Ok(match &arm.branches[..] {
-            [target] => target,
-            all => {
-                let label = format!("match {}", arm.label);
-                &all[w.or_fail(&label)?.pick(&label, all.len())]
-            }
-        })
+        if let [target] = &arm.branches[..] {
+            return Ok((target, !arm.raises.is_empty()));
+        }
+        let label = format!("match {}", arm.label);
+        let index = w.or_fail(&label)?.pick(&label, arm.branches.len());
+        let (has_block, raises) = &arm.cases[index];
+        if *has_block {
+            let label = format!("case {index} of {}", arm.label);
+            w.or_fail(&label)?.act(&label, &self.arm_reads(arm, None));
+        }
+        self.raised.extend(raises);
+        Ok((&arm.branches[index], !arm.raises.is_empty() || !raises.is_empty()))
     }
 
     /// The group whose active descendants the target leaves, unless it stays as things are.
@@ -114,10 +119,12 @@ impl Interpreter<'_> {
             Manner::Push => step.paused = left,
             _ => step.exited = self.exit_order(&left, Some(outermost)),
         }
-        step.sequel = (*manner == Manner::Move).then(|| places[0].clone());
-        let places = &places[usize::from(step.sequel.is_some())..];
-        let states = self.states_entered(domain, places);
-        step.entered = self.reporting_failure(trial, w, |w| evaluate(states, places, w))?;
+        let split = manner.split(places);
+        step.sequel = split.map(|(cases, fallback)| (cases.to_vec(), !fallback.is_empty()));
+        let places = split.map_or(&places[..], |(_, fallback)| fallback);
+        let states =
+            if places.is_empty() { Vec::new() } else { self.states_entered(domain, places) };
+        step.entered = self.reporting_failure(trial, w, |w| evaluate(states, places, true, w))?;
         self.report_arm("Taken", trial, w);
         step.handed_over = handed_over(places);
         self.fill_defaults(&mut step.entered, &step.handed_over, w);
@@ -187,8 +194,8 @@ impl Interpreter<'_> {
         cause: &str,
         w: &mut World,
     ) -> Result<(), Fault> {
-        if let Some(place) = steps.first_mut().and_then(|step| step.sequel.take()) {
-            self.consume(&mut steps[0], &[place], cause, w)?;
+        if let Some((cases, can_fail)) = steps.first_mut().and_then(|step| step.sequel.take()) {
+            self.consume(&mut steps[0], &cases, can_fail, cause, w)?;
         }
         let entered: Vec<_> = steps.iter_mut().map(|step| self.switch(step)).collect();
         for (step, entered) in steps.iter().zip(&entered) {
@@ -204,28 +211,41 @@ impl Interpreter<'_> {
         Ok(())
     }
 
-    /// Switches to the `else` state of a `move`, and makes the step one that leads on from there.
+    /// Switches to the `else` state of a `move`, if it has one, and makes the step one that leads
+    /// on from there.
     fn consume(
         &mut self,
         step: &mut Step,
-        places: &[Place],
+        cases: &[Place],
+        can_fail: bool,
         cause: &str,
         w: &mut World,
     ) -> Result<(), Fault> {
-        let states = self.states_entered(step.domain, places);
-        let take = |(owner, old)| (owner, self.stay_mut(old).token.take());
-        let tokens: Vec<_> = handed_over(places).into_iter().map(take).collect();
+        let entries: Vec<_> =
+            cases.chunks(1).map(|it| self.states_entered(step.domain, it)).collect();
+        let olds: BTreeSet<_> = handed_over(cases).into_iter().map(|(_, old)| old).collect();
+        let mut tokens: BTreeMap<_, _> =
+            olds.into_iter().map(|old| (old, self.stay_mut(old).token.take())).collect();
         let resting = self.switch(step);
         resting.iter().for_each(|&state| self.arm_timers(state, w));
-        step.entered = evaluate(states, places, w).inspect_err(|Fault| {
+        let choose = |w: &mut World| {
+            let case = match cases.len() {
+                1 => 0,
+                count => if can_fail { w.or_fail("move")? } else { &mut *w }.pick("move", count),
+            };
+            let places = &cases[case..=case];
+            Ok((evaluate(entries[case].clone(), places, can_fail, w)?, places))
+        };
+        let places;
+        (step.entered, places) = choose(w).inspect_err(|Fault| {
             self.report_arm("Failed", step.trial, w);
             self.report_states("Entered", &resting, cause, w);
             resting.iter().for_each(|&state| self.run_hook(state, Hook::Enter, w));
             self.announce(step.region, Some(step.from), cause, w);
         })?;
         self.fill_defaults(&mut step.entered, &handed_over(places), w);
-        for (owner, token) in tokens {
-            step.entered.get_mut(&owner).unwrap().token = token;
+        for (owner, old) in handed_over(places) {
+            step.entered.get_mut(&owner).unwrap().token = tokens.remove(&old).flatten();
         }
         // The fallback goes without being left, so that history does not see it.
         self.stays.retain(|state, _| !resting.contains(state));
@@ -287,6 +307,7 @@ fn handed_over(places: &[Place]) -> Vec<(StateId, StateId)> {
 fn evaluate(
     states: Vec<StateId>,
     places: &[Place],
+    can_fail: bool,
     w: &mut World,
 ) -> Result<BTreeMap<StateId, Stay>, Fault> {
     let mut stays: BTreeMap<_, _> =
@@ -294,7 +315,7 @@ fn evaluate(
     for &(owner, given) in places.iter().flat_map(|place| &place.given) {
         if let Given::Fresh = given {
             let label = format!("given d{owner}");
-            let token = w.or_fail(&label)?.token(&label);
+            let token = if can_fail { w.or_fail(&label)? } else { &mut *w }.token(&label);
             stays.get_mut(&owner).unwrap().token = Some(token);
         }
     }
