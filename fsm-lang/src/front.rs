@@ -3,9 +3,8 @@
 use crate::errors::Errors;
 use crate::model::{self, ItemNames, Machine};
 use crate::reuse::{Export, Library, SharedFunction};
-use crate::syntax::{self, Declarations, MachineDecl};
-use crate::user_code::plain;
-use proc_macro2::{Span, TokenStream};
+use crate::syntax::{Declarations, MachineDecl};
+use proc_macro2::TokenStream;
 
 pub struct Front {
     krate: TokenStream,
@@ -65,48 +64,4 @@ pub fn models(declarations: Declarations, errors: &mut Errors) -> Vec<Machine> {
         Some(machine)
     };
     std::iter::from_fn(next).collect()
-}
-
-/// The model of the machine `name` in the macro call at position `call` of `calls`, each of which is
-/// what lies between a call's brackets. Every `cfg` holds. A `use` goes by the last name of its
-/// path: to a machine in its own call, or else to the only one of that name in any.
-pub fn model_of(calls: &[TokenStream], call: usize, name: &str) -> syn::Result<Machine> {
-    let mut known = Vec::new();
-    for (position, source) in calls.iter().enumerate() {
-        let machines = syntax::parse_plainly(source, &mut Errors::default()).unwrap_or_default();
-        known.extend(machines.into_iter().map(|machine| (position, machine)));
-    }
-    let (mut wanted, mut taken) =
-        (vec![(call, name.to_owned(), Span::call_site())], Vec::<&MachineDecl>::new());
-    while let Some((call, name, span)) = wanted.pop() {
-        let mut found: Vec<_> = known.iter().filter(|it| plain(&it.1.body.name) == name).collect();
-        if found.iter().any(|(position, _)| *position == call) {
-            found.retain(|(position, _)| *position == call);
-        }
-        let [(call, machine)] = found[..] else {
-            let count = if found.is_empty() { "no" } else { "more than one" };
-            return Err(syn::Error::new(
-                span,
-                format!("the files have {count} machine named `{name}`"),
-            ));
-        };
-        if !taken.iter().any(|&other| std::ptr::eq(other, machine)) {
-            taken.push(machine);
-            let uses = machine.body.uses().into_iter();
-            wanted.extend(uses.map(|written| (*call, plain(&written.name), written.span)));
-        }
-    }
-    let tokens = taken.iter().map(|machine| machine.source.tokens.clone()).collect();
-    let mut errors = Errors::default();
-    let machines = syntax::parse_plainly(&tokens, &mut errors)?;
-    let source = syntax::Source { tokens, answers: Vec::new() };
-    let declarations = Declarations { krate: TokenStream::new(), machines, source, imports: None };
-    // The others are all used by it, so it is built last.
-    let machine = models(declarations, &mut errors).pop();
-    match (errors.first(), machine) {
-        (None, Some(machine)) => Ok(machine),
-        (error, _) => {
-            Err(error.unwrap_or_else(|| syn::Error::new(Span::call_site(), "no machine")))
-        }
-    }
 }

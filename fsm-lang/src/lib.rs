@@ -16,7 +16,7 @@ pub mod reuse;
 mod robustness;
 #[cfg(feature = "serde")]
 pub mod saves;
-mod spelling;
+pub mod spelling;
 mod steps;
 mod syntax;
 pub mod user_code;
@@ -24,7 +24,6 @@ pub mod user_code;
 use blueprint::Blueprint;
 use errors::Errors;
 use front::Front;
-pub use front::model_of;
 use proc_macro2::TokenStream;
 use reuse::Library;
 use syntax::Parsed;
@@ -71,4 +70,27 @@ pub fn configurations(input: TokenStream) -> Vec<Configurations> {
     };
     let programs = front::models(declarations, &mut errors).into_iter().map(steps::lower);
     programs.flat_map(|program| check::configurations(&program)).collect()
+}
+
+/// Some machines, to be read and not generated, or the first mistake in them. They may have one
+/// `cfg` condition, which is false. The checks are not run: a picture helps most while they fail.
+pub fn models(machines: TokenStream) -> syn::Result<Vec<model::Machine>> {
+    let mut errors = Errors::default();
+    let input = quote::quote!(fsm_core [false]; #machines);
+    let Parsed::Declarations(declarations) = syntax::parse(input, &mut errors) else {
+        // This names the limit that they pass.
+        return outline(machines).map(|_| Vec::new());
+    };
+    let models = front::models(declarations, &mut errors);
+    errors.first().map_or(Ok(models), Err)
+}
+
+/// The paths in the `use` items of such machines, as far as they can be read.
+pub fn used_paths(machines: &TokenStream) -> Vec<TokenStream> {
+    let input = quote::quote!(fsm_core [false]; #machines);
+    let Parsed::Declarations(declarations) = syntax::parse(input, &mut Errors::default()) else {
+        return Vec::new();
+    };
+    let uses = declarations.machines.iter().flat_map(|machine| machine.body.uses());
+    uses.map(|written| written.path.clone()).collect()
 }

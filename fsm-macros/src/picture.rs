@@ -24,8 +24,7 @@ pub fn attribute(machine: &Machine) -> TokenStream {
 /// A Mermaid diagram as an image that needs no other file. It brings its own background, so it
 /// suits every theme, and nothing in it can touch the page.
 pub fn render(source: &str) -> String {
-    // With HTML labels, merman reads even an escaped `<` or `*` as markup.
-    let source = format!("---\nconfig: {{ htmlLabels: false, layout: shoal }}\n---\n{source}");
+    let source = format!("{}{source}", diagram::MERMAN_SETTINGS);
     let Ok(image) = merman::Renderer::new().render_svg(&source) else {
         return "\n The picture of this machine could not be drawn.".to_owned();
     };

@@ -35,10 +35,14 @@ impl Project {
         fs::read_to_string(self.path(file)).unwrap()
     }
 
-    /// Runs the command, with `src/lib.rs` as its standard input.
     pub fn fmt(&self, arguments: &[&str]) -> Outcome {
+        self.run("fmt", arguments)
+    }
+
+    /// Runs the command, with `src/lib.rs` as its standard input.
+    pub fn run(&self, name: &str, arguments: &[&str]) -> Outcome {
         let mut command = Command::new(env!("CARGO_BIN_EXE_cargo-fsm"));
-        command.args(["fsm", "fmt"]).args(arguments).current_dir(&self.0);
+        command.args(["fsm", name]).args(arguments).current_dir(&self.0);
         let output = command.stdin(File::open(self.path("src/lib.rs")).unwrap()).output().unwrap();
         let [stdout, stderr] =
             [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());

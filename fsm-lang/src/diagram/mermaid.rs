@@ -102,7 +102,7 @@ fn has_dividers(machine: &Machine, state: StateId) -> bool {
 }
 
 /// A state's name where Mermaid can take it. The other ids have a `_`, which those never do.
-fn id(sketch: &Sketch, node: Node) -> String {
+pub fn id(sketch: &Sketch, node: Node) -> String {
     let id = sketch.id(node, "_");
     let Node::State(state) = node else { return id };
     let lower = id.to_lowercase();

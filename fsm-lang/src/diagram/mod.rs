@@ -8,10 +8,20 @@ mod sketch;
 mod table;
 
 use crate::model::Machine;
-use sketch::Sketch;
+use sketch::{Node, Sketch};
+
+/// What goes before a Mermaid text for merman. With HTML labels, it reads even an escaped `<` or
+/// `*` as markup.
+pub const MERMAN_SETTINGS: &str = "---\nconfig: { htmlLabels: false, layout: shoal }\n---\n";
 
 pub fn mermaid(machine: &Machine) -> String {
     mermaid::write(&Sketch::new(machine))
+}
+
+/// What the Mermaid text calls each state.
+pub fn mermaid_ids(machine: &Machine) -> Vec<String> {
+    let sketch = Sketch::new(machine);
+    machine.state_ids().map(|state| mermaid::id(&sketch, Node::State(state))).collect()
 }
 
 pub fn dot(machine: &Machine) -> String {

@@ -1,6 +1,6 @@
 //! What a trace says of the declaration.
 
-use super::{Arm, ArmId, EventPattern, Machine, Trigger};
+use super::{Arm, ArmId, EventPattern, Machine, StateId, Trigger};
 use crate::user_code::{Token, source_text, stream, tokens};
 use proc_macro2::{Delimiter, Span};
 use quote::quote;
@@ -8,6 +8,7 @@ use quote::quote;
 /// One of a machine's `ARMS`.
 pub struct Outline {
     pub arm: ArmId,
+    pub state: StateId,
     pub text: String,
     pub span: Span,
     /// Whether a pattern can refuse.
@@ -29,7 +30,7 @@ impl Machine {
                 trigger => matches!(trigger, Trigger::TaskDone(Some(_))),
             };
             let (text, has_guard) = (text(arm), arm.guard.is_some());
-            Outline { arm: id, text, span: arm.span, has_pattern, has_guard }
+            Outline { arm: id, state: arm.state, text, span: arm.span, has_pattern, has_guard }
         };
         self.arm_ids().filter(|&id| !self[id].defers()).map(outline).collect()
     }

@@ -1,20 +1,17 @@
 use crate::errors::Errors;
 use crate::syntax::{self, Parsed};
-use crate::{diagram, front, model_of};
+use crate::{diagram, front, models};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
-fn calls() -> [TokenStream; 3] {
-    [
-        quote!(machine Bow { state Slack { after 1s => Taut } final state Taut }),
-        quote!(machine Archer { state Combat { use crate::bow::Bow as Left, done => Combat } }),
-        quote!(machine Tower { use Archer } machine Ruin { use Catapult }),
-    ]
-}
-
 #[test]
-fn a_tool_follows_uses_across_files_and_shows_where_states_come_from() {
-    let tower = model_of(&calls(), 2, "Tower").unwrap();
+fn pictures_show_where_states_come_from() {
+    let machines = quote! {
+        machine Tower { use Archer }
+        machine Archer { state Combat { use crate::bow::Bow as Left, done => Combat } }
+        machine Bow { state Slack { after 1s => Taut } final state Taut }
+    };
+    let tower = models(machines).unwrap().pop().unwrap();
     for picture in [diagram::mermaid(&tower), diagram::dot(&tower)] {
         assert!(picture.contains("\"LeftSlack (from Bow)\""), "{picture}");
         assert!(picture.contains("\"Combat (from Archer)\""), "{picture}");
@@ -25,12 +22,6 @@ fn a_tool_follows_uses_across_files_and_shows_where_states_come_from() {
         table.ends_with("| `Archer` | `Combat` |\n | `Bow` | `LeftSlack`, `LeftTaut` |"),
         "{table}"
     );
-}
-
-#[test]
-fn a_tool_is_told_of_a_machine_that_the_files_lack() {
-    let error = model_of(&calls(), 2, "Ruin").err().unwrap();
-    assert_eq!(error.to_string(), "the files have no machine named `Catapult`");
 }
 
 /// The errors of `count` machines, each of which has `body` with the name of the one before.

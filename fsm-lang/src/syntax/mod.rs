@@ -71,11 +71,6 @@ pub fn parse(input: TokenStream, errors: &mut Errors) -> Parsed {
     }
 }
 
-/// Reads machines as if every `cfg` held.
-pub fn parse_plainly(source: &TokenStream, errors: &mut Errors) -> syn::Result<Vec<MachineDecl>> {
-    Parser::new(errors, Vec::new()).source(source)
-}
-
 /// Reads a machine again, for the `use` that is its items' `origin`.
 pub fn parse_used(source: &Source, origin: UseId, errors: &mut Errors) -> Option<MachineDecl> {
     let mut parser = Parser { origin: Some(origin), ..Parser::new(errors, source.answers.clone()) };
