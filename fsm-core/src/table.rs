@@ -9,19 +9,31 @@ const FLAG_BITS: u32 = 2;
 pub struct Cell {
     leaf: usize,
     event: usize,
+    /// The last row that it fills, from that of `event`.
+    last: usize,
     step: Step,
 }
 
 impl Cell {
     /// The arm leads to `next` and does nothing else.
     pub const fn go(leaf: usize, event: usize, next: usize) -> Self {
-        Self { leaf, event, step: Step { next, flags: HAS_ARM } }
+        Self { leaf, event, last: event, step: Step { next, flags: HAS_ARM } }
     }
 
     /// The arm runs code.
     pub const fn run(leaf: usize, event: usize) -> Self {
-        Self { leaf, event, step: Step { next: leaf, flags: HAS_ARM | RUNS_CODE } }
+        Self { leaf, event, last: event, step: Step { next: leaf, flags: HAS_ARM | RUNS_CODE } }
     }
+
+    /// The event has a row for each value of its byte, and this holds for some of them.
+    pub const fn for_bytes(self, first: u8, last: u8) -> Self {
+        Self { event: byte_row(self.event, first), last: byte_row(self.event, last), ..self }
+    }
+}
+
+#[inline]
+pub const fn byte_row(event: usize, byte: u8) -> usize {
+    event + byte as usize
 }
 
 /// What an event does at a leaf.
@@ -62,8 +74,12 @@ impl<const LEAVES: usize, const EVENTS: usize> Table<LEAVES, EVENTS> {
             leaf += 1;
         }
         let mut table = Self { low: [refusals.low[0]; EVENTS], high: [refusals.high[0]; EVENTS] };
-        while let [Cell { leaf, event, step }, rest @ ..] = cells {
-            table.set(*leaf, *event, step.next, step.flags);
+        while let [Cell { leaf, event, last, step }, rest @ ..] = cells {
+            let mut row = *event;
+            while row <= *last {
+                table.set(*leaf, row, step.next, step.flags);
+                row += 1;
+            }
             cells = rest;
         }
         table

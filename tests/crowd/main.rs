@@ -6,3 +6,4 @@ mod contexts;
 mod lockstep;
 mod machines;
 mod saves;
+mod threads;

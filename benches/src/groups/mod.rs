@@ -2,6 +2,7 @@
 
 mod awaiting;
 mod build;
+mod bytes;
 mod crowd;
 mod dispatch;
 mod twins;
@@ -22,12 +23,14 @@ pub const GROUPS: &[Group] = &[
     group("large", "No user code, 60 states and more", |effort| dispatch::run(Kind::Large, effort)),
     group("few", "Actions on a few transitions", |effort| dispatch::run(Kind::FewActions, effort)),
     group("calls", "One call for each event", dispatch::run_calls),
+    group("bytes", "Machines over bytes", bytes::run),
     group("actions", "Actions everywhere", |effort| dispatch::run(Kind::AllActions, effort)),
     group("nested", "Three levels with hooks", |effort| dispatch::run(Kind::Nested, effort)),
     group("data", "Data and time", twins::data),
     group("statecharts", "Regions and raised events", twins::statecharts),
     group("async", "Async", awaiting::run),
     group("crowd", "Crowds", crowd::run),
+    group("threads", "A crowd on two threads", crowd::threads::run),
     group("build", "Build cost", build::run),
 ];
 

@@ -30,6 +30,15 @@ impl Cursor {
     pub const END: Self = Self { page: NO_PAGE, len: 0 };
 }
 
+/// What a cursor has of one page.
+#[cfg(feature = "rayon")]
+pub struct Sheet<'l, T> {
+    pub list: usize,
+    pub page: u32,
+    pub items: &'l mut [T],
+    pub slots: &'l [u32],
+}
+
 #[derive(Clone, Copy, Default)]
 struct Move {
     offset: u16,
@@ -167,6 +176,30 @@ impl<T> Lists<T> {
             }
             (page, len) = (below, 1 << self.shift);
         }
+    }
+
+    /// The pages of the cursors, in the order of [`Self::sift`]. None of their items moves before
+    /// its own page is sent off, so they can all be looked through first.
+    #[cfg(feature = "rayon")]
+    pub fn sheets(&mut self, cursors: &[Cursor]) -> Vec<Sheet<'_, T>> {
+        let pages = self.slot_at.chunks(1 << self.shift).zip(&mut self.pages);
+        let mut pages: Vec<_> = pages.map(Some).collect();
+        let mut sheets = Vec::new();
+        for (list, &Cursor { mut page, mut len }) in cursors.iter().enumerate() {
+            while let Some((slots, found)) = pages.get_mut(page as usize).and_then(Option::take) {
+                let (items, slots) = (&mut found.items[..len as usize], &slots[..len as usize]);
+                sheets.push(Sheet { list, page, items, slots });
+                (page, len) = (found.below, 1 << self.shift);
+            }
+        }
+        sheets
+    }
+
+    /// Moves the items that were picked on a sheet, from the last down.
+    #[cfg(feature = "rayon")]
+    pub fn send(&mut self, page: u32, offsets: &[u16], destination: impl FnMut(&mut T) -> usize) {
+        self.picked.iter_mut().zip(offsets).for_each(|(picked, &offset)| picked.offset = offset);
+        self.send_off(page, offsets.len(), destination);
     }
 
     /// Reading what was just written in other widths would stall until every earlier write had

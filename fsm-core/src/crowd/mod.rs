@@ -12,6 +12,8 @@ pub(crate) mod member;
 #[cfg(feature = "serde")]
 mod save;
 mod sleep;
+#[cfg(feature = "rayon")]
+mod threads;
 pub(crate) mod update;
 mod wheel;
 

@@ -7,9 +7,9 @@ use core::{convert::Infallible, time::Duration};
 
 /// An update under way. Generated code gives it a function for each leaf in turn.
 pub struct Update<'c, M, B, E> {
-    crowd: &'c mut Crowd<M, B>,
-    dt: Duration,
-    failures: Vec<(Id, E)>,
+    pub(super) crowd: &'c mut Crowd<M, B>,
+    pub(super) dt: Duration,
+    pub(super) failures: Vec<(Id, E)>,
 }
 
 impl<'c, M: Member, B, E> Update<'c, M, B, E> {

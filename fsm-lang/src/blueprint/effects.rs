@@ -26,6 +26,15 @@ pub struct Effects {
     pub is_eventful: bool,
 }
 
+impl Effects {
+    /// Where they lead from `leaf`, if a table can stand for them.
+    pub fn plain_end(&self, program: &Program, leaf: StateId) -> Option<StateId> {
+        let is_empty = |leaf| program.layout.is_empty(&program.machine, leaf);
+        let [next] = self.ends[..] else { return None };
+        (!self.is_eventful && is_empty(leaf) && is_empty(next)).then_some(next)
+    }
+}
+
 /// The leaves that the machine can be in at some point. `None` is one that is not known.
 type Leaves = Vec<Option<StateId>>;
 

@@ -1,14 +1,17 @@
 //! A program made ready to print: its public interface, and the steps that stay functions.
 //! Everything here is read from the ops.
 
+mod bytes;
 mod effects;
 mod inline;
 mod methods;
 mod signature;
 mod sizes;
 mod specialise;
+mod spread;
 mod table;
 
+pub use bytes::ByteRun;
 pub use methods::{Method, Returns, Start};
 pub use signature::{Answer, Signature};
 pub use table::Table;
@@ -77,12 +80,16 @@ impl Blueprint {
 
         let mut specialiser = Specialiser::new(&program);
         let mut calls = Calls::new(&program, &start, &mut specialiser);
+        let dispatch = match &table {
+            Some(table) => Some(table.dispatch(&program)),
+            None => spread::dispatch(&program, &pairs, &mut specialiser),
+        };
         let method = |(pair, effects)| settling.method(&program, pair, effects, &mut specialiser);
         let mut methods: Vec<_> = pairs.into_iter().map(method).collect();
         let twins = specialiser.twins;
         program.steps.extend(twins);
-        if let Some(table) = &table {
-            program.steps[program.entries.dispatch.0].ops = table.dispatch(&program);
+        if let Some(ops) = dispatch {
+            program.steps[program.entries.dispatch.0].ops = ops;
         }
 
         // `run` is a second caller of these.

@@ -3,6 +3,7 @@
 //! A lookup beats a `match` by the branches that it does not mispredict. An arm with code needs its
 //! branch anyway, so a table pays only where such arms are few.
 
+use super::bytes::{BYTES, ByteRun, Sorting};
 use super::methods::Pairs;
 use crate::model::{EventId, StateId};
 use crate::program::{ByLeaf, Condition, Fact, Op, Program};
@@ -15,12 +16,17 @@ const LOOKUPS_PER_ARM_WITH_CODE: usize = 3;
 const MOST_CELLS_PER_LOOKUP: usize = 64;
 /// As in `fsm_core`'s `PackedTable`.
 const MOST_PACKED_LEAVES: usize = 16;
+/// The compiler fills a table cell by cell, and gives up on a long evaluation.
+const MOST_BYTE_CELLS: usize = 128 * BYTES;
 
 pub struct Table {
     /// Each leaf and event that lead to a leaf, and do nothing else.
     pub lookups: Vec<(StateId, EventId, StateId)>,
     /// The other pairs of a leaf and an event that it has an arm for, in order.
     pub with_code: Vec<(StateId, EventId)>,
+    /// The events that have a row for each value of their byte, and are in neither list above.
+    pub byte_events: Vec<EventId>,
+    pub byte_runs: Vec<ByteRun>,
     /// Whether the machine is so small that its tag can be a position in one word.
     pub is_packed: bool,
 }
@@ -33,29 +39,62 @@ impl Table {
         if leaves.len() < 2 || leaves.iter().any(|&leaf| machine.is_parallel(leaf)) {
             return None;
         }
-        let is_empty = |leaf| program.layout.is_empty(machine, leaf);
-        let (mut lookups, mut with_code) = (Vec::new(), Vec::new());
+        // An arm whose patterns the trace reports must really be tried.
+        let carries_byte = |&event: &EventId| {
+            matches!(&machine[event].payload[..], [only] if only.ty.to_string() == "u8")
+                && !machine.is_traced()
+                && pairs.iter().any(|(&(_, own), effects)| own == event && effects.is_eventful)
+        };
+        let byte_events: Vec<_> = machine.event_ids().filter(carries_byte).collect();
+        let has_room = (1..=MOST_BYTE_CELLS).contains(&(byte_events.len() * leaves.len() * BYTES));
+        let by_bytes = has_room.then(|| Self::if_it_pays(program, pairs, byte_events)).flatten();
+        by_bytes.or_else(|| Self::if_it_pays(program, pairs, Vec::new()))
+    }
+
+    fn if_it_pays(program: &Program, pairs: &Pairs, byte_events: Vec<EventId>) -> Option<Self> {
+        let machine = &program.machine;
+        let leaves = machine.leaves(StateId::ROOT);
+        let (mut lookups, mut with_code, mut byte_runs) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut gain, mut cost) = (0, 0);
         for (&(leaf, event), effects) in pairs {
-            match effects.ends[..] {
-                [next] if !effects.is_eventful && is_empty(leaf) && is_empty(next) => {
-                    lookups.push((leaf, event, next));
-                }
-                _ => with_code.push((leaf, event)),
+            if byte_events.contains(&event) {
+                let sorting = Sorting::new(program, leaf, event);
+                byte_runs.extend(sorting.runs());
+                gain += sorting.plain_arms;
+                cost += sorting.rare_arms + LOOKUPS_PER_ARM_WITH_CODE * sorting.busy_arms;
+            } else if let Some(next) = effects.plain_end(program, leaf) {
+                lookups.push((leaf, event, next));
+                gain += 1;
+            } else {
+                with_code.push((leaf, event));
+                cost += LOOKUPS_PER_ARM_WITH_CODE;
             }
         }
-        let pays = machine.events.len() > 1
-            && lookups.len() >= FEWEST_LOOKUPS.max(LOOKUPS_PER_ARM_WITH_CODE * with_code.len())
-            && leaves.len() * machine.events.len() <= MOST_CELLS_PER_LOOKUP * lookups.len();
+        let sorts_bytes = byte_runs.iter().any(|run| run.next.is_some() && run.bytes.len() < BYTES);
+        let pays = (sorts_bytes || byte_events.is_empty() && machine.events.len() > 1)
+            && gain >= FEWEST_LOOKUPS.max(cost)
+            && leaves.len() * machine.events.len() <= MOST_CELLS_PER_LOOKUP * gain;
         let is_packed = leaves.len() <= MOST_PACKED_LEAVES
-            && leaves.iter().all(|&leaf| is_empty(leaf))
+            && leaves.iter().all(|&leaf| program.layout.is_empty(machine, leaf))
             && !machine.attrs.iter().any(sets_repr);
-        pays.then_some(Self { lookups, with_code, is_packed })
+        pays.then_some(Self { lookups, with_code, byte_events, byte_runs, is_packed })
+    }
+
+    /// The first row of an event. Past the last event, that is the count of rows.
+    pub fn row(&self, event: EventId) -> usize {
+        event.0 + (BYTES - 1) * self.byte_events.partition_point(|&earlier| earlier < event)
     }
 
     /// The ops that dispatch an event by the table.
     pub(super) fn dispatch(&self, program: &Program) -> Vec<Op> {
         let mut leaves = vec![Vec::new(); program.machine.events.len()];
-        self.with_code.iter().for_each(|&(leaf, event)| leaves[event.0].push(leaf));
+        let runs = self.byte_runs.iter().filter(|run| run.next.is_none());
+        for (leaf, event) in
+            self.with_code.iter().copied().chain(runs.map(|it| (it.leaf, it.event)))
+        {
+            leaves[event.0].push(leaf);
+        }
+        leaves.iter_mut().for_each(Vec::dedup);
         let events = program.machine.event_ids().filter(|event| !leaves[event.0].is_empty());
         let case = |event: EventId| {
             (event, only_at(program, &program.entries.events[event.0], &leaves[event.0]))

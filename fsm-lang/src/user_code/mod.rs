@@ -1,5 +1,6 @@
 //! The user's Rust, which every stage handles as tokens.
 
+mod bytes;
 mod cursor;
 mod effects;
 mod fragments;
@@ -12,6 +13,7 @@ mod token;
 mod types;
 mod uses;
 
+pub use bytes::matched_bytes;
 pub use cursor::Cursor;
 pub use effects::*;
 pub use fragments::*;

@@ -2,6 +2,7 @@
 
 mod grunt;
 mod horde;
+pub mod threads;
 mod turret;
 
 use crate::race::{Contender, Effort, race};

@@ -22,7 +22,11 @@ pub fn data(effort: Effort) -> Result<Vec<Row>> {
 }
 
 pub fn statecharts(effort: Effort) -> Result<Vec<Row>> {
-    Ok(regions::rows(effort).into_iter().chain(raised::rows(effort)).chain(used::rows(effort)).collect())
+    Ok(regions::rows(effort)
+        .into_iter()
+        .chain(raised::rows(effort))
+        .chain(used::rows(effort))
+        .collect())
 }
 
 /// A contender that gives each of the events to `handle` in every round.

@@ -2,7 +2,7 @@
 
 use crate::emit::emitter::Emitter;
 use crate::emit::tokens::*;
-use fsm_lang::blueprint::Table;
+use fsm_lang::blueprint::{ByteRun, Table};
 use fsm_lang::model::{EventId, StateId};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
@@ -20,13 +20,20 @@ impl Emitter<'_> {
                 quote!(match self { #(#variants(_) => #tags,)* })
             }
         };
-        let kinds = machine.event_ids().map(|event| self.event_kind(event));
-        let (positions, constant) = ((0..machine.events.len()).map(number), self.constant(table));
+        let rows = machine.event_ids().map(|event| {
+            let (kind, row) = (self.event_kind(event), number(table.row(event)));
+            if !table.byte_events.contains(&event) {
+                return quote!(#kind => #row,);
+            }
+            let (events, name) = (&self.event_enum, mention(&machine[event].name));
+            quote!(#events::#name(byte) => __fsm::byte_row(#row, *byte),)
+        });
+        let constant = self.constant(table);
         quote! {
             #[inline]
             fn __look_up #event_lifetime(&self, event: &#event_type) -> __fsm::Step {
                 #constant
-                __TABLE.step(#leaf, match event { #(#kinds => #positions,)* })
+                __TABLE.step(#leaf, match event { #(#rows)* })
             }
         }
     }
@@ -49,7 +56,15 @@ impl Emitter<'_> {
             quote!(go(#pair, Leaf::#next))
         });
         let with_code = table.with_code.iter().map(|&(leaf, event)| pair(leaf, event));
-        let run = (!table.with_code.is_empty()).then(|| {
+        let runs = table.byte_runs.iter().map(|ByteRun { leaf, event, bytes, next }| {
+            let (pair, next) = (pair(*leaf, *event), next.map(|next| self.state_name(next)));
+            let cell = next.map_or(quote!(run(#pair)), |next| quote!(go(#pair, Leaf::#next)));
+            let (first, last) = (number(bytes.start), number(bytes.end - 1));
+            quote!(#cell.for_bytes(#first, #last))
+        });
+        let has_code =
+            !table.with_code.is_empty() || table.byte_runs.iter().any(|it| it.next.is_none());
+        let run = has_code.then(|| {
             quote!(
                 const fn run(leaf: Leaf, on: On) -> __fsm::Cell {
                     __fsm::Cell::run(leaf as _, on as _)
@@ -57,16 +72,21 @@ impl Emitter<'_> {
             )
         });
         let ty = if table.is_packed { quote!(PackedTable) } else { quote!(Table) };
-        let (leaf_count, event_count) = (number(self.leaves.len()), number(events.len()));
+        let (leaf_count, row_count) =
+            (number(self.leaves.len()), number(table.row(EventId(events.len()))));
+        let rows = machine.event_ids().map(|event| {
+            let row = number(table.row(event));
+            (table.row(event) > event.0).then(|| quote!(= #row))
+        });
         quote! {
-            const __TABLE: &__fsm::#ty<#leaf_count, #event_count> = {
+            const __TABLE: &__fsm::#ty<#leaf_count, #row_count> = {
                 #leaves
-                enum On { #(#events),* }
+                enum On { #(#events #rows),* }
                 const fn go(leaf: Leaf, on: On, next: Leaf) -> __fsm::Cell {
                     __fsm::Cell::go(leaf as _, on as _, next as _)
                 }
                 #run
-                let cells = [#(#lookups,)* #(run(#with_code),)*];
+                let cells = [#(#lookups,)* #(run(#with_code),)* #(#runs,)*];
                 &__fsm::#ty::new(&cells)
             };
         }

@@ -2,7 +2,6 @@
 
 use crate::emit::emitter::Emitter;
 use crate::emit::tokens::*;
-use fsm_lang::blueprint::CrowdCalls;
 use fsm_lang::model::{self, Holding};
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -10,12 +9,12 @@ use quote::quote;
 /// The context, as a crowd's methods have it.
 pub(super) struct Lending {
     /// The local for a member's body, and its type.
-    body: TokenStream,
+    pub body: TokenStream,
     pub body_type: TokenStream,
     /// The rest of the context. Each parameter ends in a comma.
-    params: TokenStream,
+    pub params: TokenStream,
     /// The whole context, given a `&mut` to the body in its local.
-    args: TokenStream,
+    pub args: TokenStream,
 }
 
 impl Emitter<'_> {
@@ -102,57 +101,6 @@ impl Emitter<'_> {
             #[inline]
             #vis fn handle #event_lifetime(&mut self, id: #krate::crowd::Id, event: #event_type, #params) -> #output {
                 self.members.deliver(id, event, |machine, event, #body| machine.handle(event, #args))
-            }
-        }
-    }
-
-    pub(super) fn update_all(
-        &self,
-        Lending { body, params, args, .. }: &Lending,
-        calls: &CrowdCalls,
-    ) -> TokenStream {
-        let Self { krate, runtime, vis, context_lifetime, .. } = self;
-        if calls.openings.is_empty() {
-            return TokenStream::new();
-        }
-        let (method, errors, output, end) = match &self.machine.error {
-            Some(error) => {
-                let errors = quote! {
-                    ///
-                    /// # Errors
-                    /// Each member that failed, with its error. The others are updated all the same.
-                };
-                let output = result(quote!(()), quote!(#krate::crowd::Failures<#error>));
-                (quote!(try_leaf), errors, quote!(-> #output), quote!(update.end()))
-            }
-            None => (quote!(leaf), quote!(), quote!(), quote!()),
-        };
-        let leaves = self.leaves.iter().enumerate().map(|(position, &leaf)| {
-            let (position, opening) = (number(position), self.opening_name(leaf));
-            quote!(update.#method(#position, |machine, #body| machine.#opening(dt, #args));)
-        });
-        let (duration, woken) = (duration(), number(self.leaves.len()));
-        let can_fail = self.machine.error.is_some();
-        let (finished, moves) =
-            (can_fail.then(|| quote!(?)), success(Some(quote!(true)), can_fail));
-        let sleepers = calls.sleepers.iter().map(|&leaf| {
-            let (variant, opening) = (self.variant(leaf), self.opening_name(leaf));
-            quote!(#variant(_) => _ = machine.#opening(dt, #args) #finished,)
-        });
-        quote! {
-            /// Lets `dt` pass for every member. One that only waits is not visited until it is due.
-            #errors
-            #vis fn update #context_lifetime(&mut self, dt: #duration, #params) #output {
-                let mut update = #runtime::Update::begin(&mut self.members, dt);
-                #(#leaves)*
-                update.#method(#woken, |machine, #body| {
-                    match machine {
-                        #(#sleepers)*
-                        _ => machine.__update_anywhere(dt, #args) #finished,
-                    }
-                    #moves
-                });
-                #end
             }
         }
     }

@@ -3,6 +3,7 @@
 mod calls;
 mod member;
 mod saves;
+mod update;
 
 use super::emitter::Emitter;
 use super::generics::SplitGenerics;

@@ -37,7 +37,8 @@ impl Emitter<'_> {
         let ends: Vec<_> =
             self.leaves.iter().copied().filter(|&it| machine.ends_machine(it)).collect();
         let is_finished = self.is_any(&ends);
-        let (event, accepts) = match (&self.blueprint.table, &self.blueprint.acceptance[..]) {
+        let table = self.blueprint.table.as_ref().filter(|table| table.byte_events.is_empty());
+        let (event, accepts) = match (table, &self.blueprint.acceptance[..]) {
             (Some(_), _) => (quote!(event), quote!(self.__look_up(event).has_arm())),
             (None, [(_, states)]) => (quote!(_), self.is_any(states)),
             (None, _) => (quote!(event), self.accepts()),
