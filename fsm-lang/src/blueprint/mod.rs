@@ -90,6 +90,9 @@ impl Blueprint {
         program.steps.extend(twins);
         if let Some(ops) = dispatch {
             program.steps[program.entries.dispatch.0].ops = ops;
+            if table.is_none() {
+                spread::inline_transitions(&mut program);
+            }
         }
 
         // `run` is a second caller of these.

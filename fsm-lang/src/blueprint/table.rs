@@ -67,7 +67,8 @@ impl Table {
                 gain += 1;
             } else {
                 with_code.push((leaf, event));
-                cost += LOOKUPS_PER_ARM_WITH_CODE;
+                // Beside bytes, any other event is rare.
+                cost += if byte_events.is_empty() { LOOKUPS_PER_ARM_WITH_CODE } else { 0 };
             }
         }
         let sorts_bytes = byte_runs.iter().any(|run| run.next.is_some() && run.bytes.len() < BYTES);
