@@ -139,6 +139,42 @@ impl<const LEAVES: usize, const EVENTS: usize> PackedTable<LEAVES, EVENTS> {
     }
 }
 
+/// A [`PackedTable`] of up to 14 leaves, where refusals and code are rare. The two spare numbers
+/// stand for those, so the usual step takes one load and one test.
+pub struct ByteTable<const LEAVES: usize, const ROWS: usize>([u64; ROWS]);
+
+impl<const LEAVES: usize, const ROWS: usize> ByteTable<LEAVES, ROWS> {
+    const REFUSAL: usize = 14 * NIBBLE;
+    const CODE: usize = 15 * NIBBLE;
+
+    pub const fn new(cells: &[Cell]) -> Self {
+        assert!(LEAVES * NIBBLE <= Self::REFUSAL);
+        let table = Table::<LEAVES, ROWS>::new(cells);
+        let (mut rows, mut cell) = ([0; ROWS], 0);
+        while cell < LEAVES * ROWS {
+            let (leaf, row) = (cell % LEAVES, cell / LEAVES);
+            let next = match table.step(leaf, row) {
+                Step { next, flags: HAS_ARM } => next * NIBBLE,
+                Step { flags: 0, .. } => Self::REFUSAL,
+                _ => Self::CODE,
+            };
+            rows[row] |= (next as u64).rotate_left((leaf * NIBBLE) as u32);
+            cell += 1;
+        }
+        Self(rows)
+    }
+
+    #[inline]
+    pub fn step(&self, leaf: usize, row: usize) -> Step {
+        let next = self.0[row].rotate_right(leaf as u32) as usize & (0b1111 * NIBBLE);
+        if next < LEAVES * NIBBLE {
+            return Step { next, flags: HAS_ARM };
+        }
+        crate::call::cold_path();
+        Step { next: leaf, flags: if next == Self::CODE { HAS_ARM | RUNS_CODE } else { 0 } }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -14,8 +14,9 @@ const FEWEST_LOOKUPS: usize = 3;
 const LOOKUPS_PER_ARM_WITH_CODE: usize = 3;
 /// A table emptier than this would take far more memory than the `match`.
 const MOST_CELLS_PER_LOOKUP: usize = 64;
-/// As in `fsm_core`'s `PackedTable`.
+/// As in `fsm_core`'s `PackedTable` and `ByteTable`.
 const MOST_PACKED_LEAVES: usize = 16;
+const MOST_PACKED_BYTE_LEAVES: usize = 14;
 /// The compiler fills a table cell by cell, and gives up on a long evaluation.
 const MOST_BYTE_CELLS: usize = 128 * BYTES;
 
@@ -75,7 +76,8 @@ impl Table {
         let pays = (sorts_bytes || byte_events.is_empty() && machine.events.len() > 1)
             && gain >= FEWEST_LOOKUPS.max(cost)
             && leaves.len() * machine.events.len() <= MOST_CELLS_PER_LOOKUP * gain;
-        let is_packed = leaves.len() <= MOST_PACKED_LEAVES
+        let most = if sorts_bytes { MOST_PACKED_BYTE_LEAVES } else { MOST_PACKED_LEAVES };
+        let is_packed = leaves.len() <= most
             && leaves.iter().all(|&leaf| program.layout.is_empty(machine, leaf))
             && !machine.attrs.iter().any(sets_repr);
         pays.then_some(Self { lookups, with_code, byte_events, byte_runs, is_packed })

@@ -71,7 +71,11 @@ impl Emitter<'_> {
                 }
             )
         });
-        let ty = if table.is_packed { quote!(PackedTable) } else { quote!(Table) };
+        let ty = match (table.is_packed, table.byte_events.is_empty()) {
+            (true, true) => quote!(PackedTable),
+            (true, false) => quote!(ByteTable),
+            (false, _) => quote!(Table),
+        };
         let (leaf_count, row_count) =
             (number(self.leaves.len()), number(table.row(EventId(events.len()))));
         let rows = machine.event_ids().map(|event| {
