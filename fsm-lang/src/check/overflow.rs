@@ -50,12 +50,12 @@ pub fn check(inquiry: &Inquiry, errors: &mut Errors) -> usize {
         errors.add(raises[raise].raise.span, message);
     }
     let longest = |graph: &Graph| graph.nodes.iter().map(|it| it.config.waiting.len()).max();
-    let most: usize = graphs.iter().filter_map(longest).sum();
+    let longest: Vec<_> = graphs.iter().filter_map(longest).collect();
     // A caller's event of another kind can be replayed ahead of them. It frees one place, and can
     // lead to as many again.
     let is_bounded = graphs.iter().all(|graph| graph.is_complete && graph.piling.is_empty());
     let has_other_kinds = subject.program.layout.deferred_events.len() > 1;
     let ahead = if is_bounded && has_other_kinds { machine.options.defer_capacity } else { 0 };
-    let burst = graphs.iter().filter_map(longest).max().unwrap_or(0);
-    most + ahead * burst.saturating_sub(1)
+    let burst = longest.iter().max().unwrap_or(&0);
+    longest.iter().sum::<usize>() + ahead * burst.saturating_sub(1)
 }

@@ -21,6 +21,10 @@ pub const MAX_RAISED: usize = 64;
 /// What it takes to begin a run and to keep its result, counted in ops.
 const WORK_OF_A_RUN: usize = 30;
 
+/// The openings that need no state to be active.
+const FROM_NOWHERE: [(Stimulus, Option<StateId>); 2] =
+    [(Stimulus::Start, None), (Stimulus::Update, None)];
+
 pub struct Search<'a> {
     premises: Premises<'a>,
     /// The ops that may still be run.
@@ -36,12 +40,7 @@ impl<'a> Search<'a> {
     pub fn new(subject: &'a Subject<'a>, slice: &'a Slice, can_tire: bool, budget: usize) -> Self {
         let premises =
             Premises { subject, slice, can_tire, is_anywhere: false, stops_in_code: false };
-        let origin = SearchNode {
-            config: Config::default(),
-            edges: Vec::new(),
-            is_explored: false,
-            origin: (0, 0),
-        };
+        let origin = SearchNode::new(Config::default(), (0, 0));
         let graph = Graph { nodes: vec![origin], is_complete: true, piling: BTreeSet::new() };
         Self {
             premises,
@@ -94,9 +93,8 @@ impl<'a> Search<'a> {
     pub fn run_calls(&mut self) {
         self.premises.is_anywhere = true;
         let goes_on = &mut |_: &StepRecord| Some(true);
-        let openings = [(Stimulus::Start, None), (Stimulus::Update, None)];
         self.graph.is_complete =
-            openings.into_iter().chain(self.openings()).all(|(stimulus, state)| {
+            FROM_NOWHERE.into_iter().chain(self.openings()).all(|(stimulus, state)| {
                 let mut has_budget = self.apply(0, stimulus, state, goes_on);
                 while has_budget && let Some(node) = self.unexplored.pop_back() {
                     let is_over = !self.graph.nodes[node].config.is_settling;
@@ -114,11 +112,7 @@ impl<'a> Search<'a> {
         let goes_on = &mut |record: &StepRecord| Some(record.replayed.is_none());
         let mut openings: Vec<_> = states.iter().map(|&it| (Stimulus::Update, Some(it))).collect();
         if !self.premises.subject.raises.is_empty() {
-            openings.extend(
-                self.openings()
-                    .into_iter()
-                    .chain([(Stimulus::Start, None), (Stimulus::Update, None)]),
-            );
+            openings.extend(self.openings().into_iter().chain(FROM_NOWHERE));
         }
         self.graph.is_complete = openings.into_iter().all(|(stimulus, state)| {
             let mut has_budget = self.apply(0, stimulus, state, goes_on);
@@ -228,12 +222,7 @@ impl<'a> Search<'a> {
         let origin = (from, nodes[from].edges.len());
         let to = *self.positions.entry(config).or_insert_with_key(|config| {
             self.unexplored.push_back(nodes.len());
-            nodes.push(SearchNode {
-                config: config.clone(),
-                edges: Vec::new(),
-                is_explored: false,
-                origin,
-            });
+            nodes.push(SearchNode::new(config.clone(), origin));
             nodes.len() - 1
         });
         nodes[from].edges.push(Edge { to, stimulus, record });

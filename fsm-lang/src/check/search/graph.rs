@@ -46,6 +46,12 @@ pub enum Stimulus {
     Failure,
 }
 
+impl SearchNode {
+    pub fn new(config: Config, origin: (usize, usize)) -> Self {
+        Self { config, edges: Vec::new(), is_explored: false, origin }
+    }
+}
+
 impl Graph {
     pub fn edges(&self) -> impl Iterator<Item = (usize, &Edge)> {
         let nodes = self.nodes.iter().enumerate();
