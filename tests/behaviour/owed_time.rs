@@ -293,3 +293,27 @@ fn a_field_that_was_spent_at_the_error_is_owed_nothing() {
     m.update(ms(10), true, log).unwrap();
     assert_eq!((log.take().as_str(), m.next_deadline()), ("", Some(ms(20))));
 }
+
+#[test]
+fn a_resumed_state_gets_its_owed_time_between_two_arms_on_one_field() {
+    state_machine! {
+        machine M(works: bool, log: &mut Log) {
+            type Error = ();
+            events { Hold, Wake }
+            left: Option<Duration> = None,
+            after left raise Wake,
+            after left do { log.note("second") }
+            state A {
+                every 10ms do { check(works)?; log.note("beat") }
+                on Hold do { *left = Some(ms(1)) } => push Held,
+            }
+            state Held { on Wake => pop }
+        }
+    }
+    let log = &mut Log::default();
+    let mut m = M::new(true, log);
+    m.update(ms(25), false, log).unwrap_err();
+    m.handle(MEvent::Hold, true, log).unwrap();
+    m.update(ms(1), true, log).unwrap();
+    assert_eq!(log.take(), "beat, beat, second");
+}

@@ -87,6 +87,11 @@ impl FieldTimer {
     }
 
     #[inline]
+    pub fn is_due(&self) -> bool {
+        *self == Self::Due
+    }
+
+    #[inline]
     pub fn has_fired(&self) -> bool {
         *self == Self::Fired
     }

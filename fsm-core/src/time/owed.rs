@@ -264,9 +264,10 @@ impl OwedField {
         if has_fired && self.before == Some(Duration::ZERO) { Wait::ZERO } else { self.owed }
     }
 
+    /// A stopped field counts from whichever moment starts it, but an arm that `is_due` keeps its own.
     #[inline]
-    pub fn rewind(&mut self, field: &mut impl TimeField, by: Wait) {
-        if self.before.is_some() {
+    pub fn rewind(&mut self, is_due: bool, field: &mut impl TimeField, by: Wait) {
+        if self.before.is_some() || is_due {
             self.delay = self.delay.plus(by.beyond(self.owed));
         }
         self.owed = Wait::ZERO;

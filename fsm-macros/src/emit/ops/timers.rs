@@ -181,6 +181,14 @@ impl Body<'_> {
                 let (_, unique) = field.unwrap_or_default();
                 return quote!(#slot.precede(later, #unique););
             }
+            TimerOp::Rewind => {
+                // The arms on a field fire in turn, so the last is due for as long as any is.
+                let own = &layout.timers[&id];
+                let mut timers = layout.timers.iter();
+                let last = timers.rfind(|(_, it)| it.state == own.state && it.length == own.length);
+                let last = self.slot(layout.timer_slot(last.map_or(id, |it| *it.0))).receiver();
+                self.say(quote!(let is_due = #last.is_due();));
+            }
             _ => {}
         }
         let Parts { slot, field, owed, .. } = self.parts(id);
@@ -201,7 +209,7 @@ impl Body<'_> {
             (TimerOp::Owe, _) => quote!(#owed.owe(#slot.is_fresh(), #unique, lapse);),
             (TimerOp::Measure, _) => quote!(frame.measure(#owed.owed(#slot.has_fired(), #field));),
             (TimerOp::Pause, _) => quote!(#owed.pause();),
-            (TimerOp::Rewind, _) => quote!(#owed.rewind(#unique, frame.behind());),
+            (TimerOp::Rewind, _) => quote!(#owed.rewind(is_due, #unique, frame.behind());),
             _ => unreachable(),
         }
     }
