@@ -246,3 +246,24 @@ fn each_place_of_a_target_gives_its_fields() {
     let whole: MWhole = both.join();
     assert_eq!((whole.a.as_str(), whole.b.as_str()), ("a", "1"));
 }
+
+#[test]
+fn a_match_conflicts_even_if_its_push_is_sure_to_stay() {
+    state_machine! {
+        machine M(log: &mut Log) {
+            events { Go }
+            on Go do { log.note("outer") } => match () { () => push Menu },
+            state Play,
+            parallel state Menu {
+                state Left { state Up { on Go do { log.note("inner") } => Up } }
+                state Right { state Idle }
+            }
+        }
+    }
+    let log = &mut Log::default();
+    let mut m = M::new(log);
+    m.handle(MEvent::Go, log).unwrap();
+    assert_eq!(log.take(), "outer");
+    m.handle(MEvent::Go, log).unwrap();
+    assert_eq!(log.take(), "inner");
+}

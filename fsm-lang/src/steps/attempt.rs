@@ -14,6 +14,8 @@ pub struct Attempt<'m> {
     /// Whether a guard or a pattern can refuse.
     pub can_pass: bool,
     pub branches: Vec<Branch<'m>>,
+    /// The domain of its widest branch, even if that is known to stay.
+    widest_domain: Option<StateId>,
 }
 
 /// One of the targets that an arm can end in.
@@ -55,7 +57,11 @@ impl<'m> Attempt<'m> {
 
     /// The group below which it may leave states.
     pub fn claim(&self) -> Option<StateId> {
-        self.branches.iter().filter_map(|it| Some(it.transition?.domain)).min()
+        self.branches
+            .iter()
+            .filter_map(|it| Some(it.transition?.domain))
+            .chain(self.widest_domain)
+            .min()
     }
 
     pub fn reason(&self) -> Reason {
@@ -113,7 +119,9 @@ impl<'m> Lowering<'m> {
         let targets = arm.target.branches().into_iter().enumerate();
         let branches = targets.map(|(index, target)| self.branch(known, id, index, target));
         let can_pass = arm.guard.is_some() || pattern_can_refuse;
-        Some(Attempt { id, arm, event, condition, can_pass, branches: branches.collect() })
+        let (branches, widest_domain) =
+            (branches.collect(), self.machine.widest_domain(&arm.target));
+        Some(Attempt { id, arm, event, condition, can_pass, branches, widest_domain })
     }
 
     /// Asks whether the arm applies, and runs none of its effects.
