@@ -57,7 +57,7 @@ agree!(every_way_to_write_a_range, _log, {
     on Reset => A,
     state A { on Byte(..10) => B, on Byte(..=20 | 250..) => C, on Byte(0x15..0x30), on Byte(b'a') => D }
     state B { on Byte((b'0'..=b'9') | 0b1000_0000u8) => C, on Byte(_digit @ (1 | 3)) => D, on Byte => A }
-    state C { on Byte(| b'\n' | b'\xff') => A, on Byte(_any @ _) => D }
+    state C { on Byte(| b'\n' | b'\xff') => A, on Byte(_any) => D }
     state D { on Byte(0..=255) => A }
 });
 
@@ -68,7 +68,7 @@ agree!(guards_blocks_and_inherited_arms, log, {
     state Token {
         on Byte(b' ') => Start,
         on Other(b'"' | b',') | Byte(b'"') => Quoted,
-        state Number { on Byte(b'0') if log.len() % 2 == 0 => Word, on Byte(b'0'..=b'9'), on End => Start }
+        state Number { on Byte(b'0') if log.len().is_multiple_of(2) => Word, on Byte(b'0'..=b'9'), on End => Start }
         state Word { on Byte(b'a'..=b'z' | b'0'..=b'9'), on Other(200..) => Number }
     }
     state Quoted { on Byte(b'"') => Start, on Byte(COMMA) => Word, on Other(b'a'), on End => Start }

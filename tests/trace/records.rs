@@ -16,7 +16,7 @@ state_machine! {
             on Try(code @ 1..) if code == *secret
                 => Open,
         }
-        state Open { defer Knock, when !false => Shut { secret: 8 } }
+        state Open { defer Knock, when 1 < 2 => Shut { secret: 8 } }
     }
 }
 
@@ -36,7 +36,7 @@ fn arms_have_their_text_and_their_place() {
             (0, "on Knock do { .. }", 0),
             (1, "on Try(0)", 3),
             (2, "on Try(code @ 1..) if code == *secret => Open", 4),
-            (3, "when !false => Shut { secret: 8 }", 7),
+            (3, "when 1 < 2 => Shut { secret: 8 }", 7),
         ]
     );
     assert!(Safe::ARMS.iter().all(|arm| arm.file == file!()));

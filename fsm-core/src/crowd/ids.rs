@@ -100,7 +100,15 @@ impl Id {
     }
 
     pub(super) fn text(self) -> impl fmt::Display {
-        fmt::from_fn(move |f| write!(f, "{}v{}", self.slot, self.generation))
+        struct Text(Id);
+
+        impl fmt::Display for Text {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                write!(f, "{}v{}", self.0.slot, self.0.generation)
+            }
+        }
+
+        Text(self)
     }
 }
 

@@ -29,7 +29,8 @@ impl<const N: usize> Text<N> {
 
 impl<const N: usize> Write for Text<N> {
     fn write_str(&mut self, more: &str) -> fmt::Result {
-        let kept = more.floor_char_boundary(N - self.len);
+        let room = more.len().min(N - self.len);
+        let kept = (0..=room).rfind(|&end| more.is_char_boundary(end)).unwrap_or(0);
         self.bytes[self.len..][..kept].copy_from_slice(&more.as_bytes()[..kept]);
         self.len += kept;
         if kept == more.len() { Ok(()) } else { Err(fmt::Error) }

@@ -84,11 +84,11 @@ fn without_layout(code: &TokenStream) -> TokenStream {
             TokenTree::Group(group) => {
                 Group::new(group.delimiter(), without_layout(&group.stream())).to_tokens(&mut kept);
             }
-            TokenTree::Literal(literal)
-                if literal.to_string().contains('\n')
-                    && let Some(text) = string(std::slice::from_ref(token)) =>
-            {
-                text.to_tokens(&mut kept);
+            TokenTree::Literal(literal) if literal.to_string().contains('\n') => {
+                match string(std::slice::from_ref(token)) {
+                    Some(text) => text.to_tokens(&mut kept),
+                    None => literal.to_tokens(&mut kept),
+                }
             }
             _ if token.is(",") && input.is_empty() => {}
             tree => tree.to_tokens(&mut kept),

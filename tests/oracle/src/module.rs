@@ -10,7 +10,7 @@ pub fn module(seed: u64, draw: u64, is_split: bool) -> String {
     let calls = |is_async| {
         let declarations = match is_split {
             false => vec![declare(&chart, is_async)],
-            true if seed % 2 == 0 => vec![split(&chart, is_async).join("\n\n")],
+            true if seed.is_multiple_of(2) => vec![split(&chart, is_async).join("\n\n")],
             true => split(&chart, is_async),
         };
         join(declarations.iter().map(|it| format!("fsm_core::state_machine! {{\n{it}\n}}")), "\n\n")

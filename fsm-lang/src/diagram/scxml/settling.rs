@@ -122,7 +122,7 @@ impl Document<'_> {
         match parts.as_slice() {
             [] => "false".to_owned(),
             [only] => only.clone(),
-            _ => format!("{}", parts.join(joint)),
+            _ => parts.join(joint),
         }
     }
 

@@ -121,7 +121,7 @@ fn in_case(name: &str, case: &str) -> String {
         "lowercase" => name.to_ascii_lowercase(),
         "UPPERCASE" => name.to_ascii_uppercase(),
         "camelCase" => {
-            let (first, rest) = name.split_at(name.ceil_char_boundary(1));
+            let (first, rest) = name.split_at(name.chars().next().map_or(0, char::len_utf8));
             first.to_ascii_lowercase() + rest
         }
         "snake_case" => joined("_").to_ascii_lowercase(),

@@ -92,7 +92,8 @@ pub fn statement(block: &Group, setting: &Setting) -> TokenStream {
 /// The future that a `task` block gives, which is also what any `return` in it must give.
 pub fn task_block(block: &Group, unique_names: &[Ident]) -> TokenStream {
     if may_await(&block.stream()) {
-        awaited(quiet_block(block).into_token_stream(), unique_names, block.span())
+        let future = awaited(quiet_block(block).into_token_stream(), unique_names, block.span());
+        quote!({ #[allow(clippy::async_yields_async)] let future = #future; future })
     } else {
         quote!(__fsm::block(|| #block))
     }
