@@ -5,7 +5,7 @@
 
 use super::methods::Pairs;
 use super::sizes::may_be_large;
-use super::specialise::{Specialiser, Subject};
+use super::specialise::{Receiver, Specialiser};
 use crate::model::{EventId, StateId};
 use crate::program::{ByLeaf, Op, Program, StepRole, each_op};
 
@@ -31,7 +31,7 @@ pub fn dispatch(
         && pairs.iter().any(inherits);
     let by_leaf = |event: EventId| {
         let mut at =
-            |leaf| specialiser.at(&entries.events[event.0], Some(leaf), Subject::Dispatcher);
+            |leaf| specialiser.at(&entries.events[event.0], Some(leaf), Receiver::Dispatcher);
         let (own, others): (Vec<_>, Vec<_>) =
             leaves.iter().partition(|&&leaf| pairs.contains_key(&(leaf, event)));
         let otherwise = others.first().map(|&leaf| at(leaf));
