@@ -28,7 +28,11 @@ fsm_core::state_machine! {
             state Job {
                 parallel state Work {
                     done in Green if yes => Shipped,
-                    state Billing { state Unpaid { on Bill => Paid } final state Paid }
+                    state Billing {
+                        state Unpaid { on Bill => Paid, on Pack => Waived }
+                        final state Paid,
+                        final state Waived
+                    }
                     parallel state Goods {
                         state Crate { state Loose { on Pack => Packed } final state Packed }
                         state Tag { state Blank { on Label => Tagged } final state Tagged }

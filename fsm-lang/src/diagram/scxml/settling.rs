@@ -16,6 +16,9 @@ impl Document<'_> {
     pub fn turn(&mut self, id: ArmId) -> Vec<String> {
         let machine = self.machine;
         let state = machine[id].state;
+        if machine.is_choice(&machine[id]) && self.revisits(state) {
+            self.differs("The machine stops a loop of choices after 1,000 firings. SCXML goes on.");
+        }
         let mut conditions = self.would_fire(id);
         let earlier = (0..state.0).map(StateId);
         let earlier = earlier.filter(|&other| machine.can_be_active_together(other, state));
@@ -122,7 +125,7 @@ impl Document<'_> {
         match parts.as_slice() {
             [] => "false".to_owned(),
             [only] => only.clone(),
-            _ => parts.join(joint),
+            _ => format!("({})", parts.join(joint)),
         }
     }
 
@@ -131,9 +134,16 @@ impl Document<'_> {
     }
 
     fn state_flag(&mut self, state: StateId) -> Option<String> {
+        let machine = self.machine;
+        let mut arms = machine[state].arms.iter().map(|&arm| &machine[arm]);
+        let is_needed =
+            self.revisits(state) && arms.any(|arm| settles(arm) && !machine.is_choice(arm));
+        is_needed.then(|| self.lookup("fired", &machine.name_of(state)))
+    }
+
+    fn revisits(&mut self, state: StateId) -> bool {
         let is_revisited = self.is_revisited[state.0].unwrap_or_else(|| self.may_revisit(state));
-        self.is_revisited[state.0] = Some(is_revisited);
-        is_revisited.then(|| self.lookup("fired", &self.machine.name_of(state)))
+        *self.is_revisited[state.0].insert(is_revisited)
     }
 
     /// Whether the state may be active in a settling after one of its arms has made a transition.
@@ -152,7 +162,6 @@ impl Document<'_> {
         let is_raised = |event: &EventId| self.raised.contains(&event.0);
         let follows = |arm: &&Arm| settles(arm) || machine.events_of(arm).iter().any(is_raised);
         moves
-            && own.clone().any(|arm| !machine.is_choice(arm))
             && (own.flat_map(|arm| arm.target.routes()).any(|route| route.domain == state)
                 || machine.arms.iter().filter(follows).any(leads_here))
     }
