@@ -58,9 +58,14 @@ impl<'c> Interpreter<'c> {
             return;
         }
         self.rest = rest;
-        // A stopped field counts from whichever moment starts it.
+        // A stopped field counts from whichever moment starts it, unless an arm on it is still due.
         for state in running {
-            if self.chart.field_used_by(state).is_some_and(|owner| self.read_field(owner).is_none())
+            let is_due = |arm: &usize| self.stays[&state].timers[arm].phase == Phase::Running;
+            if !self.arms_on_field(state).iter().any(is_due)
+                && self
+                    .chart
+                    .field_used_by(state)
+                    .is_some_and(|owner| self.read_field(owner).is_none())
             {
                 let timers = self.stay_mut(state).timers.values_mut();
                 timers

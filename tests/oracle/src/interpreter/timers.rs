@@ -88,7 +88,7 @@ impl Interpreter<'_> {
     }
 
     /// The positions of the state's arms whose length is a field.
-    fn arms_on_field(&self, user: StateId) -> Vec<usize> {
+    pub(super) fn arms_on_field(&self, user: StateId) -> Vec<usize> {
         let arms = &self.chart[user].arms;
         (0..arms.len()).filter(|&arm| arms[arm].trigger.time() == Some(Time::Field)).collect()
     }
