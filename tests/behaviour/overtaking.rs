@@ -50,6 +50,20 @@ fn a_method_does_not_overtake_either() {
 }
 
 #[test]
+fn a_method_is_refused_where_the_waiting_event_has_led() {
+    state_machine! {
+        machine M(is_open: bool) {
+            events { Go }
+            state Waiting { on Go if is_open => Gone, defer Go }
+            final state Gone
+        }
+    }
+    let Ok(M::Waiting(waiting)) = M::in_waiting(false).go(false) else { panic!("not deferred") };
+    let Err(refused) = waiting.go(true) else { panic!("taken twice") };
+    assert!(matches!((refused.state, refused.event), (M::Gone(_), MEvent::Go)));
+}
+
+#[test]
 fn a_full_queue_that_can_be_emptied_refuses_nothing() {
     let log = &mut Log::default();
     let mut depot = holding([Parcel(1), Parcel(2), Parcel(3)]);

@@ -25,7 +25,7 @@ pub struct Method {
     pub arms: Vec<ArmId>,
     pub can_refuse: bool,
     pub can_fail: bool,
-    /// Whether an error can find the machine in another state than the method's.
+    /// Whether an error or a refusal can find the machine in another state than the method's.
     pub fails_elsewhere: bool,
     /// `None` if it wraps its state in the dispatcher and calls `handle`.
     pub ops: Option<Vec<Op>>,
@@ -167,6 +167,15 @@ impl Settling {
         if let Some(ops) = ops.as_mut().filter(|_| settles_itself) {
             settle_when_taken(ops, &entries.settle);
         }
+        let can_refuse = effects.defers || effects.can_refuse;
+        // The waiting events of its kind go first, and they or their settling may lead elsewhere.
+        let may_move_first = !is_direct
+            && layout.deferred_events.contains(&event)
+            && !effects.arms.is_empty()
+            && (effects.leaves
+                || effects.raises
+                || self.tries_arms[leaf.0]
+                || layout.deferred_events.len() > 1);
         Method {
             leaf,
             event,
@@ -175,9 +184,10 @@ impl Settling {
             outcomes: effects.ends,
             is_open: effects.is_open,
             arms: sorted_set(effects.arms),
-            can_refuse: effects.defers || effects.can_refuse,
+            can_refuse,
             can_fail,
-            fails_elsewhere: can_fail && (returns == Returns::Dispatcher || effects.consumes),
+            fails_elsewhere: can_fail && (returns == Returns::Dispatcher || effects.consumes)
+                || can_refuse && may_move_first,
             ops,
         }
     }
