@@ -50,6 +50,24 @@ fn a_method_does_not_overtake_either() {
 }
 
 #[test]
+fn nor_does_the_method_of_a_state_that_only_turned_the_event_down() {
+    state_machine! {
+        machine M(is_open: bool, log: &mut Log) {
+            events { Job(id: u32), Wake }
+            state Asleep { defer Job, on Wake => Idle }
+            state Idle { on Job(id) if is_open do { log.note(id) } => Asleep }
+        }
+    }
+    let log = &mut Log::default();
+    let mut m = M::new(false, log);
+    m.handle(MEvent::Job(1), false, log).unwrap();
+    m.handle(MEvent::Wake, false, log).unwrap();
+    let M::Idle(idle) = m else { panic!("not awake") };
+    assert!(idle.job(2, true, log).is_ok());
+    assert_eq!(log.take(), "1");
+}
+
+#[test]
 fn a_method_is_refused_where_the_waiting_event_has_led() {
     state_machine! {
         machine M(is_open: bool) {

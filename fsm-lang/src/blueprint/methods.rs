@@ -130,10 +130,13 @@ impl Settling {
     ) -> Method {
         let Program { machine, layout, entries, .. } = program;
         let needs_dispatcher = effects.leaves && (effects.consumes || machine.is_parallel(leaf));
+        // An event that a guard turned down can be waiting here, and must not be overtaken.
+        let may_be_waiting =
+            effects.can_refuse && effects.arms.iter().any(|&it| machine[it].guard.is_some());
         let sets_off = effects.raises
             || effects.defers
             || effects.is_open && self.exists
-            || needs_dispatcher && layout.deferred_events.contains(&event)
+            || (needs_dispatcher || may_be_waiting) && layout.deferred_events.contains(&event)
             || effects.ends.iter().any(|it| self.tries_arms[it.0] || self.takes_deferred[it.0]);
         let is_lost = |&arm: &ArmId| {
             machine[arm].handles(event) && machine.contains(machine[arm].state, leaf)
