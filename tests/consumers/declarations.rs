@@ -18,6 +18,7 @@ state_machine! {
     /// Its transitions are looked up in a table.
     pub machine Signal(faults: &mut u8) {
         events { Next, Fault }
+        trace(step) { *faults += u8::from(step.arm.is_none()) }
         state Working {
             on Fault => Red,
             state Red { on Next => Green }
@@ -61,11 +62,13 @@ state_machine! {
         final state Dead { enter { *health = 0 } }
     }
 
-    /// Regions, history, and raised and deferred events.
+    /// Regions, history, raised and deferred events, a trace and `can`.
+    #[fsm(can)]
     #[derive(Debug)]
     pub machine Player {
         #[derive(Debug)]
         events { Jump, Land, Fire(power: u8), Pause, Quit }
+        trace(_) {}
         parallel state Playing {
             on Pause => Menu,
             done => Over,
@@ -85,11 +88,13 @@ state_machine! {
     }
 
     /// Generics, errors, tasks and `move`.
+    #[fsm(can)]
     #[derive(Debug)]
     pub async machine Link<T>(tries: &core::cell::Cell<u8>) {
         type Error = core::num::TryFromIntError;
         #[derive(Debug)]
         events { Dial(socket: T), Upgrade(key: u32) }
+        trace(step) { tries.set(u8::from(step.state.is_some())) }
         state Closed { on Dial(socket) do { tries.set(core::future::ready(1).await) } => Dialling { socket } }
         state Dialling {
             socket: T,
