@@ -31,7 +31,10 @@ fsm_core::state_machine! {
             on Byte(b',') => Separated,
             on Byte,
         }
-        state Quoted { on Byte(b'"') => Closed, on Byte }
+        state Quoted {
+            on Byte(b'"') => Closed,
+            on Byte,
+        }
         /// After a quote that ends the field, unless another follows.
         state Closed {
             on Byte(b'\r' | b'\n') | End do { *records += 1 } => Between,

@@ -23,7 +23,10 @@ state_machine! {
                 after 2s => Attack,
             }
             state Attack {
-                enter { me.clips.push("attacks"); me.striking = true }
+                enter {
+                    me.clips.push("attacks");
+                    me.striking = true
+                }
                 after 400ms => Wait,
             }
         }

@@ -45,7 +45,10 @@ state_machine! {
                 state Swing {
                     combo: u8,
                     enter { body.strike(*combo) }
-                    after 200ms => match *combo { 3 => Ready, _ => Window { combo } }
+                    after 200ms => match *combo {
+                        3 => Ready,
+                        _ => Window { combo },
+                    }
                 }
                 /// Another attack now, with both feet on the ground, carries the combo on.
                 state Window {

@@ -13,7 +13,10 @@ fsm_core::state_machine! {
 
         shots: u32 = 0,
 
-        state Ready { when *ammo == 0 => Empty { fired: *shots }, on Fire => Drawing }
+        state Ready {
+            when *ammo == 0 => Empty { fired: *shots },
+            on Fire => Drawing,
+        }
         state Drawing {
             enter { deeds.sounds.push("creak starts") }
             exit { deeds.sounds.push("creak stops") }

@@ -37,9 +37,15 @@ state_machine! {
         parallel state Watching {
             state Contact {
                 state Open { on Pin(true) => Closing }
-                state Closing { on Pin(false) => Open, after DEBOUNCE raise Press => Closed }
+                state Closing {
+                    on Pin(false) => Open,
+                    after DEBOUNCE raise Press => Closed,
+                }
                 state Closed { on Pin(false) => Opening }
-                state Opening { on Pin(true) => Closed, after DEBOUNCE raise Release => Open }
+                state Opening {
+                    on Pin(true) => Closed,
+                    after DEBOUNCE raise Release => Open,
+                }
             }
             state Finger {
                 state Idle { on Press => Down }

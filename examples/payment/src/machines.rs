@@ -25,10 +25,10 @@ state_machine! {
             on Receipt(paid) if paid == *id => match paid + 1 {
                 PAYMENTS => Paid,
                 next => Paying { id: next },
-            },
+            }
         }
         final state Paid,
-        final state GaveUp,
+        final state GaveUp
     }
 
     /// It knows a repeated payment for as long as `memory`.
