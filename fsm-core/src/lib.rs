@@ -2,12 +2,44 @@
 //! on which an illegal transition does not compile, and an enum that takes events at run time. Its
 //! page is the language reference.
 //!
+//! ```
+//! use std::time::Duration;
+//!
+//! fsm_core::state_machine! {
+//!     machine Lamp {
+//!         events { Press }
+//!
+//!         state Off { on Press => On }
+//!         state On { on Press => Off, after 3min => Off }
+//!     }
+//! }
+//!
+//! let on: LampOn = Lamp::start().press();
+//! let mut lamp = Lamp::from(on);
+//! lamp.update(Duration::from_secs(200));
+//! assert_eq!(lamp.state(), LampState::Off);
+//! ```
+//!
+//! # What a call does
+//!
+//! 1. An event goes to the active leaf, then outwards, and the first arm that holds takes it. If none
+//!    does, it is handed back.
+//! 2. The arm's block runs and its target is computed. Only these can fail, and nothing is left yet.
+//! 3. `exit` hooks run from the inside out, the machine switches, and `enter` hooks run from the outside in.
+//! 4. The machine settles: `when` and `done` arms, then raised events, then deferred ones.
+//!
+//! A machine reads no clock. `update(dt)` settles, runs the `update` hooks, and fires the timers in the
+//! order of their deadlines, with no time lost at any frame rate.
+//!
+//! # Features
+//!
 //! The crate is `no_std`. With default features it needs no allocator and has no run-time dependency.
 //!
 //! | Feature | Adds |
 //! |---|---|
 //! | `serde` | Saves: `derive(Serialize, Deserialize)` on a machine. |
 //! | `alloc` | Crowds: `#[fsm(crowd)]`. |
+//! | `rayon` | `alloc`, and `par_update` on crowds. |
 //! | `run` | `run` on async machines, from a `futures_core::Stream` and a [`Clock`]. |
 //! | `tokio` | `run`, and `TokioClock`. |
 //! | `defmt` | `defmt::Format` for this crate's types, so that a machine can derive it. |

@@ -82,6 +82,7 @@ impl Body<'_> {
         let case = |(index, Recollection { memory, ops, locals }): (usize, &Recollection)| {
             let pattern = memory.map_or(quote!(_), |child| some(emitter.state_id(child)));
             let choice = either(index, cases.len(), tuple(emitter.names(locals.iter().copied())));
+            let choice = (cases.len() > 1 || !locals.is_empty()).then_some(choice);
             let prepare = self.ops(ops, false);
             quote!(#pattern => { #prepare #choice })
         };
