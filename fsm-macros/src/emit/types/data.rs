@@ -41,8 +41,10 @@ impl Emitter<'_> {
             quote_spanned!(body_span=> (());)
         } else {
             let fields = slots.iter().map(|&slot| {
-                let (unreflected, field) =
-                    (self.unreflected(slot), self.slot_definition(slot, Some(self.slot_vis(slot))));
+                let (unreflected, field) = (
+                    self.reflect_attribute(slot),
+                    self.slot_definition(slot, Some(self.slot_vis(slot))),
+                );
                 quote!(#unreflected #field)
             });
             let unreflected = self.unreflected_seal();

@@ -2,7 +2,7 @@
 
 use crate::emit::emitter::Emitter;
 use crate::emit::tokens::*;
-use fsm_lang::model::Machine;
+use fsm_lang::model::{Machine, StateId};
 use fsm_lang::program::{Slot, SlotKind};
 use fsm_lang::user_code::{Token, flattened, is_among, plain, words};
 use proc_macro2::{Ident, TokenStream};
@@ -43,18 +43,21 @@ impl Emitter<'_> {
         self.machine.derives.iter().any(|path| last_word(path) == name)
     }
 
-    /// The attribute that keeps a slot of `fsm-core`'s types out of reflection.
-    pub(super) fn unreflected(&self, slot: Slot) -> Option<TokenStream> {
-        let fresh = match slot.kind {
-            _ if !self.derives("Reflect") => return None,
-            SlotKind::Field(_) | SlotKind::Region(_) | SlotKind::History => return None,
-            _ => format!("{}::{}", self.dispatcher, self.fresh_name(slot)),
-        };
-        let fresh = if self.is_generic() {
-            fresh.replacen("::", &format!("::{}::", self.generics.args), 1)
-        } else {
-            fresh
-        };
+    /// Whether the machine is reflected, and the slot is of a type that cannot be.
+    fn is_unreflected(&self, slot: Slot) -> bool {
+        let is_plain =
+            matches!(slot.kind, SlotKind::Field(_) | SlotKind::Region(_) | SlotKind::History);
+        !is_plain && self.derives("Reflect")
+    }
+
+    pub(super) fn reflect_attribute(&self, slot: Slot) -> Option<TokenStream> {
+        if !self.is_unreflected(slot) {
+            // Reflection cannot clone an array by itself.
+            return (slot == Slot::HISTORY && self.derives("Reflect"))
+                .then(|| quote!(#[reflect(clone)]));
+        }
+        let (dispatcher, name) = (self.region_path(StateId::ROOT), self.fresh_name(slot));
+        let fresh = quote!(#dispatcher::#name).to_string();
         let clone = (!slot.holds_user_data() || self.derives("Clone")).then(|| quote!(clone,));
         Some(quote!(#[reflect(ignore, #clone default = #fresh)]))
     }
@@ -74,6 +77,6 @@ impl Emitter<'_> {
             let (name, ty, value) = (self.fresh_name(slot), self.slot_type(slot), self.fresh(slot));
             quote!(fn #name() -> #ty { #value })
         };
-        slots.filter(|&&slot| self.unreflected(slot).is_some()).map(function).collect()
+        slots.filter(|&&slot| self.is_unreflected(slot)).map(function).collect()
     }
 }
