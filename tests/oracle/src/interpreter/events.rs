@@ -130,7 +130,11 @@ impl<'c> Interpreter<'c> {
         }
         let label = format!("if {}", arm.label);
         let holds = match (&arm.trigger, arm.guard) {
-            (&Trigger::Literal(_, wanted), _) if Some(wanted) != payload => false,
+            (&Trigger::Literal(_, wanted), _)
+                if trial.event.and_then(|it| it.payload) != Some(wanted) =>
+            {
+                false
+            }
             (_, None) => true,
             (_, Some(odds)) => self.reporting_failure(trial, w, |w| {
                 Ok(w.or_fail(&label)?.guard(&label, odds, &self.arm_reads(arm, payload)))
