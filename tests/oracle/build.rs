@@ -48,15 +48,16 @@ fn parse_seeds(item: &str) -> Option<Range<u64>> {
 }
 
 /// Passes over the charts that are refused for a cycle or for their raised events. Any other error
-/// is a fault, which the compiler goes on to show.
+/// is a fault, which the compiler goes on to show. The async twin is asked, since its calls can
+/// also be dropped.
 fn first_draw_that_ends(seed: u64) -> Result<u64, String> {
-    let is_refused = |draw| may_not_end(&declare::declare(&generate::generate(seed, draw), false));
+    let is_refused = |draw| may_not_end(&declare::declare(&generate::generate(seed, draw), true));
     (0..MAX_DRAWS).find(|&draw| !is_refused(draw)).ok_or(format!("seed {seed} is always refused"))
 }
 
 /// Every third machine is made of used parts, unless one of them, alone, is refused in that way.
 fn is_split(seed: u64, draw: u64) -> bool {
-    seed % 3 == 1 && !may_not_end(&split::split(&generate::generate(seed, draw), false).join("\n"))
+    seed % 3 == 1 && !may_not_end(&split::split(&generate::generate(seed, draw), true).join("\n"))
 }
 
 fn may_not_end(declaration: &str) -> bool {
