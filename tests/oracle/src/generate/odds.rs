@@ -86,7 +86,7 @@ impl Odds {
             guard: maybe(45),
             branch: maybe(15),
             consume: maybe(12),
-            abort: if seed % 3 == 0 { 60 } else { 0 },
+            abort: if seed.is_multiple_of(3) { 60 } else { 0 },
             when: maybe(25),
             choice: maybe(12),
             timer: maybe(40),
