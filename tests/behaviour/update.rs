@@ -116,3 +116,25 @@ fn a_push_timer_cuts_the_share_unless_its_interrupt_is_paused() {
     }
     assert_eq!(log.take(), "30ms, 100ms");
 }
+
+#[test]
+fn a_timer_that_another_region_restarts_cuts_no_share_short() {
+    state_machine! {
+        machine M(spent: &mut std::time::Duration) {
+            state Outer {
+                update(dt) { *spent += dt }
+                parallel state Both {
+                    after 20ms => End,
+                    state Left { state Slow { after 25ms => End } }
+                    state Right { state Quick { after 15ms => Both } }
+                }
+            }
+            #[fsm(allow(unreachable))]
+            final state End
+        }
+    }
+    let spent = &mut ms(0);
+    let mut m = M::new(spent);
+    m.update(ms(50), spent);
+    assert_eq!((*spent, m.is_finished()), (ms(50), false));
+}

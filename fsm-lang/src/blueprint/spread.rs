@@ -11,6 +11,7 @@ use crate::program::{ByLeaf, Op, Program, StepRole, each_op};
 
 /// With fewer the optimiser does it unasked, and more would slow the build.
 const PAIRS: std::ops::RangeInclusive<usize> = 24..=512;
+const MOST_OPS_PER_PAIR: usize = 8;
 const MOST_COPIED_OPS: usize = 16;
 
 /// The ops that dispatch an event, if they are better spread out.
@@ -38,8 +39,10 @@ pub fn dispatch(
         let cases = own.into_iter().map(|leaf| (vec![leaf], at(leaf))).collect();
         (event, vec![Op::ByLeaf(ByLeaf { region: StateId::ROOT, cases, otherwise })])
     };
-    let by_event = pays.then(|| Op::ByEvent(machine.event_ids().map(by_leaf).collect()))?;
-    Some([&entries.before_event[..], &[by_event]].concat())
+    let by_event = [pays.then(|| Op::ByEvent(machine.event_ids().map(by_leaf).collect()))?];
+    // A long `match` that every leaf inherits would make the code grow with their product.
+    (weight(&by_event) <= MOST_OPS_PER_PAIR * pairs.len())
+        .then(|| [&entries.before_event[..], &by_event].concat())
 }
 
 /// Has the optimiser copy each group's transitions into the cases, where it knows the leaf.
@@ -51,10 +54,14 @@ pub fn inline_transitions(program: &mut Program) {
     }
     for step in &mut program.steps {
         let is_inherited = matches!(step.role, StepRole::Transition(it) if machine.is_group(it));
-        let mut weight = 0;
-        each_op(&step.ops, &mut |_| weight += 1);
-        if (is_inherited || step.role == StepRole::Walk) && weight <= MOST_COPIED_OPS {
+        if (is_inherited || step.role == StepRole::Walk) && weight(&step.ops) <= MOST_COPIED_OPS {
             step.role = StepRole::Hot;
         }
     }
+}
+
+fn weight(ops: &[Op]) -> usize {
+    let mut weight = 0;
+    each_op(ops, &mut |_| weight += 1);
+    weight
 }

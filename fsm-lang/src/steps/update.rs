@@ -194,15 +194,35 @@ impl Lowering<'_> {
         let own = departures.iter().enumerate().filter(|(_, departure)| {
             machine.region_of(machine[departure.timer].state) == machine.region_of(leaf)
         });
+        let beside = self.departures_beside(leaf);
         let cut = |(position, departure): (usize, &Departure)| {
-            let rivals = departures.iter().enumerate().filter(|(_, rival)| {
+            let around =
+                departures.iter().enumerate().map(|(rank, rival)| (rival, rank < position));
+            let rivals = around.chain(beside.iter().map(|(rival, wins)| (rival, *wins)));
+            let rivals = rivals.filter(|(rival, _)| {
                 machine.encloses(departure.domain, rival.domain)
                     && machine.encloses(rival.domain, machine[departure.timer].state)
             });
-            let rivals = rivals.map(|(rank, rival)| (rival.clone(), rank < position)).collect();
+            let rivals = rivals.map(|(rival, wins)| (rival.clone(), wins)).collect();
             Cut { departure: departure.clone(), rivals }
         };
         own.map(cut).collect()
+    }
+
+    /// Those of the regions inside a leaf or beside its own, with whether each wins a tie with it.
+    fn departures_beside(&self, leaf: StateId) -> Vec<(Departure, bool)> {
+        let machine = self.machine;
+        let states = machine.subtree(machine.leaf_in(StateId::ROOT, leaf));
+        let mut departures = Vec::new();
+        for state in states.filter(|&state| !machine.contains(state, leaf)) {
+            let is_active = Condition::active(machine, leaf, state);
+            let timers = self.timers_of(state).filter(|_| is_active != Condition::Never);
+            for mut departure in timers.filter_map(|timer| self.departure(state, timer)) {
+                departure.condition = Condition::all([is_active.clone(), departure.condition]);
+                departures.push((departure, state < leaf || machine.contains(leaf, state)));
+            }
+        }
+        departures
     }
 
     fn departure(&self, leaf: StateId, timer: ArmId) -> Option<Departure> {

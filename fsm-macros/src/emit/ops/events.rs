@@ -24,18 +24,25 @@ impl Body<'_> {
             return self.by_pair(&own, &shared, is_tail);
         }
         let machine = self.scrutinee(StateId::ROOT);
+        let passed_on = (!shared.is_empty()).then(|| quote!(event));
         let mut arms = TokenStream::new();
         for (&leaf, cases) in &own {
             let (pattern, code) = self.leaf_case(&[leaf], |this, begin| {
                 this.scope(false, |this| {
                     begin(this);
-                    let code = this.on_event(cases, Some(quote!(event)), false);
+                    let code =
+                        this.on_event(cases, passed_on.clone(), is_tail && shared.is_empty());
                     this.say(code);
                 })
             });
             arms.extend(quote!(#pattern => #code,));
         }
-        let others = (own.len() < self.emitter.leaves.len()).then(|| quote!(_ => event,));
+        let otherwise = self.on_event(&[], passed_on, is_tail);
+        let others =
+            (own.len() < self.emitter.leaves.len()).then(|| match_arm(&quote!(_), &otherwise));
+        if shared.is_empty() {
+            return quote!(match #machine { #arms #others });
+        }
         self.say(quote!(let event = match #machine { #arms #others };));
         self.on_event(&shared, None, is_tail)
     }
