@@ -155,7 +155,7 @@ impl Saver<'_> {
                 let (top, interrupts) = (emitter.state_id(slot.owner), self.interrupts_of(group));
                 let empty = emitter.empty_shelf(group);
                 reading.before.extend(quote! {
-                    let mut #name = __fsm::save::ShelfSlot::<_, #ty, _>::new(#top, #interrupts, #empty);
+                    let mut #name = __fsm::save::ShelfSlot::<_, #ty, { #interrupts.len() }>::new(#top, #interrupts, #empty);
                 });
                 reading.paused.push(quote!(&mut #name));
                 quote!(#name.finish::<__D::Error>()?)
