@@ -12,14 +12,24 @@ fsm_core::state_machine! {
         pub volume: u8 = 3,
         state On {
             left: Duration = 9s,
-            #[reflect(ignore, clone)] cache: Option<u8> = None,
+            #[reflect(ignore, clone)]
+            cache: Option<u8> = None,
             defer Tune,
             on Mute => push Muted,
             after left => Off,
-            state Seeking { after 2s => Playing, update(_) {} }
-            parallel state Playing { state Sound { every period do {} } state Display }
+            state Seeking {
+                after 2s => Playing,
+                update(_) {}
+            }
+            parallel state Playing {
+                state Sound { every period do {} }
+                state Display
+            }
         }
-        state Muted { on Alarm => push Ringing, on Back => pop }
+        state Muted {
+            on Alarm => push Ringing,
+            on Back => pop,
+        }
         state Ringing { on Back => pop }
         state Off { on Tune => history On }
     }
@@ -28,7 +38,12 @@ fsm_core::state_machine! {
     machine Holder<T> {
         events { Put(item: T), Pause }
         state Empty { on Put(item) => Full { item } }
-        state Full { item: T, defer Put, after 1s => Empty, on Pause => push Paused }
+        state Full {
+            item: T,
+            defer Put,
+            after 1s => Empty,
+            on Pause => push Paused,
+        }
         state Paused { on Pause => pop }
     }
 }
