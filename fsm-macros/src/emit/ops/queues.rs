@@ -114,11 +114,18 @@ impl Body<'_> {
         let refusal = self.value(Reply::Refused(quote!(event)));
         let (taken, refused) =
             (self.reply(Reply::Taken, is_tail), self.reply(Reply::Refused(quote!(event)), is_tail));
+        // A refused byte is rare, and a branch for it keeps the other steps short.
+        let has_bytes = emitter.blueprint.table.iter().any(|table| !table.byte_events.is_empty());
+        let (early, end) = match has_bytes {
+            true => (quote!(if !step.has_arm() { return #refusal; }), taken),
+            false => (quote!(), quote!(if step.has_arm() { #taken } else { #refused })),
+        };
         quote! {
             let step = self.__look_up(&event);
             #with_code
+            #early
             *self = match step.next { #(#cases)* _ => return #refusal };
-            if step.has_arm() { #taken } else { #refused }
+            #end
         }
     }
 }
