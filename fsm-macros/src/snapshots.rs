@@ -1,16 +1,17 @@
 //! The expansions that people read. `UPDATE_EXPECT=1 cargo test -p fsm-macros` rewrites them.
+//!
+//! `snapshots/` holds links to the files, so that the package has them too.
 
 use expect_test::expect_file;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-/// The expansion of the first macro call in a file of the repository.
-fn expansion(path: &str) -> String {
-    let source = std::fs::read_to_string(format!("{}/../{path}", env!("CARGO_MANIFEST_DIR")));
+/// The expansion of the first macro call in a file.
+fn expansion(source: &str) -> String {
     // Only the compiler can answer a `cfg`, and the diagrams have tests of their own.
     let optional = ["#[cfg_attr(", "#[cfg(", "trace(step)", "#[fsm(diagram)]"];
     let is_plain = |line: &&str| !optional.iter().any(|start| line.trim().starts_with(start));
-    let source = source.unwrap().lines().filter(is_plain).collect::<Vec<_>>().join("\n");
+    let source = source.lines().filter(is_plain).collect::<Vec<_>>().join("\n");
     let declaration =
         syn::parse_file(&source).unwrap().items.into_iter().find_map(|item| match item {
             syn::Item::Macro(call) => Some(call.mac.tokens),
@@ -23,12 +24,12 @@ fn expansion(path: &str) -> String {
 
 #[test]
 fn door() {
-    let expansion = expansion("tests/ui/rustc/illegal_transition.rs");
-    expect_file!["../../tests/expanded/door.rs"].assert_eq(&expansion);
+    let expansion = expansion(include_str!("../snapshots/door.in"));
+    expect_file!["../snapshots/expanded/door.rs"].assert_eq(&expansion);
 }
 
 #[test]
 fn enemy() {
-    let expansion = expansion("examples/enemy/machine.rs");
-    expect_file!["../../tests/expanded/enemy.rs"].assert_eq(&expansion);
+    let expansion = expansion(include_str!("../snapshots/enemy.in"));
+    expect_file!["../snapshots/expanded/enemy.rs"].assert_eq(&expansion);
 }

@@ -15,6 +15,7 @@ fn declarations(folder: &Path, found: &mut Vec<String>) {
         let read = || std::fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
         let texts = match name.rsplit('.').next().unwrap() {
             _ if name.starts_with('.') || matches!(&*name, "target" | "ui" | "wip") => continue,
+            _ if path.is_symlink() => continue,
             _ if path.is_dir() => {
                 declarations(&path, found);
                 continue;

@@ -1,6 +1,6 @@
 //! Valid declarations with tokens dropped, swapped, repeated, replaced and cut off.
 //!
-//! The tests of `fsm-macros` include this file too.
+//! The tests of `fsm-macros` have this file too, through a link.
 
 use fastrand::Rng;
 use proc_macro2::{Group, TokenStream, TokenTree};

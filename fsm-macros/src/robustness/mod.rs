@@ -2,7 +2,6 @@
 
 mod editor;
 mod finds;
-#[path = "../../../fsm-lang/src/robustness/mutants.rs"]
 mod mutants;
 mod mutation;
 

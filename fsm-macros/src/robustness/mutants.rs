@@ -1,0 +1,1 @@
+../../../fsm-lang/src/robustness/mutants.rs
