@@ -210,7 +210,7 @@ fn a_bad_value_is_told_what_is_expected() {
     }
 }
 
-/// The README shows both. `UPDATE_EXPECT=1` rewrites them.
+/// The manual shows both. `UPDATE_EXPECT=1` rewrites them.
 #[test]
 fn the_diagram_and_the_opening_of_the_timeline_are_current() {
     expect_test::expect_file!["expected/diagram.mmd"].assert_eq(Enemy::MERMAID);

@@ -1,6 +1,6 @@
 //! State machines from a compact declaration. [`state_machine!`] turns one into typestate structs,
 //! on which an illegal transition does not compile, and an enum that takes events at run time. Its
-//! page is the language reference.
+//! page is the language reference, and the [`manual`] begins with a [tutorial](manual::tutorial).
 //!
 //! ```
 //! use std::time::Duration;
@@ -20,16 +20,20 @@
 //! assert_eq!(lamp.state(), LampState::Off);
 //! ```
 //!
-//! # What a call does
+//! # Step rules
 //!
-//! 1. An event goes to the active leaf, then outwards, and the first arm that holds takes it. If none
-//!    does, it is handed back.
-//! 2. The arm's block runs and its target is computed. Only these can fail, and nothing is left yet.
-//! 3. `exit` hooks run from the inside out, the machine switches, and `enter` hooks run from the outside in.
-//! 4. The machine settles: `when` and `done` arms, then raised events, then deferred ones.
+//! 1. An event goes to the innermost active state, then outwards. The first *arm*, such as
+//!    `on Press => On`, whose pattern and guard hold takes it. If none does, it is handed back.
+//! 2. The arm's `do` block runs and its target is computed. Only these and the guard can fail, and
+//!    no state has been left yet.
+//! 3. `exit` hooks run from the inside out, the machine switches state, and `enter` hooks run from
+//!    the outside in.
+//! 4. The machine *settles*: it tries its `when` and `done` arms, then raised events, then deferred
+//!    ones, until none applies.
 //!
 //! A machine reads no clock. `update(dt)` settles, runs the `update` hooks, and fires the timers in the
-//! order of their deadlines, with no time lost at any frame rate.
+//! order of their deadlines, with no time lost at any frame rate. [Step rules](manual::step_rules)
+//! has all of them.
 //!
 //! # Features
 //!
@@ -60,7 +64,9 @@ mod drive;
 mod failure;
 #[cfg(feature = "defmt")]
 mod format;
-
+// `tests/docs` runs its examples.
+#[cfg(all(doc, not(doctest)))]
+pub mod manual;
 mod mention;
 mod name;
 mod paused;
@@ -82,9 +88,9 @@ pub use run::Clock;
 #[cfg(feature = "tokio")]
 pub use run::TokioClock;
 
-/// Declares state machines.
+/// Declares state machines: for each, a struct for every state and an enum of them all.
 ///
-#[doc = include_str!("../language.md")]
+#[cfg_attr(all(doc, not(doctest)), doc = fsm_macros::manual_page!("docs/language.md"))]
 #[macro_export]
 macro_rules! state_machine {
     ($($declaration:tt)*) => {

@@ -5,6 +5,7 @@
 mod emit;
 #[cfg(test)]
 mod growth;
+mod manual;
 #[cfg(feature = "doc-pictures")]
 mod picture;
 #[cfg(test)]
@@ -40,6 +41,18 @@ pub fn picture(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     let source = syn::parse_macro_input!(input as syn::LitStr);
     let html = picture::render(&source.value());
     quote::quote!(#html).into()
+}
+
+/// Expands the path of a page of the manual, from the calling package's folder, to its text.
+#[doc(hidden)]
+#[proc_macro]
+pub fn manual_page(path: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    let package = std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default();
+    let path = std::path::Path::new(&package).join(path.to_string().trim_matches('"'));
+    // A checkout may have no symbolic links, and that must not fail its users' `cargo doc`.
+    let page = std::fs::read_to_string(path).unwrap_or_else(|error| format!("Missing: {error}"));
+    let page = manual::for_rustdoc(&page);
+    quote::quote!(#page).into()
 }
 
 fn expand_machines(input: TokenStream) -> TokenStream {

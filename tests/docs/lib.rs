@@ -1,6 +1,10 @@
 //! Keeps the manual true: its Rust blocks run as doctests, and pasted text is checked at its source.
 
 #[cfg(test)]
+mod links;
+#[cfg(test)]
+mod pages;
+#[cfg(test)]
 mod pasted;
 
 macro_rules! pages {
@@ -16,7 +20,6 @@ macro_rules! pages {
     };
 }
 
-// The language reference runs as the macro's own documentation.
 pages! {
     readme: "README.md",
     architecture: "docs/architecture.md",
@@ -27,6 +30,7 @@ pages! {
     diagrams: "docs/diagrams.md",
     performance: "docs/performance.md",
     generated_code: "docs/generated-code.md",
+    language: "docs/language.md",
     reuse: "docs/reuse.md",
     step_rules: "docs/step-rules.md",
     testing: "docs/testing.md",

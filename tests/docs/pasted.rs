@@ -1,7 +1,6 @@
 //! A block after `<!-- from: path -->` is an excerpt of that file, which other tests keep current.
 
-use std::fs;
-use std::path::Path;
+use crate::pages::{manual, read};
 
 struct Block {
     page: String,
@@ -10,21 +9,9 @@ struct Block {
     text: String,
 }
 
-fn read(path: &str) -> String {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
-    fs::read_to_string(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
-}
-
-fn pages() -> Vec<String> {
-    let entries = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/docs")).unwrap();
-    let names = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    let docs = names.filter(|name| name.ends_with(".md")).map(|name| format!("docs/{name}"));
-    docs.chain(["README.md".to_owned()]).collect()
-}
-
 fn blocks() -> Vec<Block> {
     let mut blocks = Vec::new();
-    for page in pages() {
+    for page in manual().into_iter().chain(["README.md".to_owned()]) {
         let (content, mut source) = (read(&page), None);
         let mut lines = content.lines();
         while let Some(line) = lines.next() {
@@ -59,26 +46,11 @@ fn excerpts_stand_in_their_sources() {
 #[test]
 fn every_rust_block_is_compiled() {
     for Block { page, language, source, text } in blocks() {
-        let is_doctest =
-            crate::COMPILED_PAGES.contains(&page.as_str()) || page == "docs/language.md";
+        let is_doctest = crate::COMPILED_PAGES.contains(&page.as_str());
         let is_compiled = if language.contains("ignore") { source.is_some() } else { is_doctest };
         assert!(
             is_compiled || !language.starts_with("rust"),
             "nothing compiles, in {page}:\n{text}"
         );
-    }
-}
-
-#[test]
-fn links_lead_to_files() {
-    for page in pages() {
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(&page).with_file_name("");
-        let content = read(&page);
-        let prose = content.split("```").step_by(2);
-        let links = prose.flat_map(|text| text.split("](").skip(1));
-        for link in links.filter_map(|rest| rest.split([')', '#']).next()) {
-            let exists = link.starts_with("https://") || folder.join(link).exists();
-            assert!(exists, "{page} links to {link}");
-        }
     }
 }

@@ -1,4 +1,6 @@
 //! What a `trace(step) { .. }` hook is told: one [`Step`] for each thing that happens in a machine.
+//!
+//! [Tracing](crate::manual::tracing) has examples.
 
 pub(crate) mod build;
 mod declaration;
