@@ -8,6 +8,7 @@ mod build;
 mod certainty;
 mod entering;
 mod entry;
+mod generics;
 mod ids;
 mod interrupts;
 mod machine;
@@ -25,7 +26,6 @@ pub use crate::user_code::escaped;
 pub use arm::*;
 #[cfg(feature = "alloc")]
 pub use build::crowd::*;
-pub use build::impls::name_impls;
 pub(crate) use build::{ItemNames, build};
 pub(crate) use entry::*;
 pub use ids::*;

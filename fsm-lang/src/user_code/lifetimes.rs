@@ -1,9 +1,8 @@
 //! The lifetimes and names that a type leaves out.
 
-use super::{Cursor, Token, inside, regroup, stream};
+use super::{Cursor, Token, inside, regroup, stream, tokens};
 use proc_macro2::{Delimiter, Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident};
-use syn::parse::Parse;
 
 /// The type with `lifetime` for each elided one, of which `elided` is told the first.
 pub fn name_lifetimes(ty: &[Token], lifetime: &str, elided: &mut Option<Span>) -> TokenStream {
@@ -37,27 +36,43 @@ pub fn name_lifetimes(ty: &[Token], lifetime: &str, elided: &mut Option<Span>) -
     named
 }
 
-/// The type with a parameter for each `impl Trait`, which is added to `generics` with its bounds.
-pub fn name_impl_traits(ty: &[Token], generics: &mut Vec<(Ident, TokenStream)>) -> TokenStream {
+/// The type with what `name` gives for the bounds of each `impl Trait`, inner ones first.
+pub fn replace_impl_traits(
+    ty: &[Token],
+    name: &mut dyn FnMut(TokenStream) -> TokenStream,
+) -> TokenStream {
     let mut named = TokenStream::new();
     let input = &mut Cursor::new(ty, Span::call_site());
     while let Some(token) = input.peek(0) {
         let start = input.position;
-        if token.is("impl") && input.parse(syn::Type::parse).is_ok() {
-            let bounds = name_impl_traits(input.since(start + 1), generics);
-            let name = format_ident!("__Impl{}", generics.len());
-            name.to_tokens(&mut named);
-            generics.push((name, bounds));
+        if token.is("impl") && input.ty().is_ok() {
+            let bounds = replace_impl_traits(input.since(start + 1), name);
+            named.extend(name(bounds));
             continue;
         }
         input.advance();
-        match token.any_group() {
-            Some(group) => {
-                let contents = name_impl_traits(&inside(token), generics);
-                regroup(group, group.delimiter(), contents).to_tokens(&mut named);
-            }
-            None => token.tree.to_tokens(&mut named),
+        let Some(group) = token.any_group() else {
+            token.tree.to_tokens(&mut named);
+            continue;
+        };
+        let contents = replace_impl_traits(&inside(token), name);
+        // The parentheses of `&(impl A + B)` would now be needless.
+        let is_needless = group.delimiter() == Delimiter::Parenthesis
+            && inside(token).len() > 1
+            && tokens(contents.clone()).len() == 1;
+        match is_needless {
+            true => named.extend(contents),
+            false => regroup(group, group.delimiter(), contents).to_tokens(&mut named),
         }
     }
     named
+}
+
+/// The type with a private parameter for each `impl Trait`, which joins `generics` with its bounds.
+pub fn name_impl_traits(ty: &[Token], generics: &mut Vec<(Ident, TokenStream)>) -> TokenStream {
+    replace_impl_traits(ty, &mut |bounds| {
+        let name = format_ident!("__Impl{}", generics.len());
+        generics.push((name.clone(), bounds));
+        name.into_token_stream()
+    })
 }

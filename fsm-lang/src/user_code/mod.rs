@@ -17,7 +17,7 @@ pub use bytes::matched_bytes;
 pub use cursor::Cursor;
 pub use effects::*;
 pub use fragments::*;
-pub use lifetimes::{name_impl_traits, name_lifetimes};
+pub use lifetimes::{name_impl_traits, name_lifetimes, replace_impl_traits};
 pub use names::*;
 pub use opaque::Braces;
 pub use search::*;

@@ -100,7 +100,7 @@ impl<'b> Emitter<'b> {
         let Program { machine, layout, code, .. } = &blueprint.program;
         let krate = &machine.krate;
         let generics = SplitGenerics::new(&machine.generics);
-        let event_generics = SplitGenerics::new(&generics::of_events(machine).0);
+        let event_generics = SplitGenerics::new(&machine.event_generics().0);
         let (dispatcher, event_enum) = (mention(&machine.name), mention(&machine.event_enum()));
         let (args, event_args) = (&generics.args, &event_generics.args);
         // If a parameter is not `Copy`, the compiler's error then lies on it.

@@ -1,7 +1,6 @@
 //! The type that a crowd stores beside each machine, from that of the first context parameter.
 
-use super::impls::{name_impls, param};
-use crate::model::{GenericKind, Generics, Machine};
+use crate::model::{GenericParam, Generics, Machine};
 use crate::user_code::name_lifetimes;
 use crate::user_code::{Token, inside, opened, tokens, whole_type};
 use proc_macro2::{Delimiter, TokenStream};
@@ -46,9 +45,9 @@ impl Machine {
         let lifetime = self.unused_parameter("'body");
         let borrowing = tokens(name_lifetimes(ty, &lifetime.to_string(), &mut elided));
         if elided.is_some() {
-            generics.params.insert(0, param(GenericKind::Lifetime, lifetime.clone(), lifetime));
+            generics.params.insert(0, GenericParam::lifetime(lifetime));
         }
-        let ty = name_impls(self, &borrowing, false, &mut generics);
+        let ty = self.with_impl_parameters(&borrowing, false, &mut generics);
         Some(Body { ty, generics, holding, is_mutable })
     }
 }

@@ -12,7 +12,6 @@ mod events;
 mod finals;
 mod getters;
 mod hooks;
-pub mod impls;
 mod initial;
 mod lookup;
 mod moves;

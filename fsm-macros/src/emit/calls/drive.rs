@@ -3,7 +3,7 @@
 use crate::emit::emitter::{Emitter, unique_referent};
 use crate::emit::generics::SplitGenerics;
 use crate::emit::tokens::*;
-use fsm_lang::model::{GenericKind, GenericParam, name_impls};
+use fsm_lang::model::GenericParam;
 use fsm_lang::user_code::tokens;
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -39,13 +39,11 @@ impl Emitter<'_> {
         let Self { machine, krate, dispatcher_type, state_enum, event_type, .. } = self;
         let mut generics = machine.generics.clone();
         if !self.event_lifetime.is_empty() {
-            let (kind, name) = (GenericKind::Lifetime, quote!('event));
-            generics
-                .params
-                .insert(0, GenericParam { kind, declaration: name.clone(), name, default: None });
+            generics.params.insert(0, GenericParam::lifetime(quote!('event)));
         }
-        let named =
-            |ty: &TokenStream| name_impls(machine, &tokens(ty.clone()), true, &mut generics);
+        let named = |ty: &TokenStream| {
+            machine.with_impl_parameters(&tokens(ty.clone()), true, &mut generics)
+        };
         let types: Vec<_> = self.context_types.iter().map(named).collect();
         let context = quote!((#(#types,)*));
         let SplitGenerics { declared, where_clause, .. } = SplitGenerics::new(&generics);

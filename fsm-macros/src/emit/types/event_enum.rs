@@ -2,7 +2,7 @@
 
 use crate::emit::editor::declared;
 use crate::emit::emitter::Emitter;
-use crate::emit::generics::SplitGenerics;
+use crate::emit::generics::{SplitGenerics, phantom};
 use crate::emit::tokens::*;
 use fsm_lang::model::EventId;
 use fsm_lang::user_code::plain;
@@ -15,7 +15,8 @@ impl Emitter<'_> {
         let SplitGenerics { defined, where_clause, .. } = &self.event_generics;
         let summary = || format!("The events of [`{}`].", plain(&machine.name));
         let attributes = documented(&machine.event_attrs, summary);
-        let only_in_bounds = crate::emit::generics::of_events(machine).1;
+        let only_in_bounds: Vec<_> =
+            machine.event_generics().1.into_iter().filter_map(phantom).collect();
         let variants = machine.events.iter().map(|event| {
             let summary = || format!("What the method `{}` sends.", plain(&event.method));
             let (attributes, name) =
