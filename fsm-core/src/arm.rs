@@ -40,11 +40,6 @@ pub enum Phase {
 
 impl Phase {
     #[inline]
-    pub fn ask_if(only_ask: bool) -> Self {
-        if only_ask { Self::Ask } else { Self::Whole }
-    }
-
-    #[inline]
     pub fn skips_guard(&self) -> bool {
         *self == Self::Act
     }

@@ -16,6 +16,11 @@ pub fn nearest<'n>(written: &str, names: impl IntoIterator<Item = &'n str>) -> V
     found
 }
 
+/// The first of the [`nearest`] names.
+pub fn closest<'n>(written: &str, names: &'n [impl AsRef<str>]) -> Option<&'n str> {
+    nearest(written, names.iter().map(AsRef::as_ref)).first().map(|&at| names[at].as_ref())
+}
+
 fn letters(name: &str) -> Vec<char> {
     name.to_lowercase().replace('_', "").chars().collect()
 }

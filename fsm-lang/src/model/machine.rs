@@ -41,6 +41,7 @@ pub struct Machine {
     pub unknown_type: TokenStream,
 }
 
+#[derive(Default)]
 pub struct Options {
     pub defer_capacity: usize,
     pub diagram: bool,

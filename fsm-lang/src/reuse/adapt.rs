@@ -3,13 +3,11 @@
 use super::uses::Use;
 use crate::syntax::{Attribute, Attributes, Code, MachineDecl, Setting, StateDecl};
 use crate::user_code::{
-    Token, flattened, is_among, name_lifetimes, plain, regroup, stream, string, tokens,
+    Token, flattened, is_among, is_primitive, name_lifetimes, plain, regroup, stream, string,
+    tokens,
 };
 use proc_macro2::{Literal, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
-
-const PRIMITIVES: &str =
-    "bool char f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize str mut static _";
 
 /// The declaration as if the `use` had written it, so that errors lie there and the host's code sees
 /// its fields. An arm's keyword keeps its place, for a trace to give.
@@ -42,12 +40,14 @@ pub fn foreign_types(machine: &mut MachineDecl) -> Vec<&mut Code> {
         types.extend(items.fields.iter_mut().map(|field| &mut field.ty));
         pending.extend(&mut items.states);
     }
-    types.retain(|ty| !is_primitive(&flattened(&stream(ty))));
+    types.retain(|ty| !is_built_in(&flattened(&stream(ty))));
     types
 }
 
-pub fn is_primitive(ty: &[Token]) -> bool {
-    ty.iter().filter_map(Token::word).all(|word| is_among(PRIMITIVES, word))
+pub fn is_built_in(ty: &[Token]) -> bool {
+    ty.iter()
+        .filter_map(Token::word)
+        .all(|word| is_primitive(word) || is_among("str mut static _", word))
 }
 
 /// Names each of those through the machine, which the host can name.

@@ -1,8 +1,8 @@
 //! A used machine's events join its host's, by name.
 
-use super::adapt::{is_primitive, respanned};
+use super::adapt::{is_built_in, respanned};
 use crate::errors::Errors;
-use crate::spelling::nearest;
+use crate::spelling::closest;
 use crate::syntax::{EventDecl, ParamDecl, Setting, UseDecl};
 use crate::user_code::{flattened, is_among, plain, same_tokens, source_text, stream, tokens};
 use proc_macro2::{Ident, Span};
@@ -18,9 +18,9 @@ pub fn renamed(
     let mut pairs: Vec<_> = events.iter().map(|it| (it.name.clone(), it.name.clone())).collect();
     for (earlier, (old, new)) in written.renames.iter().enumerate() {
         let Some(position) = names.iter().position(|name| *name == plain(old)) else {
-            let advice = match nearest(&plain(old), names.iter().map(String::as_str)).first() {
+            let advice = match closest(&plain(old), &names) {
                 _ if names.contains(&plain(new)) => format!("write `event {new} = {old}`"),
-                Some(&near) => format!("did you mean `{}`?", names[near]),
+                Some(near) => format!("did you mean `{near}`?"),
                 None => "its own name for the event comes first".to_owned(),
             };
             errors.add(old.span(), format!("`{}` has no event `{old}`; {advice}", written.name));
@@ -89,7 +89,7 @@ fn surely_differ(one: &ParamDecl, other: &ParamDecl) -> bool {
     let is_known = |param: &ParamDecl| {
         let mut words = flattened(&stream(&param.ty));
         words.retain(|it| !it.word().is_some_and(|word| is_among("String Vec Option Box", word)));
-        is_primitive(&words)
+        is_built_in(&words)
     };
     let spelling = |param: &ParamDecl| source_text(&stream(&param.ty)).replace("'_ ", "");
     is_known(one) && is_known(other) && spelling(one) != spelling(other)

@@ -2,7 +2,7 @@
 
 use super::uses::Use;
 use crate::errors::Errors;
-use crate::spelling::nearest;
+use crate::spelling::closest;
 use crate::syntax::{Items, StateDecl, StateKind, UseId};
 use crate::user_code::plain;
 use proc_macro2::Ident;
@@ -12,8 +12,8 @@ pub fn fill_in(body: &mut StateDecl, mut filling: StateDecl, used: &Use, errors:
     let Some(state) = find(body, &filling.name, used) else {
         let names: Vec<_> = body.descendants().map(|state| plain(&state.name)).collect();
         let wanted = plain(&used.prefixed(&filling.name));
-        let advice = match nearest(&wanted, names.iter().map(String::as_str)).first() {
-            Some(&near) => format!("did you mean `{}`?", names[near]),
+        let advice = match closest(&wanted, &names) {
+            Some(near) => format!("did you mean `{near}`?"),
             None => {
                 "these braces fill in its states, and a new one goes inside one of those".into()
             }

@@ -2,9 +2,9 @@
 
 use super::tree::{Attribute, Attributes, Setting};
 use super::{MAX_LEVELS, Parser};
-use crate::spelling::nearest;
+use crate::spelling::closest;
 use crate::user_code::{Cursor, Token, opened, split, stream, tokens};
-use proc_macro2::{Delimiter, Group, Ident, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident};
 use quote::quote;
 
 const OPTIONS: &[&str] = &[
@@ -73,12 +73,11 @@ impl Parser<'_> {
 
     fn option(&mut self, input: &mut Cursor) -> Option<(Ident, Setting)> {
         let Some(written) = input.ident() else { return self.expected(input, "an option") };
-        let Some(&position) = nearest(&written.to_string(), OPTIONS.iter().copied()).first() else {
+        let Some(option) = closest(&written.to_string(), OPTIONS) else {
             let message =
                 format!("no option named `{written}`; there are `{}`", OPTIONS.join("`, `"));
             return self.fail(written.span(), message);
         };
-        let option = OPTIONS[position];
         if written != option {
             let message = format!("no option named `{written}`; did you mean `{option}`?");
             self.errors.add(written.span(), message);
@@ -113,7 +112,9 @@ impl Parser<'_> {
     }
 
     fn new_name(&mut self, input: &mut Cursor) -> Option<Ident> {
-        let Some(syn::Lit::Str(quoted)) = literal(input) else { return self.name(input, "a name") };
+        let Some(syn::Lit::Str(quoted)) = input.literal() else {
+            return self.name(input, "a name");
+        };
         let message = format!("write the name without quotes: `name = {}`", quoted.value());
         self.errors.add(quoted.span(), message);
         input.advance();
@@ -125,7 +126,7 @@ impl Parser<'_> {
 
     fn capacity(&mut self, input: &mut Cursor, option: &Ident) -> Option<usize> {
         let span = if input.eat("=") { input.span() } else { option.span() };
-        if let Some(syn::Lit::Int(number)) = literal(input)
+        if let Some(syn::Lit::Int(number)) = input.literal()
             && let Ok(capacity @ 1..=MAX_DEFERRED) = number.base10_parse()
         {
             input.advance();
@@ -150,11 +151,4 @@ fn name_and_arguments(input: &mut Cursor) -> Option<(Ident, Option<Group>)> {
     let is_list = input.peek(0).is_some_and(|list| list.any_group().is_some());
     let rest = input.ahead(usize::from(is_list));
     (rest.is_empty() || (input.is("=") && input.peek(1).is_some())).then_some((name, arguments))
-}
-
-pub(super) fn literal(input: &Cursor) -> Option<syn::Lit> {
-    match &input.peek(0)?.tree {
-        TokenTree::Literal(literal) => Some(syn::Lit::new(literal.clone())),
-        _ => None,
-    }
 }

@@ -1,6 +1,6 @@
 //! The words that start an item, and what an item that starts otherwise was meant to be.
 
-use crate::spelling::nearest;
+use crate::spelling::closest;
 use crate::user_code::{Braces, Cursor, Token, inside, tokens};
 use proc_macro2::{Delimiter, Group};
 
@@ -21,7 +21,7 @@ pub fn is_field_without_colon(input: &Cursor) -> bool {
     }
     let mut rest = input.ahead(1);
     let is_keyword =
-        input.word().is_some_and(|word| word == "let" || !nearest(word, KEYWORDS).is_empty());
+        input.word().is_some_and(|word| word == "let" || closest(word, &KEYWORDS).is_some());
     !is_keyword
         && rest.ty().is_ok()
         && (rest.is_separator() || (rest.is("=") && !rest.is_pair("=>")))
@@ -43,7 +43,7 @@ pub fn intended_keyword(input: &Cursor) -> Option<(&'static str, bool, String)> 
     let mut condition = *input;
     condition.expression(Braces::End);
     let stem = word.strip_prefix("on_").unwrap_or(word).replace("entry", "enter");
-    let near = nearest(&stem, KEYWORDS).first().map(|&position| KEYWORDS[position]);
+    let near = closest(&stem, &KEYWORDS);
     let is_capitalised = input.peek(0)?.is_capitalised();
     Some(match (word, near) {
         ("else" | "otherwise" | "default", _) if continues_arm => {

@@ -3,7 +3,9 @@
 use super::keywords::is_next_line;
 use super::tree::{Code, ParamDecl};
 use super::{Parser, Part};
-use crate::user_code::{Cursor, MAX_TYPE_LEVELS, Unparsed, grouped_type, stream, tokens};
+use crate::user_code::{
+    Cursor, MAX_TYPE_LEVELS, Unparsed, grouped_type, is_primitive, stream, tokens,
+};
 use proc_macro2::{Group, Ident, Span};
 use quote::format_ident;
 
@@ -124,10 +126,4 @@ fn skip_type(input: &mut Cursor) -> Option<Span> {
         input.advance();
     }
     unclosed
-}
-
-fn is_primitive(word: &str) -> bool {
-    let width = word.strip_prefix(['u', 'i', 'f']);
-    matches!(word, "bool" | "char")
-        || matches!(width, Some("8" | "16" | "32" | "64" | "128" | "size"))
 }

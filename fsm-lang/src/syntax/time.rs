@@ -1,6 +1,5 @@
 //! The time of `after` and `every`. A literal is read digit by digit, so `0.1s` is exact.
 
-use super::attributes::literal;
 use super::keywords::is_next_line;
 use super::tree::{Code, TimeDecl};
 use super::{Parser, Part};
@@ -66,7 +65,7 @@ impl Parser<'_> {
 
 /// The decimal digits and the suffix of the number that comes next.
 fn number(input: &Cursor) -> Option<(String, String)> {
-    match literal(input)? {
+    match input.literal()? {
         syn::Lit::Int(number) => Some((number.base10_digits().into(), number.suffix().into())),
         syn::Lit::Float(number) => Some((number.base10_digits().into(), number.suffix().into())),
         _ => None,

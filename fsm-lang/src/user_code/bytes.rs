@@ -1,7 +1,7 @@
 //! The bytes that a pattern matches.
 
 use super::{Token, inside};
-use proc_macro2::{Delimiter, TokenTree};
+use proc_macro2::Delimiter;
 use std::ops::Range;
 
 /// `None` unless the pattern is made of literals and ranges, perhaps bound to a name.
@@ -32,8 +32,8 @@ fn case(pattern: &[Token]) -> Option<Vec<Range<usize>>> {
 }
 
 fn byte(tokens: &[Token]) -> Option<usize> {
-    let [Token { tree: TokenTree::Literal(literal), .. }] = tokens else { return None };
-    match syn::Lit::new(literal.clone()) {
+    let [only] = tokens else { return None };
+    match only.literal()? {
         syn::Lit::Byte(byte) => Some(byte.value().into()),
         syn::Lit::Int(number) => number.base10_parse::<u8>().ok().map(usize::from),
         _ => None,

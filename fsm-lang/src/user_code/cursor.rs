@@ -55,6 +55,10 @@ impl<'t> Cursor<'t> {
         self.peek(0)?.word()
     }
 
+    pub fn literal(&self) -> Option<syn::Lit> {
+        self.peek(0)?.literal()
+    }
+
     /// Whether the next token is this word or punctuation mark.
     pub fn is(&self, text: &str) -> bool {
         self.position < self.tokens.len() && self.tokens[self.position].text == text

@@ -5,8 +5,7 @@ use proc_macro2::TokenStream;
 
 const MACROS_THAT_DO_NOT_AWAIT: &str = "assert assert_eq assert_ne dbg debug_assert eprint eprintln \
     format format_args matches panic print println todo unimplemented unreachable vec write writeln";
-const PLAIN_DATA: &str =
-    "bool char f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize Duration";
+const PRIMITIVES: &str = "bool char f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize";
 const CONTAINERS: &str = "Arc Box Option Rc Result String Vec";
 
 pub fn may_await(code: &TokenStream) -> bool {
@@ -55,9 +54,17 @@ pub fn same_tokens(one: &TokenStream, other: &TokenStream) -> bool {
     one.to_string() == other.to_string()
 }
 
+pub fn is_primitive(name: &str) -> bool {
+    is_among(PRIMITIVES, name)
+}
+
+fn is_plain(name: &str) -> bool {
+    is_primitive(name) || name == "Duration"
+}
+
 /// Whether it is a number or the like, so that when it is dropped makes no difference.
 pub fn is_plain_data(ty: &TokenStream) -> bool {
-    matches!(&flattened(ty)[..], [only] if only.word().is_some_and(|name| is_among(PLAIN_DATA, name)))
+    matches!(&flattened(ty)[..], [only] if only.word().is_some_and(is_plain))
 }
 
 /// Whether it plainly has a destructor.
@@ -77,6 +84,6 @@ pub fn is_shared_reference(ty: &TokenStream) -> bool {
 
 /// Any name can be an alias for one.
 pub fn may_be_reference(ty: &TokenStream) -> bool {
-    let is_owned = |first| is_among(PLAIN_DATA, first) || is_among(CONTAINERS, first);
+    let is_owned = |first| is_plain(first) || is_among(CONTAINERS, first);
     !flattened(ty).first().and_then(Token::word).is_some_and(is_owned)
 }

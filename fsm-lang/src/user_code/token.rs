@@ -94,6 +94,11 @@ impl Token {
         matches!(self.tree, TokenTree::Literal(_))
     }
 
+    pub fn literal(&self) -> Option<syn::Lit> {
+        let TokenTree::Literal(literal) = &self.tree else { return None };
+        Some(syn::Lit::new(literal.clone()))
+    }
+
     pub fn is_capitalised(&self) -> bool {
         self.text.trim_start_matches("r#").starts_with(char::is_uppercase)
     }
@@ -149,7 +154,6 @@ pub fn flattened(code: &TokenStream) -> Vec<Token> {
 
 /// The text of a string literal.
 pub fn string(tokens: &[Token]) -> Option<String> {
-    let [Token { tree: TokenTree::Literal(literal), .. }] = tokens else { return None };
-    let syn::Lit::Str(text) = syn::Lit::new(literal.clone()) else { return None };
-    Some(text.value())
+    let [only] = tokens else { return None };
+    if let syn::Lit::Str(text) = only.literal()? { Some(text.value()) } else { None }
 }

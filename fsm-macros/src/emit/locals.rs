@@ -109,12 +109,8 @@ impl Emitter<'_> {
         if self.code.can_raise { quote!(#words, #raised) } else { quote!(#words) }
     }
 
-    /// Clippy asks for a slice wherever a function ignores a `&mut Vec` or its like, whoever wrote it.
     fn context_used(&self, signature: &Signature) -> TokenStream {
-        let is_owning = |&position: &usize| {
-            let words = words(&self.context_types[position]);
-            ["Vec", "String", "PathBuf", "Cow"].into_iter().any(|owner| words.contains(owner))
-        };
+        let is_owning = |&position: &usize| invites_slice_lint(&self.context_types[position]);
         let ignored = (0..self.context_names.len())
             .filter(|&it| !signature.inputs.contains(&Local::Context(it)));
         mark_used(&ignored.filter(is_owning).map(|it| &self.context_names[it]).collect::<Vec<_>>())
@@ -210,4 +206,9 @@ impl Emitter<'_> {
             (!layout.remembering.is_empty()).then(|| quote!(enum #memory { #(#memories),* }));
         quote!(#timers #marks #memories)
     }
+}
+
+/// Clippy asks for a slice wherever a function ignores a `&mut Vec` or its like, whoever wrote it.
+pub fn invites_slice_lint(ty: &TokenStream) -> bool {
+    words(ty).iter().any(|word| matches!(word.as_str(), "Cow" | "PathBuf" | "String" | "Vec"))
 }

@@ -1,9 +1,10 @@
 //! The machine's header, and what the attributes of each item ask for.
 
 use super::builder::Builder;
+use super::directory::listed;
 use super::{code, types};
 use crate::model::{EVENT_LIFETIME, Param, Waivers};
-use crate::spelling::nearest;
+use crate::spelling::closest;
 use crate::syntax::{Attributes, Setting};
 use crate::user_code::{Token, inside, is_among, plain, split, stream};
 use proc_macro2::{Delimiter, Ident, Span, TokenStream};
@@ -171,7 +172,7 @@ impl Builder<'_> {
     }
 
     fn waive(&mut self, check: &Ident, waivers: &mut Waivers) {
-        let near = nearest(&check.to_string(), CHECKS).first().map(|&position| CHECKS[position]);
+        let near = closest(&check.to_string(), &CHECKS);
         match near {
             Some("unreachable") => waivers.unreachable = true,
             Some("dead_end") => waivers.dead_end = true,
@@ -183,10 +184,7 @@ impl Builder<'_> {
         let advice = match near {
             Some(name) if check == name => return,
             Some(name) => format!("did you mean `{name}`?"),
-            None => {
-                "there are `unreachable`, `dead_end`, `shadowed`, `unused_event` and `overflow`"
-                    .into()
-            }
+            None => format!("there are {}", listed(&CHECKS.map(String::from), "and")),
         };
         self.errors.add(check.span(), format!("no check named `{check}`; {advice}"));
     }

@@ -6,7 +6,7 @@ use super::directory::listed;
 use super::patterns;
 use crate::lists::sorted_set;
 use crate::model::{Entry, FieldId, Machine, Place, Route, StateId, Value, moves};
-use crate::spelling::nearest;
+use crate::spelling::closest;
 use crate::syntax;
 use crate::user_code::{Token, plain, same_hygiene};
 use proc_macro2::{Ident, Span};
@@ -197,8 +197,8 @@ impl Builder<'_> {
             );
         }
         let names: Vec<_> = open.iter().map(|field| self.field_names[field.0].clone()).collect();
-        let advice = match nearest(&text, names.iter().map(String::as_str)).first() {
-            Some(&position) => format!("did you mean `{}`?", names[position]),
+        let advice = match closest(&text, &names) {
+            Some(near) => format!("did you mean `{near}`?"),
             None if names.is_empty() => format!("declare it in `{target}`, as `{name}: Type`"),
             None => format!("it takes {}", listed(&names, "and")),
         };

@@ -307,6 +307,6 @@ fn lends_mutably(pattern: &TokenStream) -> Option<TokenStream> {
 }
 
 /// The parameter that says whether a branch's expressions are skipped.
-fn skips(branch: usize) -> Ident {
+pub fn skips(branch: usize) -> Ident {
     format_ident!("skips_{branch}")
 }

@@ -4,10 +4,11 @@
 use super::blocks::{Setting, counted, counted_async, quiet_block, statement};
 use super::decision::choose;
 use crate::emit::emitter::{Emitter, Private, unique_referent};
+use crate::emit::locals::invites_slice_lint;
 use crate::emit::tokens::*;
 use fsm_lang::model::{Raise, StateId};
 use fsm_lang::program::{Actions, Decision, Function, FunctionBody, FunctionId, Local, Output};
-use fsm_lang::user_code::{is_among, plain, same_hygiene, words};
+use fsm_lang::user_code::{plain, same_hygiene, tokens, words};
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
@@ -89,9 +90,7 @@ impl Emitter<'_> {
                 params.extend(quote!(_: #ty,));
             } else {
                 params.extend(quote!(#name: #ty,));
-                // Clippy would ask the user for a slice, in a signature that is not theirs.
-                let is_owner = words(&ty).iter().any(|it| is_among("Cow PathBuf String Vec", it));
-                marked.extend((is_owner || !function.uses_all).then_some(name));
+                marked.extend((invites_slice_lint(&ty) || !function.uses_all).then_some(name));
             }
         }
         let (name, lints) = (self.function_name(id), self.lint_attributes(function.state));
@@ -161,11 +160,8 @@ impl Emitter<'_> {
         decision: &Decision,
         outputs: &[Vec<Output>],
     ) -> Definition {
-        let names: Vec<_> = inputs.iter().flat_map(|input| input.expr.clone()).collect();
-        let names: Vec<_> = names
-            .into_iter()
-            .filter_map(|it| if let TokenTree::Ident(it) = it { Some(it) } else { None })
-            .collect();
+        let names = inputs.iter().flat_map(|input| tokens(input.expr.clone()));
+        let names: Vec<_> = names.filter_map(|name| name.ident().cloned()).collect();
         let mut definition = Definition::default();
         for (position, (name, ty)) in
             names.iter().zip(self.types(inputs.iter().map(|it| it.local))).enumerate()

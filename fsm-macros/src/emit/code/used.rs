@@ -1,6 +1,6 @@
 //! The functions that stand for a used machine's code, and only call it.
 
-use super::arms::Shape;
+use super::arms::{Shape, skips};
 use super::functions::Definition;
 use crate::emit::emitter::Emitter;
 use crate::emit::tokens::*;
@@ -75,7 +75,7 @@ impl Emitter<'_> {
             }
             Intake::Nothing | Intake::Output(_) => {}
         }
-        for flag in arm.skippable.iter().map(|branch| format_ident!("skips_{branch}")) {
+        for flag in arm.skippable.iter().map(|&branch| skips(branch)) {
             params.extend(quote!(#flag: __fsm::bool,));
             leading.push(flag.into_token_stream());
         }

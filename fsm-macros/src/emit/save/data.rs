@@ -125,10 +125,9 @@ impl Saver<'_> {
 
     fn default_option(&self, field: FieldId) -> Option<TokenStream> {
         self.machine.loading_default(self.emitter.code, field)?;
-        let (dispatcher, args) = (&self.emitter.dispatcher, &self.emitter.generics.args);
-        let turbofish = self.emitter.is_generic().then(|| quote!(::#args));
-        let name = self.default_function(field);
-        let path = quote!(#dispatcher #turbofish::#name).to_string();
+        let (dispatcher, name) =
+            (self.emitter.region_path(StateId::ROOT), self.default_function(field));
+        let path = quote!(#dispatcher::#name).to_string();
         Some(quote!(#[serde(default = #path)]))
     }
 
