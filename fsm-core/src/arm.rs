@@ -1,7 +1,7 @@
 //! How generated code and the function of one arm talk to each other.
 
 /// An arm's answer. It is not an `Option` or a `Result`, so that a stray `?` does not compile.
-pub enum Arm<Values, Payload> {
+pub enum Answer<Values, Payload> {
     /// Its block ran, and these are the fields of its target.
     Taken(Values),
     /// It does not apply, and hands the payload on.

@@ -112,7 +112,7 @@ macro_rules! __imported {
 pub mod __private {
     pub use crate::__imported as imported;
     pub use crate::advice::copied;
-    pub use crate::arm::{Arm::*, Either::*, *};
+    pub use crate::arm::{Answer::*, Either::*, *};
     pub use crate::call::{Call, cold_path};
     pub use crate::change::{Cause::*, changed, started};
     #[cfg(feature = "alloc")]

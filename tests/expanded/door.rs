@@ -164,7 +164,7 @@ impl Door {
         DoorLocked { code }
     }
     #[inline]
-    fn __locked_on_unlock(attempt: u32, code: &mut u32) -> __fsm::Arm<(), u32> {
+    fn __locked_on_unlock(attempt: u32, code: &mut u32) -> __fsm::Answer<(), u32> {
         if attempt == *code { __fsm::Taken(()) } else { __fsm::Passed(attempt) }
     }
 }

@@ -129,7 +129,7 @@ impl Emitter<'_> {
         });
         let ty = match shape {
             Shape::Bool => quote!(__fsm::bool),
-            Shape::Arm => quote!(__fsm::Arm<#values_type, #payload_type>),
+            Shape::Arm => quote!(__fsm::Answer<#values_type, #payload_type>),
             _ => values_type,
         };
         let actions = act(&arm.actions, rebinding);
