@@ -27,12 +27,18 @@ impl Emitter<'_> {
         let ops = &self.blueprint.calls.handle;
         let (begin, code) = (self.begin(ops), body.ops(ops, true));
         let output = result(quote!(()), self.failure_type(&self.state_enum, can_fail));
+        let errors = can_fail.then(|| {
+            quote! {
+                /// If its code fails, it stays whole in the state that the error names.
+            }
+        });
         let take_deferred = (!self.layout.deferred_events.is_empty()).then(|| self.take_deferred());
         quote! {
             /// Gives the event to the first arm that takes it, from the active leaf outwards.
             ///
             /// # Errors
             /// An event that no arm takes is handed back, and the machine changes nothing.
+            #errors
             #[inline]
             #vis #asyncness fn handle #event_lifetime(&mut self, event: #event_type, #context_params) -> #output {
                 #begin

@@ -15,9 +15,18 @@ impl Emitter<'_> {
         let (output, done) = (returns(self.or_error(None, can_fail)), success(None, can_fail));
         let (begin, code) =
             (self.begin(ops), self.in_frame(ops, quote!(self), quote!(__fsm::Frame::new(dt))));
+        let errors = can_fail.then(|| {
+            quote! {
+                ///
+                /// # Errors
+                /// The machine's code has failed. The next call passes what is left of `dt`, so
+                /// retry with `Duration::ZERO`.
+            }
+        });
         let next_deadline = (!self.layout.timers.is_empty()).then(|| self.next_deadline());
         quote! {
             /// Lets `dt` pass: tries the `when` arms, runs the `update` hooks and fires the timers.
+            #errors
             #[inline]
             #vis #asyncness fn update #context_lifetime(&mut self, dt: __fsm::Duration, #context_params) #output {
                 #begin #code #done
