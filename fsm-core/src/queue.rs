@@ -91,6 +91,24 @@ impl<T, const N: usize> Deferred<T, N> {
         self.0[len] = Some(event);
     }
 
+    /// Keeps a new event that cannot be handed back, in the place that one of its kind has left.
+    pub fn keep(&mut self, event: T) {
+        if self.has_room() {
+            self.push(event);
+        }
+    }
+
+    /// The oldest event of the new one's kind. If that is not the new one, the new one waits.
+    #[inline]
+    pub fn oldest_alike(&mut self, event: T) -> T {
+        let kind = Some(discriminant(&event));
+        let Some(oldest) = (0..N).find_map(|position| self.lift(position, kind)) else {
+            return event;
+        };
+        self.push(event);
+        oldest
+    }
+
     /// Returns how many events there are.
     pub fn close_gaps(&mut self) -> usize {
         let mut len = 0;
@@ -137,9 +155,8 @@ impl<'m, Machine, T, const N: usize> Held<'m, Machine, T, N> {
 
 impl<Machine, T, const N: usize> Drop for Held<'_, Machine, T, N> {
     fn drop(&mut self) {
-        let queue = (self.queue)(self.machine);
-        if let Some(event) = self.event.take().filter(|_| queue.has_room()) {
-            queue.push(event);
+        if let Some(event) = self.event.take() {
+            (self.queue)(self.machine).keep(event);
         }
     }
 }

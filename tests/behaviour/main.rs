@@ -14,6 +14,7 @@ mod history;
 mod interrupts;
 mod large_data;
 mod leaving_blocks;
+mod left_waiting;
 mod overtaking;
 mod owed_time;
 mod panics;

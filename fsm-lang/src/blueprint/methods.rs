@@ -27,6 +27,8 @@ pub struct Method {
     pub can_fail: bool,
     /// Whether an error or a refusal can find the machine in another state than the method's.
     pub fails_elsewhere: bool,
+    /// Whether its ops are for the oldest event of its kind, which may be one that was left waiting.
+    pub takes_oldest: bool,
     /// `None` if it wraps its state in the dispatcher and calls `handle`.
     pub ops: Option<Vec<Op>>,
 }
@@ -130,13 +132,17 @@ impl Settling {
     ) -> Method {
         let Program { machine, layout, entries, .. } = program;
         let needs_dispatcher = effects.leaves && (effects.consumes || machine.is_parallel(leaf));
-        // An event that a guard turned down can be waiting here, and must not be overtaken.
-        let may_be_waiting =
-            effects.can_refuse && effects.arms.iter().any(|&it| machine[it].guard.is_some());
+        let is_deferrable = layout.deferred_events.contains(&event);
+        // An event can be waiting here, and must not be overtaken, if a guard turned it down or a
+        // call was cut short.
+        let may_be_waiting = effects.can_refuse
+            && (machine.error.is_some()
+                || machine.is_async
+                || effects.arms.iter().any(|&it| machine[it].guard.is_some()));
         let sets_off = effects.raises
             || effects.defers
             || effects.is_open && self.exists
-            || (needs_dispatcher || may_be_waiting) && layout.deferred_events.contains(&event)
+            || (needs_dispatcher || may_be_waiting) && is_deferrable
             || effects.ends.iter().any(|it| self.tries_arms[it.0] || self.takes_deferred[it.0]);
         let is_lost = |&arm: &ArmId| {
             machine[arm].handles(event) && machine.contains(machine[arm].state, leaf)
@@ -153,7 +159,7 @@ impl Settling {
         let shares = returns == Returns::OneOfOutcomes
             && effects.ends.len() > MOST_OWN_OUTCOMES
             && !effects.aborts
-            && !layout.deferred_events.contains(&event);
+            && !is_deferrable;
         let shares_outcomes =
             shares.then(|| *self.first_with.entry(effects.ends.clone()).or_insert((leaf, event)));
         // A panic under `else abort` can unwind only if the method, and not `handle`, has the struct.
@@ -161,7 +167,7 @@ impl Settling {
             && effects.aborts
             && !effects.is_open
             && !machine.is_parallel(leaf)
-            && !layout.deferred_events.contains(&event);
+            && !is_deferrable;
         let is_direct = !shares
             && !needs_dispatcher
             && (settles_itself || !matches!(returns, Returns::Dispatcher | Returns::Unknown));
@@ -173,7 +179,7 @@ impl Settling {
         let can_refuse = effects.defers || effects.can_refuse;
         // The waiting events of its kind go first, and they or their settling may lead elsewhere.
         let may_move_first = !is_direct
-            && layout.deferred_events.contains(&event)
+            && is_deferrable
             && !effects.arms.is_empty()
             && (effects.leaves
                 || effects.raises
@@ -191,6 +197,7 @@ impl Settling {
             can_fail,
             fails_elsewhere: can_fail && (returns == Returns::Dispatcher || effects.consumes)
                 || can_refuse && may_move_first,
+            takes_oldest: is_direct && is_deferrable && !can_refuse,
             ops,
         }
     }

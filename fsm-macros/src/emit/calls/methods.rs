@@ -6,7 +6,7 @@ use crate::emit::tokens::*;
 use crate::emit::types::derives::Deriver;
 use fsm_lang::blueprint::{Method, Returns};
 use fsm_lang::model::StateId;
-use fsm_lang::program::Op;
+use fsm_lang::program::{Op, Slot};
 use fsm_lang::user_code::plain;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
@@ -116,6 +116,7 @@ impl Typestate<'_> {
             method.ops.as_ref().is_some_and(|ops| emitter.blueprint.signature(ops).touches_data);
         let receiver = match method.returns {
             Returns::Nothing => quote!(&mut self),
+            _ if method.takes_oldest => quote!(mut self),
             _ if lends_fields && !emitter.layout.is_empty(machine, method.leaf) => quote!(mut self),
             _ => quote!(self),
         };
@@ -226,7 +227,20 @@ quote!(#from #narrow)
         let mut body = Body::new(emitter, Subject::Struct(quote!(self), method.leaf), false);
         body.ending = Ending::Public(&value);
         let (begin, code) = (emitter.begin(ops), body.ops(ops, true));
-        (quote!(#begin #code), body.reassigns_payload)
+        let oldest = method.takes_oldest.then(|| self.take_oldest(body.reassigns_payload));
+        (quote!(#oldest #begin #code), body.reassigns_payload && !method.takes_oldest)
+    }
+
+    /// Puts the payload of the oldest event of the method's kind in place of its own.
+    fn take_oldest(&self, is_mutable: bool) -> TokenStream {
+        let Self { emitter, method } = self;
+        let (queue, event) =
+            (emitter.layout.name(Slot::DEFERRED), emitter.deferred_value(method.event));
+        let names = emitter.payload(method.event);
+        let mutable = is_mutable.then(|| quote!(let (#(mut #names,)*) = (#(#names,)*);));
+        let others = (emitter.layout.deferred_events.len() > 1)
+            .then(|| quote!(else { __fsm::unreachable!() }));
+        quote!(let #event = self.#queue.oldest_alike(#event) #others; #mutable)
     }
 
     /// Takes the struct out of the local `machine`, which is in one of these leaves.

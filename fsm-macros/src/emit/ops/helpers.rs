@@ -302,12 +302,23 @@ impl Emitter<'_> {
 
     fn after(&self) -> TokenStream {
         let Self { event_type, event_lifetime, context_params, context_args, awaited, .. } = self;
-        quote! {
-            #event_lifetime(mut self, event: #event_type, #context_params) -> Self {
-                let _ = self.handle(event, #context_args) #awaited;
-                self
-            }
+        let handle = quote!(self.handle(event, #context_args) #awaited);
+        let mut body = quote!(let _ = #handle;);
+        // A waiting event of its kind may go first, and lead to a state that refuses this one.
+        if !self.layout.deferred_events.is_empty() {
+            let [queue, to_waiting] = [Helper::Queue, Helper::ToWaiting].map(|it| self.helper(it));
+            let refused = match self.machine.error {
+                Some(_) => quote!(__fsm::Failed::Refused(refused)),
+                None => quote!(refused),
+            };
+            body = quote! {
+                let __fsm::Err(#refused) = #handle else { return self };
+                if let __fsm::Ok(waiting) = Self::#to_waiting(refused.event) {
+                    self.#queue().keep(waiting);
+                }
+            };
         }
+        quote!(#event_lifetime(mut self, event: #event_type, #context_params) -> Self { #body self })
     }
 
     fn queue(&self) -> TokenStream {
