@@ -317,3 +317,21 @@ fn a_resumed_state_gets_its_owed_time_between_two_arms_on_one_field() {
     m.update(ms(1), true, log).unwrap();
     assert_eq!(log.take(), "beat, beat, second");
 }
+
+#[test]
+fn a_push_that_is_dropped_in_a_pause_hook_gives_no_hook_its_time_twice() {
+    state_machine! {
+        async machine M(is_slow: bool, spent: &mut Duration) {
+            state Outer {
+                pause { if is_slow { yield_now().await } }
+                state Inner { update(dt) { *spent += dt } every 10ms if is_slow => push Menu }
+            }
+            state Menu { after 1s => pop }
+        }
+    }
+    let spent = &mut Duration::default();
+    let mut m = block_on(M::new(false, spent));
+    assert!(poll_times(1, m.update(ms(30), true, spent)).is_none());
+    block_on(m.update(ms(5), false, spent));
+    assert_eq!(*spent, ms(35));
+}

@@ -161,6 +161,8 @@ impl<'m> Lowering<'m> {
             it.phases.leave.iter().filter(|op| !is_coercion(op)).cloned().collect()
         };
         ops.extend(regions.iter().rev().flat_map(|region| phase(region, &leave)));
+        let freeze = |_, it: &Candidate| it.phases.freeze.clone();
+        ops.extend(regions.iter().flat_map(|region| phase(region, &freeze)));
         ops.extend(self.lap());
         let departures = |_, it: &Candidate| it.phases.departures.clone();
         ops.extend(regions.iter().rev().flat_map(|region| phase(region, &departures)));

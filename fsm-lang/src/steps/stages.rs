@@ -11,6 +11,8 @@ use crate::program::{
 pub enum Stage {
     Exit,
     Pause,
+    /// Takes what is paused out of the frame, once no hook can keep the `push` from happening.
+    Freeze,
     /// Notes that a stay begins: in history, and for `update`.
     Record,
 
@@ -28,8 +30,8 @@ pub enum Stage {
 impl Stage {
     fn name(self) -> &'static str {
         [
-            "exit", "pause", "record", "arm", "enter", "resume", "changed", "entered", "left",
-            "paused", "resumed",
+            "exit", "pause", "freeze", "record", "arm", "enter", "resume", "changed", "entered",
+            "left", "paused", "resumed",
         ][self as usize]
     }
 
@@ -67,19 +69,16 @@ impl Lowering<'_> {
         let has_hook = |kind| self.code.has(FunctionId::Hook(state, kind));
         let hook = |kind| has_hook(kind).then_some(Op::Hook(state, kind));
         let cancel = self.code.tasks.contains_key(&state).then_some(Op::CancelTask(state));
-        let updates = has_hook(HookKind::Update);
         let report = |kind| match state {
             StateId::ROOT => Vec::new(),
             _ => self.report(Fact::State(kind, state)),
         };
         match stage {
             Stage::Exit => cancel.into_iter().chain(hook(HookKind::Exit)).collect(),
-            Stage::Pause => {
-                let share =
-                    (updates && self.layout.owes).then_some(Op::Share(state, ShareOp::Pause));
-                let timers = self.layout.owes.then(|| self.timer_ops(state, TimerOp::Pause));
-                let accounts = share.into_iter().chain(timers.into_iter().flatten());
-                cancel.into_iter().chain(hook(HookKind::Pause)).chain(accounts).collect()
+            Stage::Pause => cancel.into_iter().chain(hook(HookKind::Pause)).collect(),
+            Stage::Freeze => {
+                [self.share_ops(state, ShareOp::Pause), self.timer_ops(state, TimerOp::Pause)]
+                    .concat()
             }
             Stage::Record => self.remember(state).chain(self.renew(state)).collect(),
             Stage::ArmTimers => {

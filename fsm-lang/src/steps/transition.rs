@@ -11,6 +11,7 @@ use crate::program::{Consume, Fact, FactKind, Op, Operand, Reason, StepRole, Var
 pub struct Phases {
     pub prepare: Vec<Op>,
     pub leave: Vec<Op>,
+    pub freeze: Vec<Op>,
     /// What the `trace` hook is told just before the switch, and just after it.
     pub departures: Vec<Op>,
     pub arrivals: Vec<Op>,
@@ -57,14 +58,14 @@ impl<'m> Lowering<'m> {
         let blame = Op::Let(Var::Cause, Operand::Cause(reason));
         let has_one_cause = is_own && machine.events_of(arm).len() < 2;
 
-        let Phases { mut prepare, leave, departures, arrivals, switch, arrive } =
+        let Phases { mut prepare, leave, freeze, departures, arrivals, switch, arrive } =
             self.phases(&transition, is_own);
         if matches!(transition.kind, TransitionKind::Move { otherwise: None, .. }) {
             // Defaults may read what the expressions give.
             prepare.clear();
         }
         let mut tells = !arrive[3].is_empty();
-        let mut ops = [prepare, leave, at_switch, self.lap(), departures].concat();
+        let mut ops = [prepare, leave, freeze, at_switch, self.lap(), departures].concat();
         if let TransitionKind::Move { to, otherwise } = transition.kind {
             let (rest, tells_at_last) = match otherwise {
                 Some(_) => self.consume(&transition, to, switch, arrive, reason),
@@ -101,6 +102,10 @@ impl<'m> Lowering<'m> {
         Phases {
             prepare,
             leave: [self.leave(transition), coerce].concat(),
+            freeze: match transition.is_push() && self.layout.owes {
+                true => self.stage_left(transition, Stage::Freeze),
+                false => Vec::new(),
+            },
             departures: self.departures(transition),
             arrivals: self.arrivals(transition),
             arrive: self.arrive(transition),
