@@ -161,6 +161,7 @@ impl<'c> Interpreter<'c> {
         self.is_asking = false;
         self.raised.clear();
         self.deferred.extend(self.arrival.take());
+        self.follow_fields();
         if mem::take(&mut self.is_updating) {
             self.make_fields_due_again();
         }

@@ -112,6 +112,7 @@ impl<'c> Interpreter<'c> {
                 self.report_arm("Taken", trial, w);
             }
             if is_reached && !has_raised {
+                self.follow_fields();
                 is_held = true;
                 continue;
             }

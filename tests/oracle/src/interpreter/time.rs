@@ -158,6 +158,7 @@ impl<'c> Interpreter<'c> {
                 self.assign_field(state, false, w);
             }
         }
+        self.follow_fields();
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 use super::Interpreter;
 use crate::chart::{StateId, Time, TimerField};
 use crate::world::World;
-use std::{collections::BTreeMap, mem, time::Duration};
+use std::{collections::BTreeMap, time::Duration};
 
 #[derive(Clone, Copy)]
 pub struct Timer {
@@ -124,15 +124,29 @@ impl Interpreter<'_> {
             firing.is_assigned |= firing.owner == owner;
         }
         let TimerField { user, repeats, .. } = self.chart[owner].timer_field.unwrap();
-        let old = mem::replace(&mut self.stay_mut(owner).field, value);
-        // A running `every` reads its field only after it has fired.
-        let runs_on = repeats && old.is_some() && value.is_some();
-        if self.stays.contains_key(&user) && !runs_on {
+        self.stay_mut(owner).field = value;
+        if self.stays.contains_key(&user) && !repeats {
             let rest = self.rest_for(user);
             for position in self.arms_on_field(user) {
                 let timer = self.stay_mut(user).timers.get_mut(&position).unwrap();
                 // A field that holds still until its moment comes goes on doing so.
-                *timer = Timer::new(value, if repeats { rest } else { rest.min(timer.owed) });
+                *timer = Timer::new(value, rest.min(timer.owed));
+            }
+        }
+    }
+
+    /// Between steps, each `every` stops if its field is `None`, and starts if it has been given a time.
+    pub(super) fn follow_fields(&mut self) {
+        for user in Vec::from_iter(self.stays.keys().copied()) {
+            let repeats =
+                |owner: &StateId| self.chart[*owner].timer_field.is_some_and(|it| it.repeats);
+            let Some(owner) = self.chart.field_used_by(user).filter(repeats) else { continue };
+            let (value, rest) = (self.field_at_rest(owner), self.rest_for(user));
+            for position in self.arms_on_field(user) {
+                let timer = self.stay_mut(user).timers.get_mut(&position);
+                if let Some(timer) = timer.filter(|it| value.is_none() || it.phase == Phase::Off) {
+                    *timer = Timer::new(value, rest);
+                }
             }
         }
     }

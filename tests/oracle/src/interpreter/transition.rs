@@ -208,6 +208,7 @@ impl Interpreter<'_> {
             step.resumed.iter().for_each(|&state| self.run_hook(state, Hook::Resume, w));
         }
         steps.iter().for_each(|step| self.announce(step.region, Some(step.from), cause, w));
+        self.follow_fields();
         Ok(())
     }
 
