@@ -1,5 +1,8 @@
 //! Writes one module per seed: a random machine, its async twin and the test that drives them.
 
+#[path = "src/bytes.rs"]
+#[expect(dead_code, reason = "only the tests step a lexer")]
+mod bytes;
 #[path = "src/chart/mod.rs"]
 mod chart;
 #[path = "src/declare.rs"]

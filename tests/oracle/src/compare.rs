@@ -1,5 +1,6 @@
 //! Plays the same scripts to the interpreter and to a generated machine.
 
+use crate::bytes::Lexer;
 use crate::chart::Chart;
 use crate::declare::declare;
 use crate::generate::generate;
@@ -7,9 +8,11 @@ use crate::interpreter::Interpreter;
 use crate::script::{mishaps_in, play};
 use crate::subject::{Begin, Subject};
 use crate::world::{Mishaps, World};
+use fastrand::Rng;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 const SCRIPTS: u64 = 40;
+const BYTES: usize = 30_000;
 /// How many lines before a difference are shown.
 const CONTEXT: usize = 30;
 
@@ -60,5 +63,20 @@ pub fn assert_same(chart: &Chart, what: &str, expected: &[String], actual: &[Str
             next(expected),
             next(actual),
         );
+    }
+}
+
+/// `handle` gives a byte to the generated machine, and returns its leaf unless it is refused.
+pub fn compare_bytes(seed: u64, mut handle: impl FnMut(u8, &mut Vec<usize>) -> Option<String>) {
+    let (lexer, mut rng) = (Lexer::new(seed), Rng::with_seed(seed));
+    let (mut leaf, mut expected_log, mut actual_log) = (0, Vec::new(), Vec::new());
+    for _ in 0..BYTES {
+        let byte = rng.u8(..);
+        let next = lexer.step(leaf, byte, &mut expected_log);
+        let expected =
+            (next.map(|next| format!("S{next}")), expected_log.len(), expected_log.last());
+        let actual = (handle(byte, &mut actual_log), actual_log.len(), actual_log.last());
+        assert_eq!(expected, actual, "{byte} in S{leaf} of\n{}", lexer.declaration());
+        leaf = next.unwrap_or(leaf);
     }
 }

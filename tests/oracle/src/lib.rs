@@ -10,6 +10,8 @@
 //!
 //! Some machines are declared as parts that `use` joins, in one macro call or in several.
 //!
+//! A seed also gives a machine over bytes, whose patterns compile to a table.
+//!
 //! Some charts may hold cycles. One that the macro refuses is drawn again, and in one that it
 //! accepts every call must end.
 //!
@@ -20,6 +22,7 @@
 
 #![cfg(test)]
 
+mod bytes;
 mod chart;
 mod compare;
 mod crowd;

@@ -1,5 +1,6 @@
 //! Seed -> the source of its test module.
 
+use crate::bytes::Lexer;
 use crate::chart::{Chart, ROOT};
 use crate::declare::{declare, join};
 use crate::generate::generate;
@@ -49,6 +50,7 @@ pub fn module(seed: u64, draw: u64, is_split: bool) -> String {
         let call = format!("compare_with_retries::<M>({seed}, {draw});");
         items.push(format!("#[test]\nfn retries_fire_the_same_timers() {{\n    {call}\n}}"));
     }
+    items.push(lexer(seed));
     let (items, players) = (items.join("\n\n"), players.join(", "));
     format!(
         r#"
@@ -66,6 +68,26 @@ fn stays_within_what_is_proved() {{
     check_proofs::<M>({seed}, {draw});
 }}
 "#
+    )
+}
+
+fn lexer(seed: u64) -> String {
+    format!(
+        r#"#[allow(unreachable_patterns, overlapping_range_endpoints, non_contiguous_range_endpoints)]
+mod lexer {{
+fsm_core::state_machine! {{
+{}
+}}
+
+#[test]
+fn bytes_go_to_the_first_arm_that_matches() {{
+    let mut machine = Bytes::new(&mut Vec::new());
+    crate::compare::compare_bytes({seed}, |byte, log| {{
+        machine.handle(BytesEvent::Byte(byte), log).ok().map(|()| machine.state().to_string())
+    }});
+}}
+}}"#,
+        Lexer::new(seed).declaration()
     )
 }
 
