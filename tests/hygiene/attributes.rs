@@ -48,3 +48,24 @@ fn a_payload_keeps_its_attributes() {
     assert_eq!(serde_json::to_string(&event).unwrap(), r#"{"Unlock":[1]}"#);
     Door::new().handle(event).unwrap();
 }
+
+#[test]
+fn an_inherited_field_may_hold_the_machine_or_one_of_its_leaves() {
+    #[derive(Clone, Debug, PartialEq)]
+    struct Undo(Option<Box<EditorClean>>);
+
+    fsm_core::state_machine! {
+        #[derive(Clone, Debug, PartialEq)]
+        machine Editor {
+            events { Type }
+            saved: Option<Box<EditorClean>> = None,
+            tabs: Vec<Editor> = Vec::new(),
+            undo: Undo = Undo(None),
+            state Clean { on Type => Dirty }
+            state Dirty { on Type => Clean }
+        }
+    }
+    let mut editor = Editor::start();
+    editor.tabs.push(Editor::new());
+    assert_eq!(editor.clone().r#type().r#type(), editor);
+}

@@ -2,6 +2,7 @@
 
 use super::generics::{self, SplitGenerics};
 use super::tokens::*;
+use super::types::derivable::DeriveCheck;
 use fsm_lang::blueprint::Blueprint;
 use fsm_lang::lists::Namer;
 use fsm_lang::model::{ArmId, EventId, Machine, Outline, Param, StateId, escaped};
@@ -28,6 +29,7 @@ pub struct Emitter<'b> {
     pub runtime: TokenStream,
     pub vis: TokenStream,
 
+    pub derive_check: DeriveCheck<'b>,
     pub generics: SplitGenerics,
     pub event_generics: SplitGenerics,
     /// See [`generics::associated_types`].
@@ -114,6 +116,7 @@ impl<'b> Emitter<'b> {
             |state| if machine.is_region(state) { machine.leaves(state).len() } else { 0 };
         Self {
             associated_types: generics::associated_types(machine, layout),
+            derive_check: DeriveCheck::new(machine),
             blueprint,
             machine,
             layout,

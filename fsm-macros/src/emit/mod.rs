@@ -60,7 +60,6 @@ pub fn emit(blueprint: &Blueprint) -> TokenStream {
         emitter.dispatcher_getters(),
         emitter.is_paused(),
         emitter.builders(),
-        emitter.fresh_slots(),
     ];
     let methods = emitter.typestate_methods();
     let others = [

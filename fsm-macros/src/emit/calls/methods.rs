@@ -236,11 +236,11 @@ quote!(#from #narrow)
         let Self { emitter, method } = self;
         let (queue, event) =
             (emitter.layout.name(Slot::DEFERRED), emitter.deferred_value(method.event));
-        let names = emitter.payload(method.event);
+        let (names, content) = (emitter.payload(method.event), emitter.content(Slot::DEFERRED));
         let mutable = is_mutable.then(|| quote!(let (#(mut #names,)*) = (#(#names,)*);));
         let others = (emitter.layout.deferred_events.len() > 1)
             .then(|| quote!(else { __fsm::unreachable!() }));
-        quote!(let #event = self.#queue.oldest_alike(#event) #others; #mutable)
+        quote!(let #event = self.#queue #content.oldest_alike(#event) #others; #mutable)
     }
 
     /// Takes the struct out of the local `machine`, which is in one of these leaves.

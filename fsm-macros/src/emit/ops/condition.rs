@@ -106,10 +106,10 @@ impl Body<'_> {
 
     fn has_paused(&mut self, interrupt: StateId) -> TokenStream {
         let machine = self.emitter.machine;
-        let group = machine.parent(interrupt);
+        let (group, order) = (machine.parent(interrupt), self.emitter.pause_order());
         let shelf = self.slot(Slot::shelf(machine, interrupt)).receiver();
         match self.emitter.layout.shelves[&group].is_stack(group) {
-            true => quote!((#shelf.bottom.is_some() || !#shelf.order.is_empty())),
+            true => quote!((#shelf.bottom.is_some() || !#shelf.#order.is_empty())),
             false => quote!(#shelf.is_some()),
         }
     }

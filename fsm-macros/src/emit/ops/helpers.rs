@@ -207,13 +207,13 @@ impl Emitter<'_> {
         let Self { machine, layout, .. } = self;
         let (kept, shelf) = (self.held_by(group), &layout.shelves[&group]);
         let name = |slot: Slot| local(layout.name(slot)).into_token_stream();
-        let is_stack = shelf.is_stack(group);
+        let (is_stack, order) = (shelf.is_stack(group), self.pause_order());
         let case = |(tier, leaf): (StateId, StateId)| {
             let (paused, field) =
                 (self.paused_variant(group, leaf, name), self.tier_field(group, tier));
             let value = if tier != group {
                 let (old, id) = (name(Slot::shelf(machine, tier)), self.state_id(tier));
-                quote!({ let mut shelf = #old; shelf.#field = __fsm::Some(#paused); shelf.order.push(#id); shelf })
+                quote!({ let mut shelf = #old; shelf.#field = __fsm::Some(#paused); shelf.#order.push(#id); shelf })
             } else if is_stack {
                 let name = self.shelf_struct(group);
                 quote!(#name { #field: __fsm::Some(#paused), ..empty })
@@ -273,8 +273,8 @@ impl Emitter<'_> {
             let body = tier(interrupt, quote!(shelf.#field.take()));
             quote!(__fsm::Some(#id) => { #body })
         });
-        let bottom = tier(group, quote!(shelf.bottom));
-        quote!((#(#names: #types,)* mut shelf: #ty) -> Self { match shelf.order.pop() { #(#above)* _ => { #bottom } } })
+        let (bottom, order) = (tier(group, quote!(shelf.bottom)), self.pause_order());
+        quote!((#(#names: #types,)* mut shelf: #ty) -> Self { match shelf.#order.pop() { #(#above)* _ => { #bottom } } })
     }
 
     fn shelf(&self, group: StateId) -> TokenStream {
@@ -322,10 +322,11 @@ impl Emitter<'_> {
     }
 
     fn queue(&self) -> TokenStream {
-        let slot = [Slot::DEFERRED];
-        let (pattern, name, ty) =
-            (self.binding(&self.leaves, &slot), self.slot_names(&slot), self.slot_types(&slot));
-        quote!((&mut self) -> &mut #(#ty)* { let (#pattern) = self; #(#name)* })
+        let slot = Slot::DEFERRED;
+        let (pattern, name) = (self.binding(&self.leaves, &[slot]), local(self.layout.name(slot)));
+        let queue = self.content(slot).map_or(quote!(#name), |content| quote!(&mut #name #content));
+        let ty = self.content_type(slot);
+        quote!((&mut self) -> &mut #ty { let (#pattern) = self; #queue })
     }
 
     fn to_event(&self) -> TokenStream {

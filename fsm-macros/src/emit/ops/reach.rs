@@ -59,7 +59,14 @@ impl Body<'_> {
                 self.take_out(slot.owner, active);
             }
         }
-        slots.iter().map(|&slot| self.access(slot)).collect()
+        slots.iter().map(|&slot| self.content(slot)).collect()
+    }
+
+    fn content(&mut self, slot: Slot) -> Access {
+        let field = self.access(slot);
+        let Some(content) = self.emitter.content(slot) else { return field };
+        let field = field.receiver();
+        Access::Place(quote!(#field #content))
     }
 
     pub(super) fn slot(&mut self, slot: Slot) -> Access {

@@ -111,7 +111,7 @@ impl Body<'_> {
         if !layout.shelves[&group].is_stack(group) {
             return exits(group, shelf.argument(false)).unwrap_or_default();
         }
-        let shelf = shelf.receiver();
+        let (shelf, order) = (shelf.receiver(), emitter.pause_order());
         let case = |&tier: &StateId| {
             let field = emitter.tier_field(group, tier);
             let exits = exits(tier, quote!(&mut #shelf.#field))?;
@@ -119,7 +119,7 @@ impl Body<'_> {
             Some(quote!(#id => #exits,))
         };
         let cases: TokenStream = layout.shelves[&group].tiers.keys().filter_map(case).collect();
-        quote!(for tier in #shelf.order.downwards() { match tier { #cases _ => {} } })
+        quote!(for tier in #shelf.#order.downwards() { match tier { #cases _ => {} } })
     }
 
     fn paused_case(&mut self, group: StateId, leaf: StateId, ops: &[Op]) -> TokenStream {
@@ -263,7 +263,7 @@ impl<'e> Rebuild<'e> {
             (Fill::Region(next), _) => self.value(next, false),
             (Fill::Value, Some(field)) => self.emitter.new_value(field).into_token_stream(),
             (&Fill::Moved(from, at), Some(field)) => self.moved(from, field, at),
-            _ => self.emitter.fresh(slot),
+            _ => self.emitter.enclosed(slot, self.emitter.fresh(slot)),
         }
     }
 
@@ -299,7 +299,7 @@ impl Emitter<'_> {
     }
 
     /// The value of one of the machine's own slots as its state is entered.
-    pub fn fresh(&self, slot: Slot) -> TokenStream {
+    fn fresh(&self, slot: Slot) -> TokenStream {
         match slot.kind {
             SlotKind::Timer(timer) => self.new_timer(timer),
             SlotKind::Owed(_) => quote!(__fsm::OwedField::NOTHING),

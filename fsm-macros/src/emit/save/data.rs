@@ -102,7 +102,8 @@ impl Saver<'_> {
     }
 
     fn mirrored(&self, field: FieldId, extra: Option<TokenStream>) -> TokenStream {
-        let (options, ty) = (&self.saves.fields[field.0], &self.machine[field].ty);
+        let (options, ty) =
+            (&self.saves.fields[field.0], self.emitter.derive_check.field_type(field));
         let name = quiet(&self.machine[field].name);
         quote!(#(#[serde(#options)])* #extra #name: #ty)
     }

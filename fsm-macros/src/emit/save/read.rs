@@ -96,7 +96,7 @@ impl Saver<'_> {
         record.slots.iter().for_each(|&slot| self.read_slot(record, slot, &mut reading));
         let Reading { before, timers, hooks, regions, paused, after, last } = reading;
         let queue = match record.slots.contains(&Slot::DEFERRED) {
-            true => self.emitter.slot_type(Slot::DEFERRED),
+            true => self.emitter.content_type(Slot::DEFERRED),
             false => quote!(__fsm::save::NoQueue),
         };
         let (regions, paused) = (pairs(&regions), pairs(&paused));
@@ -127,7 +127,8 @@ impl Saver<'_> {
                 let (position, key) = (number(reading.timers.len()), self.timer_key(timer));
                 reading.timers.push(quote!(__fsm::save::TimerSlot::new(#key)));
                 let restore = self.restore_timer(record, timer);
-                return reading.after.extend(quote!(let #name = timers[#position].#restore?;));
+                let timer = emitter.enclosed(slot, quote!(timers[#position].#restore?));
+                return reading.after.extend(quote!(let #name = #timer;));
             }
             SlotKind::Owed(counter) => {
                 let timers = record.slots.iter().filter(|it| matches!(it.kind, SlotKind::Timer(_)));
@@ -169,6 +170,7 @@ impl Saver<'_> {
             }
             SlotKind::Deferred => quote!(deferred.unwrap_or_else(__fsm::Deferred::empty)),
         };
+        let value = emitter.enclosed(slot, value);
         reading.last.extend(quote!(let #name = #value;));
     }
 

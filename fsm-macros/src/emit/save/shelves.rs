@@ -50,12 +50,12 @@ impl Saver<'_> {
             quote!((#id, Self { #field: __fsm::Some(state), .. }) => #body,)
         });
         let (declared, ids) = (&emitter.generics.declared, &emitter.state_enum);
-        let (ty, never) = (emitter.shelf_type(group), unreachable());
+        let (ty, never, order) = (emitter.shelf_type(group), unreachable(), emitter.pause_order());
         quote! {
             #impls
             impl #declared __fsm::save::SaveShelf<#ids> for #ty #writable {
                 fn downwards(&self) -> impl ::core::iter::Iterator<Item = __fsm::Option<#ids>> {
-                    self.order.occupied(self.bottom.is_some())
+                    self.#order.occupied(self.bottom.is_some())
                 }
 
                 fn save_tier<__S: __fsm::save::Serializer>(&self, tier: __fsm::Option<#ids>, serializer: __S)
@@ -84,9 +84,9 @@ impl Saver<'_> {
             }
         }
         let (declared, ids) = (self.declared_after(quote!('de)), &emitter.state_enum);
-        let (ty, never) = (emitter.shelf_type(group), unreachable());
+        let (ty, never, order) = (emitter.shelf_type(group), unreachable(), emitter.pause_order());
         let stack = is_stack
-            .then(|| quote!(fn stack(&mut self, interrupt: #ids) { self.order.push(interrupt); }));
+            .then(|| quote!(fn stack(&mut self, interrupt: #ids) { self.#order.push(interrupt); }));
         quote! {
             impl #declared __fsm::save::LoadShelf<'de, #ids> for #ty #readable {
                 fn put<__D: __fsm::save::Deserializer<'de>>(

@@ -138,6 +138,7 @@ impl Saver<'_> {
 
     fn write_slot(&self, slot: Slot, place: TokenStream, lags: bool, sections: &mut Sections) {
         let Self { emitter, machine, layout, .. } = self;
+        let place = emitter.content(slot).map_or(place.clone(), |it| quote!(&(#place) #it));
         match slot.kind {
             SlotKind::Field(_) => {}
             SlotKind::Timer(timer) => {

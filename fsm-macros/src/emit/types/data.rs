@@ -22,7 +22,8 @@ impl Emitter<'_> {
             states.filter(|&state| machine.is_region(state)).map(|it| self.region_type(it));
         let paused = self.layout.shelves.keys().map(|&group| self.paused_types(group));
         let deferred = (!self.layout.deferred_events.is_empty()).then(|| self.deferred_type());
-        quote!(#(#structs)* #(#regions)* #(#paused)* #deferred)
+        let (holders, check) = (self.holders(), self.derive_check.definition());
+        quote!(#(#structs)* #(#regions)* #(#paused)* #deferred #holders #check)
     }
 
     pub fn held_by(&self, leaf: StateId) -> Vec<Slot> {
@@ -108,15 +109,13 @@ impl Emitter<'_> {
         }
     }
 
-    /// With no `vis`, it is in the enum of a paused state, which is not reflected.
+    /// With no `vis`, it is in the enum of a paused state.
     pub fn slot_definition(&self, slot: Slot, vis: Option<TokenStream>) -> TokenStream {
         let (name, ty) = (self.layout.name(slot), self.slot_type(slot));
         match slot.kind {
             SlotKind::Field(field) => {
-                let attributes = self.machine[field]
-                    .attrs
-                    .iter()
-                    .filter(|it| vis.is_some() || !is_named(it, "reflect"));
+                let (attributes, ty) =
+                    (&self.machine[field].attrs, self.derive_check.field_type(field));
                 let name = quiet(&self.machine[field].name);
                 let vis = vis.as_ref().map(|vis| respanned(vis, name.span()));
                 quote!(#(#attributes)* #vis #name: #ty)
@@ -129,7 +128,8 @@ impl Emitter<'_> {
         }
     }
 
-    pub fn slot_type(&self, slot: Slot) -> TokenStream {
+    /// The type of what a slot holds.
+    pub fn content_type(&self, slot: Slot) -> TokenStream {
         let Self { machine, layout, state_enum, .. } = self;
         let timer = if layout.owes { quote!(__fsm::OwedTimer) } else { quote!(__fsm::Timer) };
         match slot.kind {
@@ -225,7 +225,7 @@ impl Emitter<'_> {
             quote!(#name #payload,)
         });
         self.data_enum(
-            Deriver::Hidden,
+            Deriver::Deferred,
             TokenStream::new(),
             &self.deferred_enum(),
             variants.collect(),

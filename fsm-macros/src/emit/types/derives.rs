@@ -1,22 +1,21 @@
-//! Where each of the machine's derives goes, and what Bevy's `Reflect` must be told.
+//! Where each of the machine's derives goes.
 
-use crate::emit::emitter::Emitter;
-use crate::emit::tokens::*;
-use fsm_lang::model::{Machine, StateId};
-use fsm_lang::program::{Slot, SlotKind};
-use fsm_lang::user_code::{Token, flattened, is_among, plain, words};
-use proc_macro2::{Ident, TokenStream};
+use fsm_lang::model::Machine;
+use fsm_lang::user_code::{Token, flattened, is_among, words};
+use proc_macro2::TokenStream;
 use quote::quote;
 
 /// The kinds of generated type.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Deriver {
-    /// The structs, and the public enums of them.
+    /// The structs, the enums of them, and the types of paused states.
     States,
     /// What the dispatcher has beyond those.
     DispatcherAlone,
-    /// The types of paused states and of deferred events.
-    Hidden,
+    /// What reflection copies whole, by cloning it.
+    Opaque,
+    /// The enum of deferred events, which is inside one of those.
+    Deferred,
     /// The enum of state ids, which history holds.
     Ids,
 }
@@ -27,56 +26,21 @@ pub fn derive(machine: &Machine, deriver: Deriver) -> TokenStream {
         (name, Deriver::Ids) => is_among("Format Reflect", name) && !own.contains(name),
         // A state that is one of these could be queried for, and would never be found.
         ("Component" | "Resource", _) => deriver == Deriver::DispatcherAlone,
-        ("Reflect", _) => deriver == Deriver::States,
+        ("Reflect", Deriver::Deferred) => false,
         _ => deriver != Deriver::DispatcherAlone,
     };
-    let paths: Vec<_> = machine.derives.iter().filter(applies).collect();
+    let lacks_clone = matches!(deriver, Deriver::Opaque | Deriver::Deferred)
+        && derives(machine, "Reflect")
+        && !derives(machine, "Clone");
+    let clone = lacks_clone.then(|| quote!(::core::clone::Clone));
+    let paths: Vec<_> = machine.derives.iter().filter(applies).chain(&clone).collect();
     if paths.is_empty() { quote!() } else { quote!(#[derive(#(#paths),*)]) }
 }
 
-fn last_word(path: &TokenStream) -> String {
-    flattened(path).last().and_then(Token::word).unwrap_or_default().to_owned()
+pub fn derives(machine: &Machine, name: &str) -> bool {
+    machine.derives.iter().any(|path| last_word(path) == name)
 }
 
-impl Emitter<'_> {
-    fn derives(&self, name: &str) -> bool {
-        self.machine.derives.iter().any(|path| last_word(path) == name)
-    }
-
-    /// Whether the machine is reflected, and the slot is of a type that cannot be.
-    fn is_unreflected(&self, slot: Slot) -> bool {
-        let is_plain =
-            matches!(slot.kind, SlotKind::Field(_) | SlotKind::Region(_) | SlotKind::History);
-        !is_plain && self.derives("Reflect")
-    }
-
-    pub(super) fn reflect_attribute(&self, slot: Slot) -> Option<TokenStream> {
-        if !self.is_unreflected(slot) {
-            // Reflection cannot clone an array by itself.
-            return (slot == Slot::HISTORY && self.derives("Reflect"))
-                .then(|| quote!(#[reflect(clone)]));
-        }
-        let (dispatcher, name) = (self.region_path(StateId::ROOT), self.fresh_name(slot));
-        let fresh = quote!(#dispatcher::#name).to_string();
-        let clone = (!slot.holds_user_data() || self.derives("Clone")).then(|| quote!(clone,));
-        Some(quote!(#[reflect(ignore, #clone default = #fresh)]))
-    }
-
-    pub(super) fn unreflected_seal(&self) -> Option<TokenStream> {
-        self.derives("Reflect").then(|| quote!(#[reflect(ignore, clone)]))
-    }
-
-    fn fresh_name(&self, slot: Slot) -> Ident {
-        private(&format!("fresh_{}_{}", plain(self.layout.name(slot)), slot.owner.0))
-    }
-
-    /// The functions that give those slots a value, when a machine is rebuilt from its reflection.
-    pub fn fresh_slots(&self) -> TokenStream {
-        let slots = self.machine.state_ids().flat_map(|state| self.layout.owned_by(state));
-        let function = |&slot: &Slot| {
-            let (name, ty, value) = (self.fresh_name(slot), self.slot_type(slot), self.fresh(slot));
-            quote!(fn #name() -> #ty { #value })
-        };
-        slots.filter(|&&slot| self.is_unreflected(slot)).map(function).collect()
-    }
+pub fn last_word(path: &TokenStream) -> String {
+    flattened(path).last().and_then(Token::word).unwrap_or_default().to_owned()
 }

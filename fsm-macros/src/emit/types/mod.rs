@@ -2,9 +2,11 @@
 
 mod data;
 mod declaration;
+pub mod derivable;
 pub mod derives;
 mod dispatcher;
 mod event_enum;
 mod paused;
+mod reflection;
 mod state_enum;
 mod used_events;

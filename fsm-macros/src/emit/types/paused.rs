@@ -12,9 +12,8 @@ use quote::{format_ident, quote};
 impl Emitter<'_> {
     /// An enum for each tier of a group's shelf and, if there are several, the shelf's struct.
     pub fn paused_types(&self, group: StateId) -> TokenStream {
-        let Self { layout, state_enum, .. } = self;
-        let derive = derive(self.machine, Deriver::Hidden);
-        let shelf = &layout.shelves[&group];
+        let derive = derive(self.machine, Deriver::States);
+        let shelf = &self.layout.shelves[&group];
         let enums = shelf.tiers.keys().map(|&tier| self.tier_type(group, tier));
         if !shelf.is_stack(group) {
             return enums.collect();
@@ -22,30 +21,36 @@ impl Emitter<'_> {
         let fields = shelf.tiers.keys().map(|&tier| self.tier_field(group, tier));
         let types = shelf.tiers.keys().map(|&tier| self.applied(&self.tier_enum(group, tier)));
         let types = types.map(|ty| self.mentioning(ty, &self.associated_types));
-        let (name, depth) = (self.shelf_struct(group), number(shelf.tiers.len() - 1));
+        let (name, order) = (self.shelf_struct(group), self.holder_type(self.order_type(group)));
         let (defined, where_clause) = (angled(&self.generics.defined), &self.generics.where_clause);
         quote! {
             #(#enums)*
             #derive
             struct #name #defined #where_clause {
                 #(#fields: __fsm::Option<#types>,)*
-                order: __fsm::PauseOrder<#state_enum, #depth>,
+                order: #order,
             }
         }
     }
 
+    pub(super) fn order_type(&self, group: StateId) -> TokenStream {
+        let (ids, depth) = (&self.state_enum, number(self.layout.shelves[&group].tiers.len() - 1));
+        quote!(__fsm::PauseOrder<#ids, #depth>)
+    }
+
     fn tier_type(&self, group: StateId, tier: StateId) -> TokenStream {
         let seal = Vec::from_iter(self.is_generic().then(|| self.seal_type()));
-        let leaves = &self.layout.shelves[&group].tiers[&tier];
+        let (leaves, ignore) = (&self.layout.shelves[&group].tiers[&tier], self.unreflected_seal());
         let variants = leaves.iter().map(|&leaf| {
             let slots = self.layout.frozen(self.machine, group, leaf).into_iter();
             let fields = slots.map(|slot| self.slot_definition(slot, None));
             let name = self.state_name(leaf);
-            quote!(#name { #(#fields,)* #(_sealed: #seal,)* },)
+            quote!(#name { #(#fields,)* #(#ignore _sealed: #seal,)* },)
         });
         let unused = seal.iter().filter(|_| leaves.is_empty());
-        let variants = quote!(#(#variants)* #(Never(#unused, ::core::convert::Infallible),)*);
-        self.data_enum(Deriver::Hidden, TokenStream::new(), &self.tier_enum(group, tier), variants)
+        let never = ignore.is_none().then(|| quote!(::core::convert::Infallible));
+        let variants = quote!(#(#variants)* #(Never(#ignore #unused, #never),)*);
+        self.data_enum(Deriver::States, TokenStream::new(), &self.tier_enum(group, tier), variants)
     }
 
     pub fn shelf_type(&self, group: StateId) -> TokenStream {
@@ -85,7 +90,8 @@ impl Emitter<'_> {
         }
         let name = self.shelf_struct(group);
         let fields = shelf.tiers.keys().map(|&tier| self.tier_field(group, tier));
-        quote!(#name { #(#fields: __fsm::None,)* order: __fsm::PauseOrder::EMPTY })
+        let order = self.in_holder(&self.order_type(group), quote!(__fsm::PauseOrder::EMPTY));
+        quote!(#name { #(#fields: __fsm::None,)* order: #order })
     }
 
     /// A paused leaf, with `value` for each of its slots: an expression, and a pattern too.
