@@ -191,3 +191,28 @@ fn a_region_consumes_its_own_fields_and_borrows_those_around_it() {
     board.handle(BoardEvent::Count).unwrap();
     assert_eq!(board.bytes().unwrap(), b"hi!");
 }
+
+#[test]
+fn a_panic_unwinds_though_the_event_can_be_deferred() {
+    fsm_core::state_machine! {
+        machine Baton {
+            events { Pass(is_fine: bool), Back }
+            state Held { token: Rc<()>, on Pass(is_fine) => move Passed { token: checked(token, is_fine) } else abort }
+            state Passed { token: Rc<()>, defer Pass, on Back => Held { token } }
+        }
+        machine Ring {
+            events { Pass(is_fine: bool), Wait }
+            state Held {
+                token: Rc<()>,
+                on Pass(is_fine) => move Held { token: checked(token, is_fine) } else abort,
+                on Wait => Resting { token },
+            }
+            state Resting { token: Rc<()>, defer Pass, on Wait => Held { token } }
+        }
+    }
+    let token = Rc::new(());
+    assert!(catch_unwind(AssertUnwindSafe(|| Baton::start(token.clone()).pass(false))).is_err());
+    assert!(catch_unwind(AssertUnwindSafe(|| Ring::start(token.clone()).pass(false))).is_err());
+    assert!(matches!(Ring::start(token.clone()).pass(true), Ring::Held(_)));
+    assert_eq!(Rc::strong_count(&token), 1);
+}

@@ -162,12 +162,13 @@ impl Settling {
             && !is_deferrable;
         let shares_outcomes =
             shares.then(|| *self.first_with.entry(effects.ends.clone()).or_insert((leaf, event)));
+        let can_refuse = effects.defers || effects.can_refuse;
         // A panic under `else abort` can unwind only if the method, and not `handle`, has the struct.
         let settles_itself = returns == Returns::Dispatcher
             && effects.aborts
             && !effects.is_open
             && !machine.is_parallel(leaf)
-            && !is_deferrable;
+            && !(is_deferrable && can_refuse);
         let is_direct = !shares
             && !needs_dispatcher
             && (settles_itself || !matches!(returns, Returns::Dispatcher | Returns::Unknown));
@@ -176,7 +177,6 @@ impl Settling {
         if let Some(ops) = ops.as_mut().filter(|_| settles_itself) {
             settle_when_taken(ops, &entries.settle);
         }
-        let can_refuse = effects.defers || effects.can_refuse;
         // The waiting events of its kind go first, and they or their settling may lead elsewhere.
         let may_move_first = !is_direct
             && is_deferrable

@@ -47,6 +47,8 @@ fn is_half_typed(code: &[Token], position: usize) -> bool {
 struct Escapes {
     waits: Option<Span>,
     fails: Option<Span>,
+    /// A `return` with no value.
+    returns: Option<Span>,
     /// `raise Event`, which is never Rust.
     raises: Option<Span>,
 }
@@ -54,6 +56,8 @@ struct Escapes {
 impl Escapes {
     /// Gives up on whatever follows a closure, a function or `async`, and leaves it to the compiler.
     fn find(&mut self, code: &[Token], mut may_be_closure: bool) {
+        let is_last =
+            |position: usize| code.get(position + 1).is_none_or(|it| it.is(";") || it.is(","));
         for (position, token) in code.iter().enumerate() {
             let follows = |text| position > 0 && code[position - 1].is(text);
             may_be_closure |= token.is("|") || token.is("fn") || token.is("impl");
@@ -63,6 +67,8 @@ impl Escapes {
                 self.waits.get_or_insert(token.span());
             } else if token.is("?") && !may_be_closure && !follows(":") && !follows("+") {
                 self.fails.get_or_insert(token.span());
+            } else if token.is("return") && !may_be_closure && is_last(position) {
+                self.returns.get_or_insert(token.span());
             } else if follows("raise") && token.is_capitalised() {
                 self.raises.get_or_insert(code[position - 1].span());
             } else if token.any_group().is_some() && !follows("!") {
@@ -152,6 +158,12 @@ impl Builder<'_> {
             let message = "a `task` block ends with the future to run, with no `.await` or `;` after \
                            it; several steps go in `task { async move { .. } }`";
             self.errors.add(last.span(), message);
+            return false;
+        }
+        if let (Role::Hook("task"), Some(span)) = (role, escapes.returns) {
+            let message = "a `task` block must give a future; `return` inside its `async move { .. }`, or \
+                           leave the state with a `when` arm";
+            self.errors.add(span, message);
             return false;
         }
         let (span, message) = match (escapes.waits, escapes.fails, role) {
