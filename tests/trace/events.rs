@@ -112,3 +112,19 @@ fn a_table_reports_as_a_match_does() {
     assert_eq!(tabled_log, matched_log);
     assert!(tabled_log.iter().any(|line| line == "Refused Back in D"));
 }
+
+#[test]
+fn a_method_that_fails_reports_the_raise_that_it_drops() {
+    state_machine! {
+        machine M(log: &mut Log) {
+            type Error = ();
+            events { Go, Next }
+            trace(step) { log.step(step) }
+            state A { on Go raise Next => match Err::<bool, ()>(())? { true => move B else abort, false => stay } }
+            state B { on Next => A }
+        }
+    }
+    let log = &mut Log::default();
+    assert!(M::in_a(log).go(log).is_err());
+    assert_eq!(log.take(), "Failed 0, Dropped Next");
+}

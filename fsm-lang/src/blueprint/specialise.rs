@@ -2,7 +2,7 @@
 
 use crate::model::StateId;
 use crate::program::{
-    Condition, Fact, FactKind, Motion, Op, Portion, Program, Step, StepId, StepRole, Switch,
+    Condition, Fact, FactKind, FunctionId, Motion, Op, Portion, Program, Step, StepId, StepRole, Switch,
     each_op,
 };
 use std::collections::HashMap;
@@ -67,7 +67,7 @@ impl<'p> Specialiser<'p> {
             }
             // These are for `update` and `run`.
             (Op::Unmark(_) | Op::Lap(_) | Op::CancelTask(_), _) if is_struct => Vec::new(),
-            // A struct's method gets only the caller's event, and raises none.
+            // A struct's method gets only the caller's event, so none is pending but the arm's own.
             (Op::Trace(Fact::Pending), _) if is_struct => Vec::new(),
             (&Op::Trace(Fact::Untaken(event)), _) if is_struct => {
                 vec![Op::Trace(Fact::Event(FactKind::Refused, event))]
@@ -85,7 +85,9 @@ impl<'p> Specialiser<'p> {
                 let mut op = op.clone();
                 if let Op::Try(tried) = &mut op {
                     tried.skips.iter_mut().for_each(|it| *it = self.program.decide(it, *leaf));
-                    tried.failed = self.at(&tried.failed, *leaf, subject);
+                    if self.program.code.raises(FunctionId::Arm(tried.arm)).is_empty() {
+                        tried.failed = self.at(&tried.failed, *leaf, subject);
+                    }
                 }
                 op.blocks_mut().into_iter().for_each(|ops| *ops = self.at(ops, *leaf, subject));
                 vec![op]
