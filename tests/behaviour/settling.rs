@@ -204,3 +204,17 @@ fn a_final_child_makes_done_hold_until_an_arm_takes_it() {
     assert!(m.is_finished());
     assert_eq!(log.take(), "+Worked, job done, -Worked, outer done");
 }
+
+#[test]
+fn a_raise_that_no_call_can_come_to_does_no_harm() {
+    state_machine! {
+        machine M {
+            events { Go, Never }
+            state Open { on Go => Shut, on Never }
+            final state Shut { exit raise Never }
+        }
+    }
+    let mut m = M::new();
+    m.handle(MEvent::Go).unwrap();
+    assert!(m.is_finished());
+}

@@ -2,8 +2,8 @@
 
 use crate::model::StateId;
 use crate::program::{
-    Condition, Fact, FactKind, FunctionId, Motion, Op, Portion, Program, Step, StepId, StepRole, Switch,
-    each_op,
+    Condition, Fact, FactKind, FunctionId, Motion, Op, Portion, Program, Step, StepId, StepRole,
+    Switch, each_op,
 };
 use std::collections::HashMap;
 

@@ -126,7 +126,8 @@ impl Emitter<'_> {
     }
 
     pub fn new_call(&self, signature: &Signature) -> Option<TokenStream> {
-        let args = self.call_args(quote!(_));
+        let capacity = number(self.blueprint.queues.raised);
+        let args = self.call_args(quote!(__fsm::Raised<_, #capacity>));
         signature
             .inputs
             .contains(&Local::Call)
