@@ -74,6 +74,7 @@ fn stays_within_what_is_proved() {{
 fn lexer(seed: u64) -> String {
     format!(
         r#"#[allow(unreachable_patterns, overlapping_range_endpoints, non_contiguous_range_endpoints)]
+#[allow(clippy::manual_range_patterns, clippy::match_overlapping_arm, clippy::almost_complete_range)]
 mod lexer {{
 fsm_core::state_machine! {{
 {}
