@@ -108,14 +108,24 @@ impl<'m> Lowering<'m> {
         // An assignment would drop several too, but outer states first.
         let drops_several = |&leaf: &StateId| {
             let slots = self.layout.held_by(machine, leaf).into_iter();
-            let is_plain =
-                |slot: &Slot| slot.as_field().is_some_and(|it| is_plain_data(&machine[it].ty));
-            slots.filter(|slot| slot.holds_user_data() && !is_plain(slot)).count() > 1
+            slots.filter(|&slot| self.may_have_destructor(slot)).count() > 1
         };
         let is_assignment =
             !carries && (dropped.is_empty() || !self.leaves(opened[0]).iter().any(drops_several));
         let switch = Switch { motion, domain, opened, next, consumed, dropped, is_assignment };
         Handover { prepare, coerce, switch }
+    }
+
+    fn may_have_destructor(&self, slot: Slot) -> bool {
+        match slot.kind {
+            SlotKind::Field(field) => !is_plain_data(&self.machine[field].ty),
+            SlotKind::Region(region) => {
+                let inside = self.machine.subtree(region).flat_map(|it| self.layout.owned_by(it));
+                let mut own = inside.filter(|it| !matches!(it.kind, SlotKind::Region(_)));
+                own.any(|&slot| self.may_have_destructor(slot))
+            }
+            _ => slot.holds_user_data(),
+        }
     }
 
     fn opened(&self, transition: &Transition, taken: &[Slot]) -> Vec<StateId> {
