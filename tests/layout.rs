@@ -53,7 +53,7 @@ state_machine! {
 assert_eq_size!(DataBare, ());
 assert_eq_size!(DataSmall, u32);
 assert_eq_size!(DataLarge, [u8; 64]);
-assert_eq_size!(DataTimed, u64);
+assert_eq_size!(DataTimed, u32);
 const_assert!(size_of::<Data>() <= 64 + 8);
 
 state_machine! {

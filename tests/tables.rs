@@ -136,3 +136,22 @@ fn converts_to_and_from_the_typestate() {
     assert!(light.handle(LightEvent::Next).is_ok());
     assert!(LightAmber::try_from(light).is_ok());
 }
+
+#[test]
+fn a_table_allows_any_layout_of_a_leaf() {
+    state_machine! {
+        machine Aligned {
+            #[derive(Clone, Copy)]
+            events { Next, Back }
+            state A { on Next => B }
+            #[repr(align(8))]
+            state B { on Next => C, on Back => A }
+            state C { on Back => B }
+        }
+    }
+    let mut machine = Aligned::new();
+    let events = [AlignedEvent::Next, AlignedEvent::Next, AlignedEvent::Next, AlignedEvent::Back];
+    assert_eq!(events.map(|event| machine.handle(event).is_ok()), [true, true, false, true]);
+    assert_eq!((machine.state(), align_of::<Aligned>()), (AlignedState::B, 8));
+    assert!(machine.__look_up(&AlignedEvent::Back).has_arm());
+}

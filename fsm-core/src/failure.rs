@@ -28,7 +28,7 @@ pub enum Failed<S, Ev, E> {
     },
 }
 
-#[inline]
+#[inline(always)]
 pub fn refused<S, Ev>(state: S, event: Ev) -> Refused<S, Ev> {
     Refused { state, event }
 }

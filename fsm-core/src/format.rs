@@ -1,7 +1,7 @@
 //! `defmt::Format` for the types that cannot derive it. Each prints as its `Debug` does.
 
 use crate::queue::Deferred;
-use crate::time::{OwedTimer, Timer, Wait};
+use crate::time::{OwedTimer, ShortTimer, Timer, Wait};
 use crate::{Failed, Named, Refused};
 use defmt::{Format, Formatter, write};
 
@@ -15,6 +15,12 @@ impl Format for Wait {
 }
 
 impl Format for Timer {
+    fn format(&self, f: Formatter<'_>) {
+        self.deadline().format(f);
+    }
+}
+
+impl<const CAN_STOP: bool> Format for ShortTimer<CAN_STOP> {
     fn format(&self, f: Formatter<'_>) {
         self.deadline().format(f);
     }

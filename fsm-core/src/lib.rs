@@ -77,6 +77,7 @@ mod run;
 mod save;
 mod switch;
 mod table;
+mod tag;
 mod time;
 pub mod trace;
 
@@ -125,7 +126,8 @@ pub mod __private {
     pub use crate::reuse::{Exported, Part, Relay, Sink, mistaken, same_payload};
     pub use crate::run::{Driver, Link, Mailbox, Session, Stream, Task, TaskStatus, Wake};
     pub use crate::switch::{replace, switch, uncoerced};
-    pub use crate::table::{ByteTable, Cell, PackedTable, Step, Table, byte_row};
+    pub use crate::table::{ByteTable, Cell, Hop, PackedTable, Table, byte_row};
+    pub use crate::tag::{Tagged, from_tag, tag};
     pub use crate::time::*;
     pub use crate::to_consume_a_field_write_move_before_the_target;
     pub use crate::{Cause, Change, Failed, Named, Refused, UnknownState};

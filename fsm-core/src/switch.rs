@@ -1,4 +1,4 @@
-//! The moment at which a machine changes state, and the library's only `unsafe`.
+//! The moment at which a machine changes state. With `tag.rs`, it is all the library's `unsafe`.
 
 use core::{mem, ptr};
 

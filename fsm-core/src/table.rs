@@ -1,5 +1,7 @@
 //! Transitions that are looked up, since a `match` on unforeseeable events costs a mispredicted
 //! branch each time. Tables are built at compile time, from leaves and events by number.
+//!
+//! A step is inlined even without optimisation, where its calls would cost more than a `match`.
 
 const HAS_ARM: u8 = 1;
 const RUNS_CODE: u8 = 2;
@@ -11,18 +13,18 @@ pub struct Cell {
     event: usize,
     /// The last row that it fills, from that of `event`.
     last: usize,
-    step: Step,
+    step: Hop,
 }
 
 impl Cell {
     /// The arm leads to `next` and does nothing else.
     pub const fn go(leaf: usize, event: usize, next: usize) -> Self {
-        Self { leaf, event, last: event, step: Step { next, flags: HAS_ARM } }
+        Self { leaf, event, last: event, step: Hop { next, flags: HAS_ARM } }
     }
 
     /// The arm runs code.
     pub const fn run(leaf: usize, event: usize) -> Self {
-        Self { leaf, event, last: event, step: Step { next: leaf, flags: HAS_ARM | RUNS_CODE } }
+        Self { leaf, event, last: event, step: Hop { next: leaf, flags: HAS_ARM | RUNS_CODE } }
     }
 
     /// The event has a row for each value of its byte, and this holds for some of them.
@@ -31,26 +33,26 @@ impl Cell {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub const fn byte_row(event: usize, byte: u8) -> usize {
     event + byte as usize
 }
 
 /// What an event does at a leaf.
-pub struct Step {
+pub struct Hop {
     /// The leaf afterwards, which is the same one if the event is refused.
     pub next: usize,
     flags: u8,
 }
 
-impl Step {
-    #[inline]
+impl Hop {
+    #[inline(always)]
     pub fn has_arm(&self) -> bool {
         self.flags & HAS_ARM != 0
     }
 
     /// Whether there is more to it than going to [`Self::next`].
-    #[inline]
+    #[inline(always)]
     pub fn runs_code(&self) -> bool {
         self.flags & RUNS_CODE != 0
     }
@@ -90,26 +92,56 @@ impl<const LEAVES: usize, const EVENTS: usize> Table<LEAVES, EVENTS> {
         self.high[event][leaf] = ((next >> u8::BITS) as u8) << FLAG_BITS | flags;
     }
 
-    #[inline]
-    pub const fn step(&self, leaf: usize, event: usize) -> Step {
+    #[inline(always)]
+    pub const fn step(&self, leaf: usize, event: usize) -> Hop {
         let (low, flags) = (self.low[event][leaf] as usize, self.high[event][leaf]);
         let high = if LEAVES > 256 { (flags >> FLAG_BITS) as usize } else { 0 };
-        Step { next: high << u8::BITS | low, flags }
+        Hop { next: high << u8::BITS | low, flags }
     }
 }
 
 const NIBBLE: usize = 4;
+/// The bits of a rotated row that hold a leaf's number.
+const NEXT: usize = 0b1111 * NIBBLE;
+/// The two numbers that a [`ByteTable`] has to spare.
+const REFUSAL: usize = 14 * NIBBLE;
+const CODE: usize = 15 * NIBBLE;
+
+/// What a packed row says for each leaf.
+#[derive(Clone, Copy)]
+enum Packing {
+    Next,
+    Flags,
+    NextIfPlain,
+}
+
+impl<const LEAVES: usize, const ROWS: usize> Table<LEAVES, ROWS> {
+    /// Each row as one word. Rotating it right by a leaf's number brings that leaf's value down.
+    const fn pack(&self, packing: Packing) -> [u64; ROWS] {
+        let (mut rows, mut cell) = ([0; ROWS], 0);
+        while cell < LEAVES * ROWS {
+            let (leaf, row) = (cell % LEAVES, cell / LEAVES);
+            let Hop { next, flags } = self.step(leaf, row);
+            let value = match (packing, flags) {
+                (Packing::Flags, _) => flags as usize,
+                (Packing::Next, _) | (_, HAS_ARM) => next * NIBBLE,
+                (_, 0) => REFUSAL,
+                _ => CODE,
+            };
+            rows[row] |= (value as u64).rotate_left((leaf * NIBBLE) as u32);
+            cell += 1;
+        }
+        rows
+    }
+}
 
 /// A table of up to 16 leaves, each with four bits of its event's row.
 ///
 /// Leaves are numbered 0, 4, 8 and so on, by where their bits are. One step then waits for the last
 /// only as long as a rotation and a mask take, which is less than half of a load.
-pub struct PackedTable<const LEAVES: usize, const EVENTS: usize>([PackedRow; EVENTS]);
-
-#[derive(Clone, Copy)]
-struct PackedRow {
-    next: u64,
-    flags: u64,
+pub struct PackedTable<const LEAVES: usize, const EVENTS: usize> {
+    next: [u64; EVENTS],
+    flags: [u64; EVENTS],
 }
 
 impl<const LEAVES: usize, const EVENTS: usize> PackedTable<LEAVES, EVENTS> {
@@ -117,25 +149,13 @@ impl<const LEAVES: usize, const EVENTS: usize> PackedTable<LEAVES, EVENTS> {
     pub const fn new(cells: &[Cell]) -> Self {
         assert!(LEAVES * NIBBLE <= u64::BITS as usize);
         let table = Table::<LEAVES, EVENTS>::new(cells);
-        let mut rows = [PackedRow { next: 0, flags: 0 }; EVENTS];
-        let mut cell = 0;
-        while cell < LEAVES * EVENTS {
-            let (leaf, event) = (cell % LEAVES, cell / LEAVES);
-            let (Step { next, flags }, offset) = (table.step(leaf, event), leaf * NIBBLE);
-            rows[event].next |= ((next * NIBBLE) as u64).rotate_left(offset as u32);
-            rows[event].flags |= (flags as u64) << offset;
-            cell += 1;
-        }
-        Self(rows)
+        Self { next: table.pack(Packing::Next), flags: table.pack(Packing::Flags) }
     }
 
-    #[inline]
-    pub fn step(&self, leaf: usize, event: usize) -> Step {
-        let row = &self.0[event];
-        let next = row.next.rotate_right(leaf as u32) as usize & (0b1111 * NIBBLE);
-        // Told this, the optimiser stores `next` as the machine's tag with no arithmetic between.
-        assert!(next < LEAVES * NIBBLE);
-        Step { next, flags: (row.flags >> leaf) as u8 }
+    #[inline(always)]
+    pub fn step(&self, leaf: usize, event: usize) -> Hop {
+        let next = self.next[event].rotate_right(leaf as u32) as usize & NEXT;
+        Hop { next, flags: self.flags[event].rotate_right(leaf as u32) as u8 }
     }
 }
 
@@ -144,34 +164,19 @@ impl<const LEAVES: usize, const EVENTS: usize> PackedTable<LEAVES, EVENTS> {
 pub struct ByteTable<const LEAVES: usize, const ROWS: usize>([u64; ROWS]);
 
 impl<const LEAVES: usize, const ROWS: usize> ByteTable<LEAVES, ROWS> {
-    const REFUSAL: usize = 14 * NIBBLE;
-    const CODE: usize = 15 * NIBBLE;
-
     pub const fn new(cells: &[Cell]) -> Self {
-        assert!(LEAVES * NIBBLE <= Self::REFUSAL);
-        let table = Table::<LEAVES, ROWS>::new(cells);
-        let (mut rows, mut cell) = ([0; ROWS], 0);
-        while cell < LEAVES * ROWS {
-            let (leaf, row) = (cell % LEAVES, cell / LEAVES);
-            let next = match table.step(leaf, row) {
-                Step { next, flags: HAS_ARM } => next * NIBBLE,
-                Step { flags: 0, .. } => Self::REFUSAL,
-                _ => Self::CODE,
-            };
-            rows[row] |= (next as u64).rotate_left((leaf * NIBBLE) as u32);
-            cell += 1;
-        }
-        Self(rows)
+        assert!(LEAVES * NIBBLE <= REFUSAL);
+        Self(Table::<LEAVES, ROWS>::new(cells).pack(Packing::NextIfPlain))
     }
 
-    #[inline]
-    pub fn step(&self, leaf: usize, row: usize) -> Step {
-        let next = self.0[row].rotate_right(leaf as u32) as usize & (0b1111 * NIBBLE);
+    #[inline(always)]
+    pub fn step(&self, leaf: usize, row: usize) -> Hop {
+        let next = self.0[row].rotate_right(leaf as u32) as usize & NEXT;
         if next < LEAVES * NIBBLE {
-            return Step { next, flags: HAS_ARM };
+            return Hop { next, flags: HAS_ARM };
         }
         crate::call::cold_path();
-        Step { next: leaf, flags: if next == Self::CODE { HAS_ARM | RUNS_CODE } else { 0 } }
+        Hop { next: leaf, flags: if next == CODE { HAS_ARM | RUNS_CODE } else { 0 } }
     }
 }
 
@@ -179,7 +184,7 @@ impl<const LEAVES: usize, const ROWS: usize> ByteTable<LEAVES, ROWS> {
 mod tests {
     use super::*;
 
-    fn read(step: Step) -> (usize, bool, bool) {
+    fn read(step: Hop) -> (usize, bool, bool) {
         (step.next, step.has_arm(), step.runs_code())
     }
 

@@ -239,3 +239,23 @@ fn a_child_can_wait_on_a_field_of_its_group() {
     }
     assert_eq!(m.next_deadline(), Some(ms(70)));
 }
+
+#[test]
+fn a_timer_under_four_seconds_is_exact_in_four_bytes() {
+    state_machine! {
+        machine M(is_ready: bool) {
+            state Short { after 3.999999999s => Guarded }
+            state Guarded { after 3.999999999s if is_ready => Long, after 3.999999999s => Long }
+            state Long { after 4s => Staying }
+            state Staying { after 1s do {} }
+        }
+    }
+    assert_eq!([size_of::<MShort>(), size_of::<MGuarded>(), size_of::<MLong>()], [4, 8, 8]);
+    let mut m = M::new(false);
+    m.update(Duration::from_nanos(3_999_999_998), false);
+    assert_eq!((m.state(), m.next_deadline()), (MState::Short, Some(Duration::from_nanos(1))));
+    m.update(Duration::from_secs(8), false);
+    assert_eq!((m.state(), m.next_deadline()), (MState::Staying, Some(Duration::from_secs(1))));
+    m.update(Duration::from_secs(1 << 33), false);
+    assert_eq!((size_of::<MStaying>(), m.next_deadline()), (4, None));
+}

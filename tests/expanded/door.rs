@@ -92,7 +92,8 @@ impl Door {
     ///
     /// # Errors
     /// An event that no arm takes is handed back, and the machine changes nothing.
-    #[inline]
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn handle(
         &mut self,
         event: DoorEvent,

@@ -72,7 +72,7 @@ pub enum EnemyState {
 #[derive(Debug, Clone)]
 /// [`Enemy`] in the state `Rest`.
 pub struct EnemyRest {
-    rest_timer: __fsm::Timer,
+    rest_timer: __fsm::ShortTimer,
 }
 #[derive(Debug, Clone)]
 /// [`Enemy`] in the state `Walk`.
@@ -85,7 +85,7 @@ pub struct EnemyChase(());
 #[derive(Debug, Clone)]
 /// [`Enemy`] in the state `Attack`.
 pub struct EnemyAttack {
-    attack_timer: __fsm::Timer,
+    attack_timer: __fsm::ShortTimer,
 }
 #[derive(Debug, Clone)]
 /// [`Enemy`] in the state `Stunned`.
@@ -97,17 +97,17 @@ pub struct EnemyStunned {
 #[derive(Debug, Clone)]
 /// [`Enemy`] in the state `Dead`.
 pub struct EnemyDead {
-    dead_timer: __fsm::Timer,
+    dead_timer: __fsm::ShortTimer,
 }
 #[derive(Debug, Clone)]
 /// [`Enemy`] in the state `Gone`.
 pub struct EnemyGone(());
 #[derive(Debug, Clone)]
 enum __EnemyPaused {
-    Rest { rest_timer: __fsm::Timer },
+    Rest { rest_timer: __fsm::ShortTimer },
     Walk { goal: Vec2 },
     Chase {},
-    Attack { attack_timer: __fsm::Timer },
+    Attack { attack_timer: __fsm::ShortTimer },
 }
 enum __EnemyTimer {
     RestAfter,
@@ -179,7 +179,7 @@ impl Enemy {
         let call = &mut __fsm::Call::<1>::new();
         let mut started = Enemy::Rest({
             let next = EnemyRest {
-                rest_timer: __fsm::Timer::secs(2),
+                rest_timer: __fsm::ShortTimer::secs(2),
             };
             let change = __fsm::started(EnemyState::Rest);
             Enemy::__enemy_changed(change, me, world);
@@ -300,7 +300,7 @@ impl Enemy {
     }
     fn in_rest(_: &mut Body, _: &mut impl World) -> EnemyRest {
         EnemyRest {
-            rest_timer: __fsm::Timer::secs(2),
+            rest_timer: __fsm::ShortTimer::secs(2),
         }
     }
     fn in_walk(goal: Vec2, _: &mut Body, _: &mut impl World) -> EnemyWalk {
@@ -311,7 +311,7 @@ impl Enemy {
     }
     fn in_attack(_: &mut Body, _: &mut impl World) -> EnemyAttack {
         EnemyAttack {
-            attack_timer: __fsm::Timer::millis(1200),
+            attack_timer: __fsm::ShortTimer::millis(1200),
         }
     }
     fn in_stunned(left: Duration, _: &mut Body, _: &mut impl World) -> EnemyStunned {
@@ -323,7 +323,7 @@ impl Enemy {
     }
     fn in_dead(_: &mut Body, _: &mut impl World) -> EnemyDead {
         EnemyDead {
-            dead_timer: __fsm::Timer::secs(1),
+            dead_timer: __fsm::ShortTimer::secs(1),
         }
     }
     fn in_gone(_: &mut Body, _: &mut impl World) -> EnemyGone {
@@ -507,7 +507,7 @@ impl Enemy {
                     call.fired.set(__EnemyMark::Alive as _);
                     let from = self.state();
                     *self = Enemy::Dead(EnemyDead {
-                        dead_timer: __fsm::Timer::secs(1),
+                        dead_timer: __fsm::ShortTimer::secs(1),
                     });
                     self.__changed(from, __fsm::When, me, world);
                     return true;
@@ -518,7 +518,7 @@ impl Enemy {
                             if Enemy::__chase_when(me, world) {
                                 call.fired.set(__EnemyMark::Chase as _);
                                 *self = Enemy::Attack(EnemyAttack {
-                                    attack_timer: __fsm::Timer::millis(1200),
+                                    attack_timer: __fsm::ShortTimer::millis(1200),
                                 });
                                 self.__changed(EnemyState::Chase, __fsm::When, me, world);
                                 return true;
@@ -526,7 +526,7 @@ impl Enemy {
                             if Enemy::__chase_when_2(me, world) {
                                 call.fired.set(__EnemyMark::Chase as _);
                                 *self = Enemy::Rest(EnemyRest {
-                                    rest_timer: __fsm::Timer::secs(2),
+                                    rest_timer: __fsm::ShortTimer::secs(2),
                                 });
                                 self.__changed(EnemyState::Chase, __fsm::When, me, world);
                                 return true;
@@ -562,7 +562,7 @@ impl Enemy {
                             {
                                 call.fired.set(__EnemyMark::Walk as _);
                                 *self = Enemy::Rest(EnemyRest {
-                                    rest_timer: __fsm::Timer::secs(2),
+                                    rest_timer: __fsm::ShortTimer::secs(2),
                                 });
                                 self.__changed(EnemyState::Walk, __fsm::When, me, world);
                                 return true;

@@ -5,8 +5,12 @@
 
 use core::time::Duration;
 
+use crate::Gesture;
 use crate::time::Time;
-use crate::{DEBOUNCE, DOUBLE_CLICK_GAP, Gesture, LONG_PRESS};
+
+const DEBOUNCE: Duration = Duration::from_millis(20);
+const LONG_PRESS: Duration = Duration::from_millis(800);
+const DOUBLE_CLICK_GAP: Duration = Duration::from_millis(300);
 
 pub struct Button<T> {
     /// The contact's level, once it has stopped bouncing.

@@ -1,7 +1,8 @@
 //! A push button for a microcontroller: debounce, click, double click and long press.
 //!
 //! It shows a machine with no `std` and no allocator, whose caller sleeps until `next_deadline()`.
-//! Two regions keep the contact's bounce apart from the gestures.
+//! Two regions keep the contact's bounce apart from the gestures. Its lengths are literals under
+//! four seconds, so each timer takes 32 bits.
 //!
 //! ```text
 //! cd examples/firmware
@@ -19,10 +20,6 @@ use core::time::Duration;
 
 use fsm_core::state_machine;
 
-const DEBOUNCE: Duration = Duration::from_millis(20);
-const LONG_PRESS: Duration = Duration::from_millis(800);
-const DOUBLE_CLICK_GAP: Duration = Duration::from_millis(300);
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Gesture {
     Click,
@@ -39,23 +36,23 @@ state_machine! {
                 state Open { on Pin(true) => Closing }
                 state Closing {
                     on Pin(false) => Open,
-                    after DEBOUNCE raise Press => Closed,
+                    after 20ms raise Press => Closed,
                 }
                 state Closed { on Pin(false) => Opening }
                 state Opening {
                     on Pin(true) => Closed,
-                    after DEBOUNCE raise Release => Open,
+                    after 20ms raise Release => Open,
                 }
             }
             state Finger {
                 state Idle { on Press => Down }
                 state Down {
                     on Release => Lifted,
-                    after LONG_PRESS do { report(Gesture::LongPress) } => Idle,
+                    after 800ms do { report(Gesture::LongPress) } => Idle,
                 }
                 state Lifted {
                     on Press do { report(Gesture::DoubleClick) } => Idle,
-                    after DOUBLE_CLICK_GAP do { report(Gesture::Click) } => Idle,
+                    after 300ms do { report(Gesture::Click) } => Idle,
                 }
             }
         }

@@ -1,6 +1,6 @@
 //! The time of one `update`, spent from one deadline to the next.
 
-use super::{Timer, Wait};
+use super::{Countdown, Wait};
 use crate::call::Marks;
 use core::time::Duration;
 
@@ -95,9 +95,11 @@ impl<Id> Frame<Id> {
 
     /// Passes the time to the only timer that is running.
     #[inline]
-    pub fn pass(&mut self, id: Id, timer: &mut Timer) {
+    pub fn pass(&mut self, id: Id, countdown: &mut impl Countdown) {
+        let mut timer = countdown.timer();
         self.watch(id, timer.wait());
         timer.elapse(self.advance());
+        countdown.set(timer);
     }
 
     #[inline]

@@ -32,6 +32,17 @@ impl Wait {
         Self(time.as_secs() << NANOS_BITS | time.subsec_nanos() as u64)
     }
 
+    /// All of a wait that is under four seconds.
+    #[inline]
+    pub(super) const fn low_word(self) -> u32 {
+        self.0 as u32
+    }
+
+    #[inline]
+    pub(super) fn of_low_word(word: u32) -> Self {
+        Self(word.into())
+    }
+
     #[inline]
     pub(crate) fn is_counting(self) -> bool {
         self <= Self::LONGEST
@@ -43,7 +54,7 @@ impl Wait {
     #[inline]
     pub(super) fn is_for_next_update(self) -> bool {
         let unarmed_bit = if cfg!(feature = "serde") { 2 } else { 0 };
-        self.0 as u32 | unarmed_bit == Self::NEXT_UPDATE.0 as u32
+        self.low_word() | unarmed_bit == Self::NEXT_UPDATE.low_word()
     }
 
     /// The length of a wait that is counting.

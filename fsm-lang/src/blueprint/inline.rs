@@ -1,7 +1,8 @@
 //! Decides which steps stay functions, and tidies what is left. It changes no behaviour.
 
 use super::sizes::may_be_large;
-use crate::program::{Mode, Op, Program, Sender, StepId, StepRole, TimerOp, Try, each_op};
+use crate::program::{Mode, Op, Program, Sender, StepId, StepRole, TimerOp, Try};
+use crate::program::{each_op, op_count};
 
 /// The compiler's time grows faster than the length of a function.
 const MOST_INLINED_OPS: usize = 200;
@@ -37,13 +38,13 @@ pub fn inline(program: &mut Program, mut roots: Vec<&mut Vec<Op>>, pinned: &[Op]
     let mut inlining = Inlining { bodies: Vec::new(), finishes: Vec::new() };
     for (position, step) in program.steps.iter_mut().enumerate() {
         let finishes = inlining.rewrite(&mut step.ops);
-        let mut weight = 0;
-        each_op(&step.ops, &mut |_| weight += 1);
+
         let switches = step.ops.iter().any(|op| matches!(op, Op::Switch(_)));
         let is_inlined = !is_pinned[position]
             && step.role != StepRole::Cold
             && !(keeps_switches && switches)
-            && (uses[position] == 1 && weight <= MOST_INLINED_OPS || is_trifle(&step.ops));
+            && (uses[position] == 1 && op_count(&step.ops) <= MOST_INLINED_OPS
+                || is_trifle(&step.ops));
         inlining.bodies.push(is_inlined.then(|| std::mem::take(&mut step.ops)));
         inlining.finishes.push(finishes);
     }
@@ -119,10 +120,9 @@ impl Inlining {
             blocks.truncate(blocks.len() - skipped);
             blocks.retain(|block| !block.last().is_some_and(finishes));
 
-            let mut weight = 0;
-            each_op(std::slice::from_ref(end), &mut |_| weight += 1);
+            let is_short = op_count(std::slice::from_ref(end)) <= MOST_NESTED_OPS;
             let is_reply = matches!(end, Op::Finish(_)) && blocks.len() == 2;
-            if is_reply || blocks.len() == 1 && weight <= MOST_NESTED_OPS {
+            if is_reply || blocks.len() == 1 && is_short {
                 for block in blocks {
                     block.push(end.clone());
                     self.tidy(block);

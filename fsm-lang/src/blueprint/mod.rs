@@ -3,8 +3,10 @@
 
 mod bytes;
 mod effects;
+mod hints;
 mod inline;
 mod methods;
+mod short_timers;
 mod signature;
 mod sizes;
 mod specialise;
@@ -12,17 +14,18 @@ mod spread;
 mod table;
 
 pub use bytes::ByteRun;
+pub use hints::{Hints, Inline};
 pub use methods::{Method, Returns, Start};
 pub use signature::{Answer, Signature};
 pub use table::Table;
 
-use crate::model::{EventId, StateId};
+use crate::model::{ArmId, EventId, StateId};
 use crate::program::{Condition, Mark, Op, Outcome, Program, Queues, StepId, each_op};
 use crate::program::{FunctionBody, FunctionId};
 use crate::user_code::{is_constant, is_owning};
 use methods::Settling;
 use specialise::{Receiver, Specialiser};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 pub struct Blueprint {
     pub program: Program,
@@ -35,6 +38,9 @@ pub struct Blueprint {
     pub table: Option<Table>,
     /// The steps that stay functions, in order.
     pub functions: Vec<StepId>,
+    pub hints: Hints,
+    /// The timers that fit in 32 bits, each with whether it can stop.
+    pub short_timers: HashMap<ArmId, bool>,
     /// One mark for each state or arm that has any.
     pub marks: Vec<Mark>,
     signatures: Vec<Signature>,
@@ -88,11 +94,9 @@ impl Blueprint {
         let mut methods: Vec<_> = pairs.into_iter().map(method).collect();
         let twins = specialiser.twins;
         program.steps.extend(twins);
+        let is_spread = dispatch.is_some() && table.is_none();
         if let Some(ops) = dispatch {
             program.steps[program.entries.dispatch.0].ops = ops;
-            if table.is_none() {
-                spread::inline_transitions(&mut program);
-            }
         }
 
         // `run` is a second caller of these.
@@ -102,8 +106,10 @@ impl Blueprint {
         pinned.extend(calls.crowd.iter().flat_map(|crowd| crowd.rest.clone()));
         let mut roots = calls.all();
         roots.extend(methods.iter_mut().filter_map(|method| method.ops.as_mut()));
-        let marks = marks(&program);
+        let (marks, short_timers) = (marks(&program), short_timers::find(&program));
         let functions = inline::inline(&mut program, roots, &pinned);
+
+        let hints = Hints::new(&program, &calls.handle, is_spread);
 
         let mut signatures = Vec::new();
         for step in &program.steps {
@@ -118,6 +124,8 @@ impl Blueprint {
             acceptance,
             table,
             functions,
+            hints,
+            short_timers,
             marks,
             signatures,
         };

@@ -4,15 +4,14 @@
 //! of a machine that only takes events, and costs a call for each case.
 
 use super::methods::Pairs;
-use super::sizes::may_be_large;
+
 use super::specialise::{Receiver, Specialiser};
 use crate::model::{EventId, StateId};
-use crate::program::{ByLeaf, Op, Program, StepRole, each_op};
+use crate::program::{ByLeaf, Op, Program, op_count};
 
 /// With fewer the optimiser does it unasked, and more would slow the build.
 const PAIRS: std::ops::RangeInclusive<usize> = 24..=512;
 const MOST_OPS_PER_PAIR: usize = 8;
-const MOST_COPIED_OPS: usize = 16;
 
 /// The ops that dispatch an event, if they are better spread out.
 pub fn dispatch(
@@ -41,27 +40,6 @@ pub fn dispatch(
     };
     let by_event = [pays.then(|| Op::ByEvent(machine.event_ids().map(by_leaf).collect()))?];
     // A long `match` that every leaf inherits would make the code grow with their product.
-    (weight(&by_event) <= MOST_OPS_PER_PAIR * pairs.len())
+    (op_count(&by_event) <= MOST_OPS_PER_PAIR * pairs.len())
         .then(|| [&entries.before_event[..], &by_event].concat())
-}
-
-/// Has the optimiser copy each group's transitions into the cases, where it knows the leaf.
-pub fn inline_transitions(program: &mut Program) {
-    let machine = &program.machine;
-    // Without optimisation, each copy would take a machine's worth of stack.
-    if may_be_large(machine) {
-        return;
-    }
-    for step in &mut program.steps {
-        let is_inherited = matches!(step.role, StepRole::Transition(it) if machine.is_group(it));
-        if (is_inherited || step.role == StepRole::Walk) && weight(&step.ops) <= MOST_COPIED_OPS {
-            step.role = StepRole::Hot;
-        }
-    }
-}
-
-fn weight(ops: &[Op]) -> usize {
-    let mut weight = 0;
-    each_op(ops, &mut |_| weight += 1);
-    weight
 }

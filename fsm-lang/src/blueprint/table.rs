@@ -17,6 +17,8 @@ const MOST_CELLS_PER_LOOKUP: usize = 64;
 /// As in `fsm_core`'s `PackedTable` and `ByteTable`.
 const MOST_PACKED_LEAVES: usize = 16;
 const MOST_PACKED_BYTE_LEAVES: usize = 14;
+/// `fsm_core`'s `tag` needs one value of the byte to be spare.
+const MOST_TAGS: usize = 255;
 /// The compiler fills a table cell by cell, and gives up on a long evaluation.
 const MOST_BYTE_CELLS: usize = 128 * BYTES;
 
@@ -28,6 +30,8 @@ pub struct Table {
     /// The events that have a row for each value of their byte, and are in neither list above.
     pub byte_events: Vec<EventId>,
     pub byte_runs: Vec<ByteRun>,
+    /// Whether the machine is one byte, its tag, since no leaf holds anything.
+    pub is_only_tag: bool,
     /// Whether the machine is so small that its tag can be a position in one word.
     pub is_packed: bool,
 }
@@ -77,10 +81,14 @@ impl Table {
             && gain >= FEWEST_LOOKUPS.max(cost)
             && leaves.len() * machine.events.len() <= MOST_CELLS_PER_LOOKUP * gain;
         let most = if sorts_bytes { MOST_PACKED_BYTE_LEAVES } else { MOST_PACKED_LEAVES };
-        let is_packed = leaves.len() <= most
-            && leaves.iter().all(|&leaf| program.layout.is_empty(machine, leaf))
-            && !machine.attrs.iter().any(sets_repr);
-        pays.then_some(Self { lookups, with_code, byte_events, byte_runs, is_packed })
+        let is_bare = |&leaf: &StateId| {
+            program.layout.is_empty(machine, leaf) && !machine[leaf].attrs.iter().any(sets_repr)
+        };
+        let can_set_tags = leaves.len() <= MOST_TAGS && !machine.attrs.iter().any(sets_repr);
+        let is_only_tag = can_set_tags && leaves.iter().all(is_bare);
+        // Beside data, a tag of its own can make the machine larger. Only bytes are worth that.
+        let is_packed = leaves.len() <= most && (is_only_tag || can_set_tags && sorts_bytes);
+        pays.then_some(Self { lookups, with_code, byte_events, byte_runs, is_only_tag, is_packed })
     }
 
     /// The first row of an event. Past the last event, that is the count of rows.

@@ -280,3 +280,10 @@ pub fn each_op<'o>(ops: &'o [Op], visit: &mut dyn FnMut(&'o Op)) {
         op.blocks().into_iter().for_each(|block| each_op(block, visit));
     }
 }
+
+/// How many ops there are, with those inside others.
+pub fn op_count(ops: &[Op]) -> usize {
+    let mut count = 0;
+    each_op(ops, &mut |_| count += 1);
+    count
+}

@@ -69,6 +69,7 @@ pub fn emit(blueprint: &Blueprint) -> TokenStream {
         emitter.state_impls(),
         emitter.declaration(),
         emitter.conversions(),
+        emitter.impl_tagged(),
         emitter.struct_getters(),
         emitter.group_traits(),
         emitter.drive(),

@@ -1,5 +1,6 @@
 //! Small pieces of syntax that know nothing of machines.
 
+use fsm_lang::blueprint::Inline;
 use fsm_lang::model::escaped;
 use fsm_lang::user_code::{Token, flattened, is_among, plain};
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
@@ -226,4 +227,16 @@ pub fn located(tokens: &TokenStream, span: Span) -> TokenStream {
         token
     };
     tokens.clone().into_iter().map(locate).collect()
+}
+
+pub fn inline(hint: Inline) -> TokenStream {
+    match hint {
+        Inline::IfItPays => quote!(#[inline]),
+        Inline::IfOptimised => quote! {
+            #[cfg_attr(debug_assertions, inline)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
+        },
+        Inline::Always => quote!(#[inline(always)]),
+        Inline::Never => quote!(#[inline(never)]),
+    }
 }

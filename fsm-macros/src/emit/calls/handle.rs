@@ -32,6 +32,7 @@ impl Emitter<'_> {
                 /// If its code fails, it stays whole in the state that the error names.
             }
         });
+        let inline = inline(self.blueprint.hints.handle);
         let take_deferred = (!self.layout.deferred_events.is_empty()).then(|| self.take_deferred());
         quote! {
             /// Gives the event to the first arm that takes it, from the active leaf outwards.
@@ -39,7 +40,7 @@ impl Emitter<'_> {
             /// # Errors
             /// An event that no arm takes is handed back, and the machine changes nothing.
             #errors
-            #[inline]
+            #inline
             #vis #asyncness fn handle #event_lifetime(&mut self, event: #event_type, #context_params) -> #output {
                 #begin
                 #code

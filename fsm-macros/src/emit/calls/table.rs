@@ -2,24 +2,58 @@
 
 use crate::emit::emitter::Emitter;
 use crate::emit::tokens::*;
-use fsm_lang::blueprint::{ByteRun, Table};
+use fsm_lang::blueprint::{ByteRun, Inline, Table};
 use fsm_lang::model::{EventId, StateId};
+use fsm_lang::user_code::words;
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
+/// `fsm_core`'s packed tables number their leaves 0, 4, 8 and so on.
+const PACKED_SPACING: usize = 4;
+
 impl Emitter<'_> {
-    /// The private method that finds what an event does at the active leaf.
+    /// The private methods that find what an event does at the active leaf, and go where it leads.
     pub fn look_up(&self) -> TokenStream {
-        let Self { machine, event_lifetime, event_type, .. } = self;
+        let Self { event_lifetime, event_type, .. } = self;
         let Some(table) = &self.blueprint.table else { return TokenStream::new() };
-        let leaf = match self.ids_are_positions() && !table.is_packed {
-            true => quote!(self.state() as _),
-            false => {
-                let variants = self.leaves.iter().map(|&leaf| self.variant(leaf));
-                let tags = self.tags(table);
-                quote!(match self { #(#variants(_) => #tags,)* })
-            }
+        let leaf = if table.is_only_tag {
+            quote!(__fsm::tag(self))
+        } else if self.ids_are_positions() && !table.is_packed {
+            quote!(self.state() as _)
+        } else {
+            let variants = self.leaves.iter().map(|&leaf| self.variant(leaf));
+            let tags = self.tags(table);
+            quote!(match self { #(#variants(_) => #tags,)* })
         };
+        let (inline, go) = match table.is_only_tag {
+            true => (inline(Inline::Always), quote!(*self = __fsm::from_tag(step.next);)),
+            false => (inline(Inline::IfItPays), self.go_by_match(table)),
+        };
+        let (constant, row) = (self.constant(table), self.row(table));
+        quote! {
+            #inline
+            fn __follow_table #event_lifetime(&mut self, event: &#event_type) -> __fsm::Hop {
+                let step = self.__look_up(event);
+                #go
+                step
+            }
+            #[inline(always)]
+            fn __look_up #event_lifetime(&self, event: &#event_type) -> __fsm::Hop {
+                #constant
+                __TABLE.step(#leaf, #row)
+            }
+        }
+    }
+
+    /// The row of `event`. Without optimisation a `match` is a branch, so a cast is better.
+    fn row(&self, table: &Table) -> TokenStream {
+        let machine = self.machine;
+        let derives_copy = |it: &TokenStream| is_named(it, "derive") && words(it).contains("Copy");
+        if machine.event_attrs.iter().any(derives_copy)
+            && machine.events.iter().all(|event| event.payload.is_empty())
+        {
+            return quote!(*event as _);
+        }
         let rows = machine.event_ids().map(|event| {
             let (kind, row) = (self.event_kind(event), number(table.row(event)));
             if !table.byte_events.contains(&event) {
@@ -28,14 +62,44 @@ impl Emitter<'_> {
             let (events, name) = (&self.event_enum, mention(&machine[event].name));
             quote!(#events::#name(byte) => __fsm::byte_row(#row, *byte),)
         });
-        let constant = self.constant(table);
+        quote!(match event { #(#rows)* })
+    }
+
+    /// The optimiser must reduce this `match` to one store. It is likeliest to before the user's
+    /// code and loop are around it, so the function that holds it is not forced inline.
+    fn go_by_match(&self, table: &Table) -> TokenStream {
+        let leaves = self.leaves.iter().enumerate();
+        let empty = leaves.filter(|&(_, &leaf)| self.layout.is_empty(self.machine, leaf));
+        let (positions, values): (Vec<_>, Vec<_>) =
+            empty.map(|(position, &leaf)| (number(position), self.empty_leaf(leaf))).unzip();
+        let cases = quote!(#(#positions => #values,)*);
+        if table.byte_events.is_empty() {
+            // Refusals are too common to branch on. Only they and code lead to a leaf with data.
+            return quote!(*self = match step.next { #cases _ => return step };);
+        }
+        let spacing = table.is_packed.then(|| number(PACKED_SPACING)).into_iter();
         quote! {
-            #[inline]
-            fn __look_up #event_lifetime(&self, event: &#event_type) -> __fsm::Step {
-                #constant
-                __TABLE.step(#leaf, match event { #(#rows)* })
+            if step.has_arm() && !step.runs_code() {
+                *self = match step.next #(/ #spacing)* { #cases _ => __fsm::unreachable!() };
             }
         }
+    }
+
+    fn empty_leaf(&self, leaf: StateId) -> TokenStream {
+        let value = self.struct_value(leaf, mention(&self.machine[leaf].struct_name), &[]);
+        let variant = self.variant(leaf);
+        quote!(#variant(#value))
+    }
+
+    /// What lets `fsm-core` make the machine from its tag.
+    pub fn impl_tagged(&self) -> TokenStream {
+        if !self.blueprint.table.as_ref().is_some_and(|table| table.is_only_tag) {
+            return TokenStream::new();
+        }
+        let (ty, count) = (&self.dispatcher_type, number(self.leaves.len()));
+        let leaves = self.leaves.iter().map(|&leaf| self.empty_leaf(leaf));
+        let constant = quote!(const LEAVES: [Self; #count] = [#(#leaves),*];);
+        self.impl_block(&quote!(__fsm::Tagged<#count> for #ty), constant)
     }
 
     /// The table, written with names and turned into numbers by the compiler.
@@ -109,8 +173,8 @@ impl Emitter<'_> {
     }
 
     /// The numbers by which the table knows the leaves, in order.
-    pub fn tags(&self, table: &Table) -> impl Iterator<Item = Literal> {
-        let spacing = if table.is_packed { 4 } else { 1 };
+    fn tags(&self, table: &Table) -> impl Iterator<Item = Literal> {
+        let spacing = if table.is_packed { PACKED_SPACING } else { 1 };
         (0..self.leaves.len()).map(move |position| number(position * spacing))
     }
 }

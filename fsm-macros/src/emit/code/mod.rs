@@ -8,4 +8,4 @@ mod functions;
 mod shared_tasks;
 mod used;
 
-pub use arms::Shape;
+pub use arms::{Shape, skips};

@@ -1,7 +1,7 @@
 //! The ops that call the user's code.
 
 use super::body::{Body, Subject};
-use crate::emit::code::Shape;
+use crate::emit::code::{Shape, skips};
 use crate::emit::emitter::unique_referent;
 use crate::emit::tokens::*;
 use fsm_lang::model::{PresetId, StateId};
@@ -153,8 +153,8 @@ impl Body<'_> {
             _ => Vec::new(),
         };
         for branch in 0..code.skippable.len() {
-            let (name, skips) = (format_ident!("skips_{branch}"), tried.skips.get(branch));
-            let test = self.test(skips.unwrap_or(&Condition::Never));
+            let (name, condition) = (skips(branch), tried.skips.get(branch));
+            let test = self.test(condition.unwrap_or(&Condition::Never));
             self.say(quote!(let #name = #test;));
             leading.push(name.into_token_stream());
         }

@@ -1,6 +1,6 @@
-//! The `match` on the event. It asks for the leaf first, which the processor can foresee.
+//! The lookup of an event, and the `match` on it, which asks for the leaf first, which the processor can foresee.
 
-use super::body::{Body, Reply};
+use super::body::{Body, Reply, Spoilt};
 use crate::emit::tokens::*;
 use fsm_lang::model::{EventId, StateId};
 use fsm_lang::program::{ByLeaf, Local, Op, Outcome};
@@ -45,6 +45,19 @@ impl Body<'_> {
         }
         self.say(quote!(let event = match #machine { #arms #others };));
         self.on_event(&shared, None, is_tail)
+    }
+
+    pub(super) fn look_up(&mut self, with_code: &[Op], is_tail: bool) -> TokenStream {
+        self.spoil(Spoilt::Leaves(StateId::ROOT));
+        let with_code = self.ops(with_code, false);
+        let with_code = (!with_code.is_empty()).then(|| quote!(if step.runs_code() { #with_code }));
+        let (taken, refused) =
+            (self.reply(Reply::Taken, is_tail), self.reply(Reply::Refused(quote!(event)), is_tail));
+        quote! {
+            let step = self.__follow_table(&event);
+            #with_code
+            if step.has_arm() { #taken } else { #refused }
+        }
     }
 
     /// The cases that belong to one leaf and always finish, by that leaf; and what is left.

@@ -1,6 +1,6 @@
 //! The ops that offer an event: from the caller, from a queue, or to the table.
 
-use super::body::{Body, Reply, Spoilt, Subject};
+use super::body::{Body, Reply, Subject};
 use crate::emit::emitter::Helper;
 use crate::emit::tokens::*;
 use fsm_lang::model::{EventId, StateId};
@@ -91,41 +91,5 @@ impl Body<'_> {
         let taken = self.reply(Reply::Taken, is_tail);
         let refused = self.reply(Reply::Refused(emitter.event_value(event)), is_tail);
         quote!(if #queue.admits(sender, #limit) { #queue.push(#waiting); #taken } else { #refused })
-    }
-
-    pub(super) fn look_up(&mut self, with_code: &[Op], is_tail: bool) -> TokenStream {
-        let emitter = self.emitter;
-        self.spoil(Spoilt::Leases(StateId::ROOT));
-        let with_code = self.ops(with_code, false);
-        let with_code = (!with_code.is_empty()).then(|| quote!(if step.runs_code() { #with_code }));
-        let tags = emitter.blueprint.table.iter().flat_map(|table| emitter.tags(table));
-        // The table leads to a leaf with data only from itself, when it refuses the event.
-        let leaves = emitter
-            .leaves
-            .iter()
-            .zip(tags)
-            .filter(|&(&leaf, _)| emitter.layout.is_empty(emitter.machine, leaf));
-        let cases = leaves.map(|(&leaf, tag)| {
-            let value =
-                emitter.struct_value(leaf, mention(&emitter.machine[leaf].struct_name), &[]);
-            let variant = emitter.variant(leaf);
-            quote!(#tag => #variant(#value),)
-        });
-        let refusal = self.value(Reply::Refused(quote!(event)));
-        let (taken, refused) =
-            (self.reply(Reply::Taken, is_tail), self.reply(Reply::Refused(quote!(event)), is_tail));
-        // A refused byte is rare, and a branch for it keeps the other steps short.
-        let has_bytes = emitter.blueprint.table.iter().any(|table| !table.byte_events.is_empty());
-        let (early, end) = match has_bytes {
-            true => (quote!(if !step.has_arm() { return #refusal; }), taken),
-            false => (quote!(), quote!(if step.has_arm() { #taken } else { #refused })),
-        };
-        quote! {
-            let step = self.__look_up(&event);
-            #with_code
-            #early
-            *self = match step.next { #(#cases)* _ => return #refusal };
-            #end
-        }
     }
 }

@@ -37,12 +37,8 @@ impl Emitter<'_> {
         // Callers come first, as a reader meets them.
         for &id in self.blueprint.functions.iter().rev() {
             let step = &self.blueprint.program[id];
-            let (leaf, inline) = match step.role {
-                StepRole::OnStruct(leaf) => (Some(leaf), quote!(#[inline])),
-                StepRole::Hot => (None, quote!(#[inline(always)])),
-                StepRole::Cold => (None, quote!(#[inline(never)])),
-                _ => (None, quote!(#[inline])),
-            };
+            let leaf = if let StepRole::OnStruct(leaf) = step.role { Some(leaf) } else { None };
+            let inline = inline(self.blueprint.hints.steps[id.0]);
             let subject = leaf
                 .map_or(Subject::Dispatcher(quote!(self)), |it| Subject::Struct(quote!(self), it));
             let method = self.step_method(&self.step_name(id), subject, &step.ops);

@@ -23,11 +23,8 @@ struct Parts {
 
 impl Emitter<'_> {
     pub fn literal_timer(&self, nanos: u64) -> TokenStream {
-        let units = [("secs", 1_000_000_000), ("millis", 1_000_000)];
-        let (unit, size) =
-            units.into_iter().find(|(_, size)| nanos.is_multiple_of(*size)).unwrap_or(("nanos", 1));
-        let (unit, count) = (format_ident!("{unit}"), Literal::u64_unsuffixed(nanos / size));
-        quote!(__fsm::Timer::#unit(#count))
+        let call = literal_length(nanos);
+        quote!(__fsm::Timer::#call)
     }
 
     /// A timer as the switch makes it. One whose length is computed is off until it is armed.
@@ -36,6 +33,10 @@ impl Emitter<'_> {
         let countdown = match timer.length {
             _ if timer.keeps_period() => return quote!(__fsm::Repeating::OFF),
             Length::Countdown { .. } => return quote!(__fsm::FieldTimer::Fresh),
+            Length::Literal { nanos } if self.blueprint.short_timers.contains_key(&id) => {
+                let call = literal_length(nanos);
+                quote!(__fsm::ShortTimer::#call)
+            }
             Length::Literal { nanos } => self.literal_timer(nanos),
             _ => quote!(__fsm::Timer::OFF),
         };
@@ -272,4 +273,13 @@ impl Body<'_> {
         let wait = self.expression(|this| this.wait(*timer));
         test.map_or(wait.clone(), |test| quote!((if #test { #wait } else { __fsm::Wait::NEVER })))
     }
+}
+
+/// The call that makes a timer of this length.
+fn literal_length(nanos: u64) -> TokenStream {
+    let units = [("secs", 1_000_000_000), ("millis", 1_000_000)];
+    let (unit, size) =
+        units.into_iter().find(|(_, size)| nanos.is_multiple_of(*size)).unwrap_or(("nanos", 1));
+    let (unit, count) = (format_ident!("{unit}"), Literal::u64_unsuffixed(nanos / size));
+    quote!(#unit(#count))
 }

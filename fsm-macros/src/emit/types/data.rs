@@ -139,7 +139,11 @@ impl Emitter<'_> {
             }
             SlotKind::Timer(arm) => match layout.timers[&arm].length {
                 Length::Countdown { .. } => quote!(__fsm::FieldTimer),
-                _ => timer,
+                _ => match self.blueprint.short_timers.get(&arm) {
+                    Some(false) => quote!(__fsm::ShortTimer),
+                    Some(true) => quote!(__fsm::ShortTimer<true>),
+                    None => timer,
+                },
             },
             SlotKind::Owed(_) => quote!(__fsm::OwedField),
             SlotKind::Share(_) => quote!(__fsm::OwedShare),

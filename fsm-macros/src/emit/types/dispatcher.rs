@@ -14,7 +14,12 @@ impl Emitter<'_> {
         let Self { machine, vis, .. } = self;
         let summary = || format!("The `{}` machine, in any of its states.", plain(&machine.name));
         let attributes = documented(&machine.attrs, summary);
-        let (repr, variants) = match self.blueprint.table.as_ref().filter(|table| table.is_packed) {
+        let (repr, variants) = match self
+            .blueprint
+            .table
+            .as_ref()
+            .filter(|table| table.is_only_tag || table.is_packed)
+        {
             Some(table) => (quote!(#[repr(u8)]), self.tagged_variants(table)),
             None => {
                 let repr = self.blueprint.has_plain_tag().then(|| quote!(#[repr(u8)]));
