@@ -12,6 +12,7 @@ mod row;
 use anyhow::{Result, ensure};
 use groups::GROUPS;
 use race::Effort;
+use std::io::stdout;
 
 /// Measure fsm-core beside its peers and hand-written code, and print the ratios.
 #[derive(argh::FromArgs)]
@@ -25,6 +26,9 @@ struct Options {
     /// write the figures and the plot into docs/performance.md
     #[argh(switch)]
     publish: bool,
+    /// print only the rows, as JSON
+    #[argh(switch)]
+    json: bool,
 }
 
 fn main() -> Result<()> {
@@ -33,7 +37,10 @@ fn main() -> Result<()> {
     for name in &options.groups {
         ensure!(names.contains(&&**name), "no group `{name}`; there are: {}", names.join(", "));
     }
-    ensure!(options.smoke || !cfg!(debug_assertions), "measure a release build: `cargo compare`");
+    ensure!(
+        options.smoke || !cfg!(debug_assertions) || options.groups == ["debug"],
+        "measure a release build: `cargo compare`"
+    );
     ensure!(
         !options.publish || (options.groups.is_empty() && !options.smoke),
         "--publish needs a full run of every group"
@@ -41,12 +48,17 @@ fn main() -> Result<()> {
 
     let effort = if options.smoke { Effort::Smoke } else { Effort::Full };
     let is_chosen = |name| options.groups.is_empty() || options.groups.iter().any(|it| it == name);
+    let chosen = GROUPS.iter().filter(|group| is_chosen(group.name));
+    if options.json {
+        let rows = chosen.map(|group| (group.run)(effort)).collect::<Result<Vec<_>>>()?;
+        return Ok(serde_json::to_writer(stdout(), &Vec::from_iter(rows.iter().flatten()))?);
+    }
     let mut results = Vec::new();
-    for group in GROUPS.iter().filter(|group| is_chosen(group.name)) {
+    for group in chosen {
         println!("\n{} ({})", group.title, group.name);
         let rows = (group.run)(effort)?;
         for row in &rows {
-            if options.smoke { println!("  {}", row.work) } else { println!("{row}") }
+            if options.smoke { println!("  {}", row.title()) } else { println!("{row}") }
         }
         results.push((group, rows));
     }

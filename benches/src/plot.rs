@@ -19,7 +19,7 @@ const GRID: RGBColor = RGBColor(225, 225, 225);
 
 enum Line<'a> {
     Title(&'a str),
-    Bar { work: &'a str, verdict: Verdict, ratio: f64, wanted: f64 },
+    Bar { work: String, verdict: Verdict, ratio: f64, wanted: f64 },
 }
 
 pub fn draw(results: &[(&Group, Vec<Row>)], path: &Path) -> Result<()> {
@@ -73,7 +73,7 @@ pub fn draw(results: &[(&Group, Vec<Row>)], path: &Path) -> Result<()> {
 fn bar(row: &Row) -> Option<Line<'_>> {
     let verdict = row.verdicts().next()?;
     let (ratio, wanted) = verdict.ratios?;
-    Some(Line::Bar { work: &row.work, verdict, ratio, wanted })
+    Some(Line::Bar { work: row.title().replace('`', ""), verdict, ratio, wanted })
 }
 
 fn position(ratio: f64) -> i32 {

@@ -2,7 +2,7 @@
 
 use crate::groups::Group;
 use crate::plot;
-use crate::row::{self, Row, Verdict};
+use crate::row::{self, OURS, Row, Verdict};
 use anyhow::{Context, Result};
 use std::{fs, path::Path, thread};
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
@@ -15,7 +15,7 @@ pub fn write(results: &[(&Group, Vec<Row>)]) -> Result<()> {
     let summary = row::summary(results.iter().flat_map(|(_, rows)| rows));
     fill(&mut page, "summary", &format!("{summary} Measured on {}.\n", hardware()?))?;
     for (group, rows) in results {
-        fill(&mut page, group.name, &table(rows))?;
+        fill(&mut page, group.name, &tables(rows))?;
     }
     fs::write(&path, page)?;
     plot::draw(results, &docs.join("images/performance.svg"))
@@ -40,28 +40,47 @@ fn hardware() -> Result<String> {
     Ok(format!("{cores} cores of an {processor} ({arch}, {os}) with {compiler}"))
 }
 
-fn table(rows: &[Row]) -> String {
-    let mut names = Vec::new();
-    for figure in rows.iter().flat_map(|row| &row.figures) {
-        if !names.contains(&figure.name) {
-            names.push(figure.name);
+/// Work that is measured on several inputs has a column for each. Other work follows it.
+fn tables(rows: &[Row]) -> String {
+    let (by_input, plain): (Vec<_>, Vec<_>) = rows.iter().partition(|row| row.input.is_some());
+    let mut tables = Vec::new();
+    if !by_input.is_empty() {
+        let works: Vec<_> = by_input.chunk_by(|one, other| one.work == other.work).collect();
+        let mut table = line(works[0][0].unit, works[0].iter().flat_map(|row| row.input.clone()));
+        table += &line("---", works[0].iter().map(|_| "---".to_owned()));
+        for rows in works {
+            let cell = |row: &&Row| format!("{}: {}", row.ours(), comparison(row));
+            table += &line(&rows[0].work, rows.iter().map(cell));
         }
+        tables.push(table);
     }
-    let shared_unit = Some(rows[0].unit).filter(|&unit| rows.iter().all(|row| row.unit == unit));
-    let (heading, rule) = (shared_unit.unwrap_or("Work"), "--:|".repeat(names.len()));
-    let mut table = format!("| {heading} | {} | Result | Target |\n", names.join(" | "));
-    table += &format!("|---|{rule}---|---|\n");
-    for row in rows {
-        let unit = if shared_unit.is_some() { String::new() } else { format!(" ({})", row.unit) };
-        let figure = |name: &&str| row.figure(name).map(|it| it.to_string()).unwrap_or_default();
-        let figures = names.iter().map(figure).collect::<Vec<_>>().join(" | ");
-        let (results, targets): (Vec<_>, Vec<_>) = row.verdicts().map(cells).unzip();
-        let (results, targets) = (results.join("; "), targets.join("; "));
-        table += &format!("| {}{unit} | {figures} | {results} | {targets} |\n", row.work);
+    if !plain.is_empty() {
+        let mut table = "| Work | fsm-core | Against |\n|---|--:|---|\n".to_owned();
+        for row in plain {
+            table += &line(&row.work, [format!("{} {}", row.ours(), row.unit), comparison(row)]);
+        }
+        tables.push(table);
     }
-    table
+    tables.join("\n")
 }
 
-fn cells(Verdict { result, target, is_met, .. }: Verdict) -> (String, String) {
-    (result, if is_met { target } else { format!("{target}: **missed**") })
+fn line(first: &str, cells: impl IntoIterator<Item = String>) -> String {
+    format!("| {first} | {} |\n", Vec::from_iter(cells).join(" | "))
+}
+
+/// The verdicts, or the rivals' own figures if no target names one.
+fn comparison(row: &Row) -> String {
+    let verdict = |Verdict { result, target, is_met, ratios }| match (ratios, is_met) {
+        (Some(_), true) => result,
+        (Some(_), false) => format!("**{result}** (target: {target})"),
+        (None, true) => format!("target: {target}"),
+        (None, false) => format!("**target: {target}**"),
+    };
+    let mut parts: Vec<_> = row.verdicts().map(verdict).collect();
+    if row.verdicts().all(|verdict| verdict.ratios.is_none()) {
+        let rivals = row.figures.iter().filter(|figure| figure.name != OURS);
+        parts.extend(rivals.map(|figure| format!("{} {figure}", figure.name)));
+    }
+    parts.dedup();
+    parts.join("; ")
 }

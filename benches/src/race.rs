@@ -19,7 +19,7 @@ impl Effort {
 
     /// How many rounds to give work of about a millisecond.
     pub fn rounds(self) -> usize {
-        self.pick(200, 2)
+        self.pick(if cfg!(debug_assertions) { 10 } else { 200 }, 2)
     }
 
     /// Events in a round: far more than a branch predictor can learn by heart.

@@ -1,27 +1,31 @@
 //! One measurement of every contender, and how ours stands against its targets.
 
 use graphs::Library;
+use serde::{Deserialize, Serialize};
 use std::fmt;
 
 pub const OURS: &str = Library::Fsm.name();
 pub const BY_HAND: &str = Library::ByHand.name();
 pub const STATIG: &str = Library::Statig.name();
 
+#[derive(Serialize, Deserialize)]
 pub struct Row {
     pub work: String,
+    /// The kind of input, if the work is measured on several.
+    pub input: Option<String>,
     pub unit: &'static str,
     /// Less is better. One is named [`OURS`].
     pub figures: Vec<Figure>,
     pub targets: Vec<Target>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Figure {
     pub name: &'static str,
     pub value: f64,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub enum Target {
     /// At least so many times as fast as the fastest contender that is not written by hand.
     TimesPeers(f64),
@@ -49,7 +53,19 @@ impl Row {
         figures: Vec<Figure>,
         targets: &[Target],
     ) -> Self {
-        Self { work: work.into(), unit, figures, targets: targets.to_vec() }
+        Self { work: work.into(), input: None, unit, figures, targets: targets.to_vec() }
+    }
+
+    pub fn on(self, input: &str) -> Self {
+        Self { input: Some(input.to_owned()), ..self }
+    }
+
+    pub fn title(&self) -> String {
+        self.input.iter().fold(self.work.clone(), |work, input| format!("{work}, {input}"))
+    }
+
+    pub fn ours(&self) -> Figure {
+        self.figure(OURS).expect("our own figure")
     }
 
     pub fn figure(&self, name: &str) -> Option<Figure> {
@@ -61,7 +77,7 @@ impl Row {
     }
 
     fn judge(&self, target: Target) -> Verdict {
-        let ours = self.figure(OURS).expect("our own figure");
+        let ours = self.ours();
         let (rival, wanted, target) = match target {
             Target::TimesPeers(times) => (self.fastest_peer(), times, format!("{times}x")),
             Target::Times(times, name) => (self.figure(name), times, format!("{times}x")),
@@ -75,7 +91,7 @@ impl Row {
         };
         let rival = rival.expect("a figure for the target's rival");
         let ratio = rival.value / ours.value;
-        let result = format!("{ratio:.2}x {}", rival.name);
+        let result = format!("{ratio:.*}x {}", if ratio < 3.0 { 2 } else { 1 }, rival.name);
         Verdict { result, target, is_met: ratio >= wanted, ratios: Some((ratio, wanted)) }
     }
 
@@ -101,7 +117,7 @@ impl fmt::Display for Figure {
 impl fmt::Display for Row {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let figures: Vec<_> = self.figures.iter().map(|it| format!("{} {it}", it.name)).collect();
-        write!(f, "  {} ({}): {}", self.work, self.unit, figures.join(", "))?;
+        write!(f, "  {} ({}): {}", self.title(), self.unit, figures.join(", "))?;
         self.verdicts().try_for_each(|Verdict { result, target, is_met, .. }| {
             let mark = if is_met { "met" } else { "MISSED" };
             write!(f, "\n      {mark:<7}{result}, target {target}")

@@ -1,7 +1,5 @@
 //! One face for the machines of every library.
 
-use std::ops::Range;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Outcome {
     pub state: usize,
@@ -22,7 +20,10 @@ pub trait Subject: 'static {
 
 /// A started machine and a list of events in its library's own type.
 pub trait Runner {
-    fn run(&mut self, events: Range<usize>);
+    /// All the events, in a loop.
+    fn run(&mut self);
+    /// One event. With this `handle` has two callers, as it has in most programs.
+    fn step(&mut self, event: usize);
     fn outcome(&self) -> Outcome;
 }
 
@@ -50,8 +51,12 @@ struct Loaded<S: Subject> {
 }
 
 impl<S: Subject> Runner for Loaded<S> {
-    fn run(&mut self, events: Range<usize>) {
-        feed(&mut self.subject, &self.events[events]);
+    fn run(&mut self) {
+        feed(&mut self.subject, &self.events);
+    }
+
+    fn step(&mut self, event: usize) {
+        self.subject.handle(&self.events[event]);
     }
 
     fn outcome(&self) -> Outcome {
@@ -60,7 +65,6 @@ impl<S: Subject> Runner for Loaded<S> {
     }
 }
 
-/// The only caller of `handle`, which gives every library its best chance of being inlined.
 #[inline(never)]
 fn feed<S: Subject>(subject: &mut S, events: &[S::Event]) {
     for event in events {

@@ -2,9 +2,9 @@
 
 use crate::events::random_and_cycle;
 use crate::race::{Contender, Effort, race};
-use crate::row::{Figure, OURS, Row, STATIG, Target};
+use crate::row::{OURS, Row, STATIG, Target};
 use LinkEvent::{Ack, Connect, Data, Hangup};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use statig::prelude::*;
 use std::pin::pin;
 use std::task::{Context, Poll, Waker};
@@ -104,13 +104,13 @@ async fn play_statig(link: &mut Statig, events: &[LinkEvent]) {
 pub fn run(effort: Effort) -> Result<Vec<Row>> {
     let cycle = [Connect, Ack, Data(10), Data(20), Hangup];
     let inputs = random_and_cycle(effort, &cycle);
-    let mut rows: Vec<_> =
-        inputs.iter().map(|(input, events)| time(input, events, effort)).collect();
-    rows.push(allocations(&inputs[0].1[..1000]));
-    Ok(rows)
+    let mut ours = start_ours();
+    let allocated = allocation_counter::measure(|| finish(play_ours(&mut ours, &inputs[0].1)));
+    ensure!(allocated.count_total == 0, "an async `handle` allocated");
+    Ok(inputs.iter().map(|(input, events)| time(input, events, effort)).collect())
 }
 
-fn time(input: &str, events: &[LinkEvent], effort: Effort) -> Row {
+fn time(input: &'static str, events: &[LinkEvent], effort: Effort) -> Row {
     let ours = Contender::new(
         OURS,
         start_ours(),
@@ -124,25 +124,7 @@ fn time(input: &str, events: &[LinkEvent], effort: Effort) -> Row {
         |link| (matches!(link.state(), State::Online {}), link.inner().sent),
     );
     let figures = race(effort.rounds(), events.len(), vec![ours, statig]);
-    Row::new(
-        format!("Async handle, {input}"),
-        "ns per event",
-        figures,
-        &[Target::Times(1.0, STATIG)],
-    )
-}
-
-fn allocations(events: &[LinkEvent]) -> Row {
-    let (mut ours, mut statig) = (start_ours(), start_statig());
-    let figures = vec![
-        count_allocations(OURS, play_ours(&mut ours, events)),
-        count_allocations(STATIG, play_statig(&mut statig, events)),
-    ];
-    Row::new("1,000 async events", "allocations", figures, &[Target::AtMost(0.0)])
-}
-
-fn count_allocations(name: &'static str, work: impl Future<Output = ()>) -> Figure {
-    Figure { name, value: allocation_counter::measure(|| finish(work)).count_total as f64 }
+    Row::new("Async `handle`", "ns per event", figures, &[Target::Times(2.0, STATIG)]).on(input)
 }
 
 /// Nothing here waits, so one poll is enough and no executor is measured.

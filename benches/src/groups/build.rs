@@ -1,7 +1,7 @@
 //! What a machine costs at compile time, measured by building real crates in a temporary folder.
 
 use crate::race::Effort;
-use crate::row::{Figure, Row, STATIG, Target};
+use crate::row::{Figure, Row, Target};
 use anyhow::Result;
 use graphs::{Graph, Input, Library};
 use std::{path::Path, time::Instant};
@@ -19,11 +19,17 @@ incremental = false
 [dependencies]
 ";
 
+const SERDE: &str = "serde = { version = '1', features = ['derive'] }\n";
+
 pub fn run(effort: Effort) -> Result<Vec<Row>> {
     let folder = Shell::new()?.create_temp_dir()?;
-    let users = Library::ALL.map(|library| User::new(library, folder.path()));
+    let users = Library::ALL.map(|library| User::new(library, folder.path(), ""));
     let users = users.into_iter().collect::<Result<Vec<_>>>()?;
-    let mut rows = vec![clean_build(&users, effort)?, rebuild(&users, effort)?];
+    let mut rows = vec![
+        clean_build(&users, effort)?,
+        beside_serde(folder.path(), effort)?,
+        rebuild(&users, effort)?,
+    ];
     rows.extend(expansion(&users, effort)?);
     Ok(rows)
 }
@@ -32,7 +38,18 @@ fn clean_build(users: &[User], effort: Effort) -> Result<Row> {
     users.iter().try_for_each(|user| user.write(&graphs::cd_player()))?;
     let figures =
         time_builds(users, effort.pick(3, 1), |user, _| Ok(user.shell.remove_path("target")?))?;
-    Ok(Row::new("Clean debug build, CD player", "s", figures, &[Target::Times(1.0, STATIG)]))
+    Ok(Row::new("Clean debug build, one small machine", "s", figures, &[]))
+}
+
+/// What each library adds to a program that builds `syn` and a derive macro anyway.
+fn beside_serde(folder: &Path, effort: Effort) -> Result<Row> {
+    let libraries = [Library::ByHand, Library::Fsm, Library::Statig];
+    let users = libraries.map(|library| User::new(library, &folder.join("serde"), SERDE));
+    let users = users.into_iter().collect::<Result<Vec<_>>>()?;
+    let figures = clean_build(&users, effort)?.figures;
+    let added = |&Figure { name, value }: &Figure| Figure { name, value: value - figures[0].value };
+    let work = "What it adds to a program that derives serde";
+    Ok(Row::new(work, "s", figures[1..].iter().map(added).collect(), &[Target::AtMost(2.0)]))
 }
 
 fn rebuild(users: &[User], effort: Effort) -> Result<Row> {
@@ -49,7 +66,7 @@ fn rebuild(users: &[User], effort: Effort) -> Result<Row> {
         edited.transitions[1].to = [2, 12, 3][round];
         user.write(&edited)
     })?;
-    let targets = [(10.0, Library::StateMachines), (1.5, Library::Smlang)];
+    let targets = [(10.0, Library::StateMachines), (2.0, Library::Smlang)];
     let targets = targets.map(|(times, peer)| Target::Times(times, peer.name()));
     Ok(Row::new(format!("Rebuild after one edit, {states} states"), "s", figures, &targets))
 }
@@ -101,7 +118,7 @@ struct User {
 }
 
 impl User {
-    fn new(library: Library, parent: &Path) -> Result<Self> {
+    fn new(library: Library, parent: &Path, other_dependencies: &str) -> Result<Self> {
         let shell = Shell::new()?;
         shell.change_dir(shell.create_dir(parent.join(format!("{library:?}")))?);
         shell.set_var("CARGO_TARGET_DIR", "target");
@@ -110,7 +127,7 @@ impl User {
             Library::Fsm => format!("fsm-core.path = '{BENCHES}/../fsm-core'"),
             peer => format!("{} = '*'", peer.name()),
         };
-        shell.write_file("Cargo.toml", format!("{MANIFEST}{dependency}\n"))?;
+        shell.write_file("Cargo.toml", format!("{MANIFEST}{other_dependencies}{dependency}\n"))?;
         // The lock file decides the versions: those of the other groups, already downloaded.
         shell.copy_file(Path::new(BENCHES).join("Cargo.lock"), "Cargo.lock")?;
         Ok(Self { library, shell })

@@ -6,11 +6,11 @@ mod bytes;
 mod crowd;
 mod dispatch;
 mod twins;
+mod unoptimised;
 
 use crate::race::Effort;
 use crate::row::Row;
 use anyhow::Result;
-use graphs::Kind;
 
 pub struct Group {
     pub name: &'static str,
@@ -19,18 +19,15 @@ pub struct Group {
 }
 
 pub const GROUPS: &[Group] = &[
-    group("small", "No user code, up to 16 states", |effort| dispatch::run(Kind::Small, effort)),
-    group("large", "No user code, 60 states and more", |effort| dispatch::run(Kind::Large, effort)),
-    group("few", "Actions on a few transitions", |effort| dispatch::run(Kind::FewActions, effort)),
-    group("calls", "One call for each event", dispatch::run_calls),
+    group("tables", "Little or no code on transitions", dispatch::tables),
     group("bytes", "Machines over bytes", bytes::run),
-    group("actions", "Actions everywhere", |effort| dispatch::run(Kind::AllActions, effort)),
-    group("nested", "Three levels with hooks", |effort| dispatch::run(Kind::Nested, effort)),
+    group("code", "Code on every transition", dispatch::with_code),
     group("data", "Data and time", twins::data),
-    group("statecharts", "Regions and raised events", twins::statecharts),
+    group("statecharts", "Regions, raised events and reuse", twins::statecharts),
     group("async", "Async", awaiting::run),
     group("crowd", "Crowds", crowd::run),
     group("threads", "A crowd on two threads", crowd::threads::run),
+    group("debug", "Debug builds", unoptimised::run),
     group("build", "Build cost", build::run),
 ];
 

@@ -1,4 +1,4 @@
-//! One `match` on the state and the event, with any hierarchy flattened.
+//! One `match` on the state and the event, with any hierarchy flattened, in its caller's loop.
 
 use super::{Source, each, event_variants};
 use crate::graph::{Graph, Step};
@@ -19,7 +19,7 @@ pub(super) fn source(graph: &Graph) -> Source {
             #[derive(Clone, Copy)] pub enum State {{ {states} }}
             impl State {{
                 const INITIAL: Self = Self::S{initial};
-                #[inline]
+                #[inline(always)]
                 pub fn handle(&mut self, event: Event, sum: &mut u64) -> Result<(), Event> {{
                     *self = match (*self, event) {{ {arms} _ => return Err(event) }};
                     Ok(())

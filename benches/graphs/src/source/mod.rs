@@ -102,7 +102,7 @@ impl Library {
                 fn event(index: usize) -> {event_type} {{
                     match index {{ {events} _ => unreachable!() }}
                 }}
-                #[inline]
+                #[inline(always)]
                 fn handle(&mut self, event: &{event_type}) {{
                     let Self {{ machine, sum }} = self;
                     {handle}

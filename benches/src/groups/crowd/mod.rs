@@ -67,6 +67,13 @@ pub fn run(effort: Effort) -> Result<Vec<Row>> {
     ])
 }
 
+pub fn unoptimised(effort: Effort) -> Row {
+    let mean = 100.0 * FRAME.as_secs_f32();
+    let (calm, count) =
+        (Field { moving: mean, waiting: mean, damage: 0 }, effort.pick(10_000, 100));
+    speed(effort, "A crowd of 10,000, 1% change state", calm, count, &[Target::Times(1.0, PEERS)])
+}
+
 fn births<S: Species>(
     mut context: S,
     count: usize,

@@ -37,6 +37,7 @@ enum Stage {
 }
 
 impl ByHand {
+    #[inline(always)]
     fn handle(&mut self, event: FramerEvent) -> Result<(), FramerEvent> {
         match (&mut self.stage, event) {
             (Stage::Waiting, Start) => self.stage = Stage::Header,
@@ -64,6 +65,7 @@ pub fn row(effort: Effort) -> Row {
         OURS,
         events,
         Framer::new(),
+        #[inline(always)]
         |machine, event| _ = machine.handle(event),
         |machine| match machine {
             Framer::Waiting(waiting) => Some(waiting.buffer),
@@ -74,6 +76,7 @@ pub fn row(effort: Effort) -> Row {
         BY_HAND,
         events,
         ByHand { buffer: [0; 256], stage: Stage::Waiting },
+        #[inline(always)]
         |machine, event| _ = machine.handle(event),
         |machine| matches!(machine.stage, Stage::Waiting).then_some(machine.buffer),
     );

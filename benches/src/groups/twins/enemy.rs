@@ -124,7 +124,7 @@ fn contender<B: Behaviour + 'static>(
 }
 
 pub fn rows(effort: Effort) -> [Row; 2] {
-    let works = [("One enemy's update", 1), ("The same, 50 enemies in a Vec", 50)];
+    let works = [("One enemy's `update`", 1), ("The same, 50 enemies in a Vec", 50)];
     works.map(|(work, count)| {
         let frames = effort.pick(240_000, 12_000) / count;
         let contenders = vec![

@@ -3,6 +3,7 @@
 mod carried;
 mod enemy;
 mod enemy_by_hand;
+mod fallible;
 mod raised;
 mod regions;
 mod traced;
@@ -15,29 +16,33 @@ use crate::row::Row;
 use anyhow::Result;
 
 pub fn data(effort: Effort) -> Result<Vec<Row>> {
-    let mut rows = vec![vending::row(effort), typestate::row(effort), carried::row(effort)];
+    let mut rows = Vec::from(vending::rows(effort));
+    rows.extend([typestate::row(effort), carried::row(effort), fallible::row(effort)]);
     rows.extend(enemy::rows(effort));
     rows.extend(traced::rows(effort));
     Ok(rows)
 }
 
 pub fn statecharts(effort: Effort) -> Result<Vec<Row>> {
-    Ok(regions::rows(effort)
+    Ok([regions::rows, raised::rows, used::rows]
         .into_iter()
-        .chain(raised::rows(effort))
-        .chain(used::rows(effort))
+        .flat_map(|rows| rows(effort))
         .collect())
 }
 
-/// A contender that gives each of the events to `handle` in every round.
+/// A contender that gives each of the events to `handle` in every round. That is called from two
+/// places, and should be inlined, so that the machine's own method has two callers.
 fn player<'a, Event: Copy, State: 'a, Outcome>(
     name: &'static str,
     events: &'a [Event],
     state: State,
-    handle: impl Fn(&mut State, Event) + 'a,
+    handle: impl Fn(&mut State, Event) + Copy + 'a,
     outcome: impl Fn(&State) -> Outcome + 'a,
 ) -> Contender<'a, Outcome> {
-    let work = move |state: &mut State| feed(state, events, &handle);
+    let work = move |state: &mut State| {
+        handle(state, events[0]);
+        feed(state, &events[1..], handle);
+    };
     Contender::new(name, state, work, outcome)
 }
 
@@ -47,5 +52,7 @@ fn feed<State, Event: Copy>(
     events: &[Event],
     handle: impl Fn(&mut State, Event),
 ) {
-    events.iter().for_each(|&event| handle(state, event));
+    for &event in events {
+        handle(state, event);
+    }
 }

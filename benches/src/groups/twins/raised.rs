@@ -38,6 +38,7 @@ enum ByHand {
 }
 
 impl ByHand {
+    #[inline(always)]
     fn handle(&mut self, event: OrderEvent, books: &mut Books) -> Result<(), OrderEvent> {
         let mut raised = self.step(event, books)?;
         while let Some(event) = raised {
@@ -47,6 +48,7 @@ impl ByHand {
     }
 
     /// Takes one event, and answers the event that this raises.
+    #[inline(always)]
     fn step(
         &mut self,
         event: OrderEvent,
@@ -84,6 +86,7 @@ pub fn rows(effort: Effort) -> [Row; 2] {
             OURS,
             &events,
             (Order::new(&mut books), books),
+            #[inline(always)]
             |(order, books), event| _ = order.handle(event, books),
             |(order, books)| (order.is(OrderState::Browsing), *books),
         );
@@ -91,11 +94,12 @@ pub fn rows(effort: Effort) -> [Row; 2] {
             BY_HAND,
             &events,
             (ByHand::Browsing, books),
+            #[inline(always)]
             |(order, books), event| _ = order.handle(event, books),
             |(order, books)| (*order == ByHand::Browsing, *books),
         );
         let figures = race(effort.rounds(), events.len(), vec![ours, by_hand]);
-        let targets = [Target::WithinPercent(20.0)];
-        Row::new(format!("Raised events, {input}"), "ns per event", figures, &targets)
+        let targets = [Target::WithinPercent(5.0)];
+        Row::new("Raised events", "ns per event", figures, &targets).on(input)
     })
 }

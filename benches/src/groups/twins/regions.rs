@@ -46,6 +46,7 @@ struct Alive {
     is_guarded: bool,
 }
 
+#[inline(always)]
 fn by_hand(hero: &mut Option<Alive>, event: HeroEvent, score: &mut Score) -> Result<(), HeroEvent> {
     match (&mut *hero, event) {
         (Some(alive), Jump) if !alive.in_air => {
@@ -83,6 +84,7 @@ pub fn rows(effort: Effort) -> [Row; 2] {
             OURS,
             &events,
             (Hero::new(&mut score), score),
+            #[inline(always)]
             |(hero, score), event| _ = hero.handle(event, score),
             |(hero, score)| (hero.is(HeroState::Air), *score),
         );
@@ -90,11 +92,12 @@ pub fn rows(effort: Effort) -> [Row; 2] {
             BY_HAND,
             &events,
             (Some(Alive::default()), score),
+            #[inline(always)]
             |(hero, score), event| _ = by_hand(hero, event, score),
             |(hero, score)| (hero.as_ref().is_some_and(|alive| alive.in_air), *score),
         );
         let figures = race(effort.rounds(), events.len(), vec![ours, by_hand]);
-        let targets = [Target::WithinPercent(20.0)];
-        Row::new(format!("Three regions, {input}"), "ns per event", figures, &targets)
+        let targets = [Target::WithinPercent(5.0)];
+        Row::new("Three regions", "ns per event", figures, &targets).on(input)
     })
 }

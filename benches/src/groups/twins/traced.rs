@@ -34,6 +34,7 @@ macro_rules! row {
                 OURS,
                 &traced,
                 (Traced::new(&mut 0), 0),
+                #[inline(always)]
                 |(machine, sum), event| *sum += u64::from(machine.handle(event, sum).is_err()),
                 |(machine, sum)| (machine.state().name(), *sum),
             ),
@@ -41,6 +42,7 @@ macro_rules! row {
                 UNTRACED,
                 &plain,
                 (Plain::new(&mut 0), 0),
+                #[inline(always)]
                 |(machine, sum), event| *sum += u64::from(machine.handle(event, sum).is_err()),
                 |(machine, sum)| (machine.state().name(), *sum),
             ),
@@ -62,7 +64,7 @@ pub fn rows(effort: Effort) -> [Row; 2] {
             state Held { on B => pop, on C(0..20) => Off }
             state Off { on B => Idle }
         }),
-        row!("The same, in a table", effort, sum, {
+        row!("An empty `trace` hook, in a table", effort, sum, {
             state Low {
                 on C => Three,
                 state One { on A => Two }

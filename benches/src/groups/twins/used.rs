@@ -82,6 +82,7 @@ pub fn rows(effort: Effort) -> [Row; 2] {
             OURS,
             &events,
             (Used::new(&mut body), body),
+            #[inline(always)]
             |(archer, body), event| _ = archer.handle(event, body),
             |(archer, body)| (archer.state().name(), *body),
         );
@@ -89,11 +90,12 @@ pub fn rows(effort: Effort) -> [Row; 2] {
             FLAT,
             &flat_events,
             (Flat::new(&mut body), body),
+            #[inline(always)]
             |(archer, body), event| _ = archer.handle(event, body),
             |(archer, body)| (archer.state().name(), *body),
         );
         let figures = race(effort.rounds(), events.len(), vec![ours, twin]);
         let targets = [Target::Times(0.98, FLAT)];
-        Row::new(format!("A used machine, {input}"), "ns per event", figures, &targets)
+        Row::new("A used machine", "ns per event", figures, &targets).on(input)
     })
 }

@@ -5,6 +5,7 @@ use crate::events::drawn;
 use crate::race::{Effort, race};
 use crate::row::{BY_HAND, OURS, Row, Target};
 use VendingEvent::{Cancel, Choose, Coin, Service, Take};
+use fsm_core::Drive;
 
 const KEY: u32 = 3;
 
@@ -12,10 +13,11 @@ const KEY: u32 = 3;
 struct Till {
     sales: u64,
     returned: u64,
-    refusals: u64,
+    counted: u64,
 }
 
 fsm_core::state_machine! {
+    #[fsm(can, drive)]
     machine Vending(till: &mut Till) {
         #[derive(Clone, Copy)]
         events { Coin(value: u32), Choose(price: u32), Take, Cancel, Service(key: u32) }
@@ -44,6 +46,7 @@ enum ByHand {
 }
 
 impl ByHand {
+    #[inline(always)]
     fn handle(&mut self, event: VendingEvent, till: &mut Till) -> Result<(), VendingEvent> {
         match (&mut *self, event) {
             (Self::Idle, Coin(value)) if value >= 5 => *self = Self::Paying { credit: value },
@@ -63,9 +66,20 @@ impl ByHand {
         }
         Ok(())
     }
+
+    #[inline(always)]
+    fn can(&self, event: VendingEvent) -> bool {
+        match (self, event) {
+            (Self::Idle | Self::Paying { .. }, Coin(value)) => value >= 5,
+            (Self::Paying { credit }, Choose(price)) => price <= *credit,
+            (Self::Idle | Self::Open, Service(key)) => key == KEY,
+            (Self::Paying { .. } | Self::Open, Cancel) | (Self::Serving { .. }, Take) => true,
+            _ => false,
+        }
+    }
 }
 
-pub fn row(effort: Effort) -> Row {
+pub fn rows(effort: Effort) -> [Row; 3] {
     let events = drawn(effort, |rng| match rng.u8(..8) {
         0..3 => Coin(rng.u32(..50)),
         3..5 => Choose(rng.u32(10..80)),
@@ -73,21 +87,39 @@ pub fn row(effort: Effort) -> Row {
         6 => Cancel,
         _ => Service(rng.u32(..4)),
     });
-    let mut till = Till::default();
-    let ours = player(
-        OURS,
-        &events,
-        (Vending::new(&mut till), till),
-        |(machine, till), event| till.refusals += u64::from(machine.handle(event, till).is_err()),
-        |(_, till)| *till,
-    );
-    let by_hand = player(
-        BY_HAND,
-        &events,
-        (ByHand::Idle, till),
-        |(machine, till), event| till.refusals += u64::from(machine.handle(event, till).is_err()),
-        |(_, till)| *till,
-    );
-    let figures = race(effort.rounds(), events.len(), vec![ours, by_hand]);
-    Row::new("Guards and payloads", "ns per event", figures, &[Target::WithinPercent(5.0)])
+    let row = |work, ours, by_hand| {
+        let figures = race(effort.rounds(), events.len(), vec![ours, by_hand]);
+        Row::new(work, "ns per event", figures, &[Target::WithinPercent(5.0)])
+    };
+    // Counts the events for which the test holds.
+    macro_rules! counting {
+        ($name:expr, $start:expr, |$machine:ident, $event:ident, $till:ident| $test:expr) => {
+            player(
+                $name,
+                &events,
+                ($start, Till::default()),
+                #[inline(always)]
+                |($machine, $till), $event| $till.counted += u64::from($test),
+                |(_, till)| *till,
+            )
+        };
+    }
+    let start = || Vending::new(&mut Till::default());
+    let by_hand =
+        || counting!(BY_HAND, ByHand::Idle, |it, event, till| it.handle(event, till).is_err());
+    let plain = counting!(OURS, start(), |it, event, till| it.handle(event, till).is_err());
+    let driven = counting!(OURS, start(), |it, event, till| {
+        Drive::handle(it, event, &mut (&mut *till,)).is_err()
+    });
+    let asking = counting!(OURS, start(), |it, event, till| {
+        it.can(event, till) && it.handle(event, till).is_ok()
+    });
+    let asking_by_hand = counting!(BY_HAND, ByHand::Idle, |it, event, till| {
+        it.can(event) && it.handle(event, till).is_ok()
+    });
+    [
+        row("Guards and payloads", plain, by_hand()),
+        row("The same, through `Drive`", driven, by_hand()),
+        row("The same, asking `can` first", asking, asking_by_hand),
+    ]
 }
