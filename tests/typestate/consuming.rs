@@ -216,3 +216,40 @@ fn a_panic_unwinds_though_the_event_can_be_deferred() {
     assert!(matches!(Ring::start(token.clone()).pass(true), Ring::Held(_)));
     assert_eq!(Rc::strong_count(&token), 1);
 }
+
+#[test]
+fn a_move_without_a_fallback_enters_a_group_that_starts_by_history() {
+    macro_rules! shop {
+        ($name:ident, [$($around:tt)*] $($beside:tt)*) => {
+            state_machine! {
+                machine $name {
+                    events { Next, Leave, Back }
+                    $($around)* {
+                        state Shop {
+                            state Street {
+                                state Out { bag: String = String::new(), on Back => move In { bag } else abort }
+                            }
+                            state In {
+                                bag: String,
+                                initial history In,
+                                on Leave => Out { bag },
+                                state Aisle { on Next => Till }
+                                state Till { due: u8 = 3, on Next => Aisle }
+                            }
+                        }
+                        $($beside)*
+                    }
+                }
+            }
+        };
+    }
+    shop!(Flat, [state Town]);
+    shop!(Regional, [parallel state Town] state Weather { state Dry });
+    let (mut flat, mut regional) = (Flat::new(), Regional::new());
+    for event in [FlatEvent::Back, FlatEvent::Next, FlatEvent::Leave, FlatEvent::Back] {
+        flat.handle(event).unwrap();
+    }
+    use RegionalEvent::{Back, Leave, Next};
+    [Back, Next, Leave, Back].into_iter().for_each(|event| regional.handle(event).unwrap());
+    assert!(flat.is(FlatState::Till) && regional.is(RegionalState::Till));
+}

@@ -49,6 +49,8 @@ impl Body<'_> {
         let region = machine.region_of(first.domain);
         let kept =
             machine.fields_in_scope(first.domain).into_iter().map(|it| Slot::field(machine, it));
+        let recalls = cases.iter().flat_map(|case| case.0).any(|op| matches!(op, Op::Recall(..)));
+        let kept = kept.chain(recalls.then_some(Slot::HISTORY));
         let (opened, mut around): (Vec<_>, Vec<_>) =
             kept.partition(|slot| machine.region_of(slot.owner) == region);
         around.extend((region != StateId::ROOT).then(|| Slot::region(machine, region)));
