@@ -86,7 +86,14 @@ impl<Id> Frame<Id> {
     /// Moves on to the next timer, or to the end, and returns the time passed.
     #[inline]
     pub fn advance(&mut self) -> Wait {
-        let passed = if self.due.is_some() { self.due_before } else { self.left };
+        let passed = if self.due.is_some() {
+            // The usual way then needs none of this one's arithmetic. On firmware it only costs flash.
+            #[cfg(not(target_os = "none"))]
+            crate::call::cold_path();
+            self.due_before
+        } else {
+            self.left
+        };
         self.left = self.left.minus(passed);
         self.has_advanced = true;
         self.has_moved = passed != Wait::ZERO;
