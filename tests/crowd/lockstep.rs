@@ -1,6 +1,7 @@
 //! Plays seeded scripts on a crowd and on lone machines, and compares them after every step.
 
 use crate::machines::*;
+use crate::threads::{on_threads, share_next_update};
 use fastrand::Rng;
 use fsm_core::crowd::{Id, Stale, Undelivered};
 use std::collections::{BTreeMap, BTreeSet};
@@ -57,13 +58,24 @@ macro_rules! lockstep {
                 lone: BTreeMap<Id, Lone>,
                 ids: Vec<Id>,
                 odds: Odds,
-                errors: usize,
                 panics: usize,
+                /// Those that failed in each update, in the order given.
+                failed: Vec<Option<Id>>,
+                is_shared: bool,
             }
 
             impl Game {
                 fn play(seed: u64, members: usize, steps: usize, odds: Odds) -> Self {
-                    let (dice, mut game) = (&mut Rng::with_seed(seed), Self::default());
+                    Self::default().played(seed, members, steps, odds)
+                }
+
+                fn play_on(threads: usize, seed: u64, members: usize, odds: Odds) -> Self {
+                    let game = Self { is_shared: threads > 1, ..Self::default() };
+                    on_threads(threads, || game.played(seed, members, 100, odds))
+                }
+
+                fn played(self, seed: u64, members: usize, steps: usize, odds: Odds) -> Self {
+                    let (dice, mut game) = (&mut Rng::with_seed(seed), self);
                     (0..members).for_each(|_| game.spawn(dice));
                     game.odds = odds;
                     for step in 0..steps {
@@ -125,7 +137,14 @@ macro_rules! lockstep {
                     let update = |(machine, body): &mut Lone| {
                         caught(|| !machine.update(dt, body, odds).errors().is_empty())
                     };
-                    let Some(failed) = caught(|| self.crowd.update(dt, odds).errors()) else {
+                    let update_all = || {
+                        if !self.is_shared {
+                            return self.crowd.update(dt, odds).errors();
+                        }
+                        share_next_update(&mut self.crowd);
+                        self.crowd.par_update(dt, odds).errors()
+                    };
+                    let Some(failed) = caught(update_all) else {
                         // A panic ends the frame, so each member has had it or has not.
                         let mut copy = self.crowd.clone();
                         for (&id, lone) in &mut self.lone {
@@ -139,7 +158,7 @@ macro_rules! lockstep {
                     let lone = self.lone.iter_mut();
                     let expected = lone.filter_map(|(&id, it)| update(it).unwrap().then_some(id));
                     let expected: BTreeSet<_> = expected.map(Some).collect();
-                    self.errors += failed.len();
+                    self.failed.extend(&failed);
                     assert_eq!(
                         (failed.len(), BTreeSet::from_iter(failed)),
                         (expected.len(), expected)
@@ -179,7 +198,7 @@ macro_rules! lockstep {
                 let games = [3, 20, 60, 200].map(|members| Game::play(7, members, 360, odds));
                 assert!(games.iter().map(|game| game.panics).sum::<usize>() > 20);
                 let can_fail = stringify!($machine) == "Factory";
-                assert_eq!(games.iter().any(|game| game.errors > 0), can_fail);
+                assert_eq!(games.iter().any(|game| !game.failed.is_empty()), can_fail);
             }
 
             #[test]
@@ -189,6 +208,24 @@ macro_rules! lockstep {
                     game.crowd.iter().map(|(id, ..)| id).collect::<Vec<_>>()
                 };
                 assert_eq!(order(), order());
+            }
+
+            #[test]
+            fn threads_leave_the_order_and_the_errors_as_one_would() {
+                let odds = Odds { error: 60, panic: 0 };
+                for (seed, threads, members) in [(11, 2, 300), (12, 3, 3), (13, 7, 100)] {
+                    let [alone, shared] = [1, threads].map(|threads| {
+                        let Game { crowd, failed, .. } =
+                            Game::play_on(threads, seed, members, odds);
+                        (postcard::to_allocvec(&crowd).unwrap(), failed)
+                    });
+                    assert!(alone == shared, "on {threads} threads");
+                }
+            }
+
+            #[test]
+            fn a_panic_on_any_thread_loses_no_member() {
+                assert!(Game::play_on(3, 14, 200, Odds { error: 60, panic: 15 }).panics > 0);
             }
 
             #[test]

@@ -1,15 +1,22 @@
 //! `par_update` leaves a crowd exactly as `update` would.
 
 use crate::machines::{Body, FactoryCrowd, Odds, SentryCrowd};
-use fsm_core::state_machine;
+use fsm_core::{__private::Member, crowd::Crowd, state_machine};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use std::{cell::Cell, rc::Rc, time::Duration};
+use std::{cell::Cell, ops::DerefMut, rc::Rc, thread, time::Duration};
 
 const FRAME: Duration = Duration::from_millis(40);
 
-fn on_threads<T: Send>(count: usize, work: impl FnOnce() -> T + Send) -> T {
+pub fn on_threads<T: Send>(count: usize, work: impl FnOnce() -> T + Send) -> T {
     rayon::ThreadPoolBuilder::new().num_threads(count).build().unwrap().install(work)
+}
+
+/// Makes a crowd of any size take its updates for long ones.
+pub fn share_next_update<M: Member, B>(crowd: &mut impl DerefMut<Target = Crowd<M, B>>) {
+    while !crowd.has_work_for_threads() {
+        Crowd::on_this_thread(crowd, |_| thread::sleep(Duration::from_micros(200)));
+    }
 }
 
 macro_rules! agrees {
@@ -22,8 +29,8 @@ macro_rules! agrees {
             }
             let mut shared = alone.clone();
             on_threads($threads, || {
-                assert!(shared.has_work_for_threads());
                 for frame in 0..4 {
+                    share_next_update(&mut shared);
                     assert_eq!(shared.par_update(FRAME, $odds), alone.update(FRAME, $odds));
                     assert!(shared.iter().eq(alone.iter()), "frame {frame}");
                 }
@@ -64,11 +71,14 @@ fn the_work_is_shared_and_a_panic_loses_no_member() {
     // No thread can finish alone, since each waits until another has begun.
     let waits = |count| {
         while tally.threads.load(Relaxed).count_ones() < 2 {
-            std::thread::yield_now();
+            thread::yield_now();
         }
         count == 100_000
     };
-    let update = AssertUnwindSafe(|| crowd.par_update(FRAME, &tally, &waits));
+    let update = AssertUnwindSafe(|| {
+        share_next_update(&mut crowd);
+        crowd.par_update(FRAME, &tally, &waits);
+    });
     assert!(on_threads(2, || catch_unwind(update).is_err()));
 
     on_threads(2, || crowd.par_update(FRAME, &tally, &|_| false));
@@ -77,6 +87,21 @@ fn the_work_is_shared_and_a_panic_loses_no_member() {
         let expected = [(1, CounterState::Odd), (2, CounterState::Even)];
         assert!(expected.contains(&(updates, crowd.state(id).unwrap())));
     }
+}
+
+#[test]
+fn a_small_crowd_is_shared_once_its_members_prove_slow() {
+    let (mut crowd, tally) = (CounterCrowd::new(), Tally::default());
+    (0..8).for_each(|_| _ = crowd.spawn(0, &tally, &|_| false));
+    let is_slow = |_| {
+        thread::sleep(Duration::from_micros(100));
+        false
+    };
+    on_threads(2, || {
+        assert!(!crowd.has_work_for_threads());
+        crowd.par_update(FRAME, &tally, &is_slow);
+        assert!(crowd.has_work_for_threads());
+    });
 }
 
 #[test]

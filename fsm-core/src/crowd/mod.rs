@@ -1,7 +1,9 @@
 //! Many machines of one declaration, stored by state: what `#[fsm(crowd)]` is built on.
 //!
-//! A member is *awake*, in the list of its leaf, and is given every update. Or it only waits, and
-//! is *asleep* in a list of the timer wheel until a timer is due or something is asked of it.
+//! The manual's page is [Crowds](crate::manual::crowds).
+
+// A member is *awake*, in the list of its leaf, and is given every update. Or it only waits, and
+// is *asleep* in a list of the timer wheel until a timer is due or something is asked of it.
 
 mod errors;
 mod ids;
@@ -16,6 +18,8 @@ mod sleep;
 mod threads;
 pub(crate) mod update;
 mod wheel;
+#[cfg(feature = "rayon")]
+mod workload;
 
 pub use errors::{Failures, Stale, Undelivered};
 pub use ids::Id;
@@ -29,8 +33,8 @@ use wheel::Wheel;
 
 /// Machines, each with the body that its first context parameter borrows.
 ///
-/// A generated crowd, such as `EnemyCrowd`, dereferences to this. It adds the calls that run your
-/// code: `spawn`, `update` and `handle`.
+/// A generated crowd, such as `EnemyCrowd`, dereferences to this. The generated one adds the calls
+/// that run your code: `spawn`, `update` and `handle`.
 #[derive(Clone)]
 pub struct Crowd<M, B> {
     ids: Ids,
@@ -41,6 +45,8 @@ pub struct Crowd<M, B> {
     waiting: Vec<Cursor>,
     /// The slot of a sleeper whose timers `machine` has put right, until the next call.
     lent: Option<u32>,
+    #[cfg(feature = "rayon")]
+    workload: workload::Workload,
 }
 
 impl<M: Member, B> Crowd<M, B> {
@@ -179,7 +185,15 @@ impl<M: Member, B> Crowd<M, B> {
         let padding = size_of::<(M, B)>() - size_of::<M>() - size_of::<B>();
         let slack = if padding < 8 { 10 - padding } else { 2 };
         let members = Lists::new(M::AWAKE_LISTS + wheel::LISTS, slack);
-        Self { ids: Ids::new(), members, wheel: Wheel::new(), waiting: Vec::new(), lent: None }
+        Self {
+            ids: Ids::new(),
+            members,
+            wheel: Wheel::new(),
+            waiting: Vec::new(),
+            lent: None,
+            #[cfg(feature = "rayon")]
+            workload: workload::Workload::UNKNOWN,
+        }
     }
 
     pub fn deliver<Ev, E, F: Into<Undelivered<M::State, Ev, E>>>(

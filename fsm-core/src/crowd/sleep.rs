@@ -96,6 +96,8 @@ impl<M: Member, B> Crowd<M, B> {
 #[inline]
 pub fn put_away<M: Member, B>(wheel: &mut Wheel, dt: Duration) -> impl FnMut(&mut (M, B)) -> usize {
     let (now, dt) = (wheel.now(), Wait::new(dt));
+    // Inlined, it costs more to set up for each page than it saves on a page with few that leave.
+    #[inline(never)]
     move |(machine, _)| match machine.soonest() {
         _ if !machine.only_waits() => machine.leaf(),
         Wait::NEVER => M::AWAKE_LISTS + DORMANT,

@@ -1,79 +1,77 @@
 //! An update on rayon's threads. They run the members' code page by page, and the members then
 //! move in the order in which one thread would have moved them.
 
+use super::ids::Ids;
 use super::lists::Sheet;
 use super::sleep::put_away;
-use super::update::Update;
-use super::{Crowd, Member};
+use super::update::{Update, infallible, noting_failures};
+use super::workload::timed;
+use super::{Crowd, Id, Member};
 use alloc::vec::Vec;
-use core::convert::Infallible;
+use core::{convert::Infallible, time::Duration};
 use rayon::prelude::*;
 
-/// To wake the threads takes as long as to update this many simple members.
-const FEWEST_SHARED: usize = 16_384;
+/// Left alone, rayon makes so few that one thread may wait long for another's last.
+const TASKS_FOR_A_THREAD: usize = 16;
 
 /// One page of an update. Generated code offers it a function for each leaf, as it does to an
 /// [`Update`].
-pub struct Batch<'l, M, B, E> {
-    sheet: Sheet<'l, (M, B)>,
-    leaving: Vec<u16>,
-    failures: Vec<(u32, E)>,
+pub struct PageUpdate<'t, 'c, M, B, E> {
+    list: usize,
+    sheet: &'t mut Sheet<'c, (M, B)>,
+    ids: &'t Ids,
+    report: &'t mut Report<E>,
 }
 
-impl<M, B, E> Batch<'_, M, B, E> {
+/// What one task leaves for the calling thread to do.
+struct Report<E> {
+    /// The page and the offset of each member that may belong elsewhere.
+    picked: Vec<(u32, u16)>,
+    failures: Vec<(Id, E)>,
+}
+
+impl<M, B, E> PageUpdate<'_, '_, M, B, E> {
     #[inline]
-    pub fn try_leaf(
-        &mut self,
-        leaf: usize,
-        mut update: impl FnMut(&mut M, &mut B) -> Result<bool, E>,
-    ) {
-        if leaf != self.sheet.list {
-            return;
-        }
-        for (offset, (machine, body)) in self.sheet.items.iter_mut().enumerate().rev() {
-            match update(machine, body) {
-                Ok(false) => {}
-                Ok(true) => self.leaving.push(offset as u16),
-                Err(error) => self.failures.push((self.sheet.slots[offset], error)),
-            }
+    pub fn try_leaf(&mut self, leaf: usize, update: impl FnMut(&mut M, &mut B) -> Result<bool, E>) {
+        if leaf == self.list {
+            let Report { picked, failures } = self.report;
+            let may_leave = &mut noting_failures(update, self.ids, failures);
+            self.sheet.pick(may_leave, |page, offset| picked.push((page, offset)));
         }
     }
 }
 
-impl<M, B> Batch<'_, M, B, Infallible> {
+impl<M, B> PageUpdate<'_, '_, M, B, Infallible> {
     #[inline]
-    pub fn leaf(&mut self, leaf: usize, mut update: impl FnMut(&mut M, &mut B) -> bool) {
-        self.try_leaf(leaf, |machine, body| Ok(update(machine, body)));
+    pub fn leaf(&mut self, leaf: usize, update: impl FnMut(&mut M, &mut B) -> bool) {
+        self.try_leaf(leaf, infallible(update));
     }
 }
 
 impl<M: Member, B, E> Update<'_, M, B, E> {
-    pub fn on_threads(&mut self, update: impl Fn(&mut Batch<M, B, E>) + Sync)
+    pub fn on_threads(&mut self, update: impl Fn(&mut PageUpdate<M, B, E>) + Sync)
     where
         M: Send,
         B: Send,
         E: Send,
     {
-        let Crowd { ids, members, wheel, waiting, .. } = &mut *self.crowd;
-        let run = |sheet| {
-            let mut batch = Batch { sheet, leaving: Vec::new(), failures: Vec::new() };
-            update(&mut batch);
-            (batch.sheet.page, batch.leaving, batch.failures)
+        let Crowd { ids, members, wheel, waiting, workload, .. } = &mut *self.crowd;
+        let run = |sheets: &mut [(usize, Sheet<_>)]| {
+            let mut report = Report { picked: Vec::new(), failures: Vec::new() };
+            for (list, sheet) in sheets {
+                update(&mut PageUpdate { list: *list, sheet, ids, report: &mut report });
+            }
+            report
         };
-        let outcomes: Vec<_> = members.sheets(waiting).into_par_iter().map(run).collect();
-        let mut destination = put_away(wheel, self.dt);
-        for (page, leaving, failures) in outcomes {
-            self.failures.extend(failures.into_iter().map(|(slot, error)| (ids.id(slot), error)));
-            members.send(page, &leaving, &mut destination);
-        }
-    }
-}
+        let mut sheets = members.sheets(waiting);
+        let task_len = sheets.len() / (TASKS_FOR_A_THREAD * rayon::current_num_threads()) + 1;
+        let tasks = sheets.par_chunks_mut(task_len).with_max_len(1);
+        let reports: Vec<_> = tasks.map(|sheets| timed(|| run(sheets))).collect();
 
-#[doc(hidden)]
-impl<M: Member, B> Crowd<M, B> {
-    #[inline]
-    pub fn has_work_for_threads(&self) -> bool {
-        let awake = || (0..M::AWAKE_LISTS).map(|list| self.members.len_of(list)).sum::<usize>();
-        self.len() >= FEWEST_SHARED && awake() >= FEWEST_SHARED && rayon::current_num_threads() > 1
+        workload.latest = reports.iter().map(|&(_, time)| time).sum::<Option<Duration>>();
+        for (Report { picked, failures }, _) in reports {
+            self.failures.extend(failures);
+            members.send(&picked, |(machine, _)| machine.leaf(), put_away(wheel, self.dt));
+        }
     }
 }

@@ -56,7 +56,7 @@ impl Emitter<'_> {
             (can_fail.then(|| quote!(?)), success(Some(quote!(true)), can_fail));
         let leaves = self.leaves.iter().enumerate().map(|(position, &leaf)| {
             let (position, opening) = (number(position), self.opening_name(leaf));
-            quote!(update.#method(#position, |machine, #body| machine.#opening(dt, #args));)
+            quote!(update.#method(#position, #[inline(always)] |machine, #body| machine.#opening(dt, #args));)
         });
         let sleepers = calls.sleepers.iter().map(|&leaf| {
             let (variant, opening) = (self.variant(leaf), self.opening_name(leaf));
@@ -65,7 +65,7 @@ impl Emitter<'_> {
         let woken = number(self.leaves.len());
         quote! {
             #(#leaves)*
-            update.#method(#woken, |machine, #body| {
+            update.#method(#woken, #[inline(always)] |machine, #body| {
                 match machine {
                     #(#sleepers)*
                     _ => machine.__update_anywhere(dt, #args) #finished,
@@ -76,7 +76,7 @@ impl Emitter<'_> {
     }
 
     fn par_update(&self, Lending { body_type, .. }: &Lending, leaves: &TokenStream) -> TokenStream {
-        let Self { machine, vis, dispatcher_type, context_lifetime, .. } = self;
+        let Self { machine, krate, vis, dispatcher_type, context_lifetime, .. } = self;
         let names: Vec<_> = machine.context[1..].iter().map(|param| local(&param.name)).collect();
         let mut impls = Vec::new();
         let named = |ty: &TokenStream| name_impl_traits(&tokens(ty.clone()), &mut impls);
@@ -99,7 +99,7 @@ impl Emitter<'_> {
                 #(for<#any> #sent: ::core::marker::Send,)*
             {
                 if !self.members.has_work_for_threads() {
-                    return self.update(dt, #(#names),*);
+                    return #krate::crowd::Crowd::on_this_thread(self, |crowd| crowd.update(dt, #(#names),*));
                 }
                 let mut update = __fsm::Update::begin(&mut self.members, dt);
                 update.on_threads(|update| { #leaves });
