@@ -41,35 +41,35 @@ pub struct Body {
 }
 
 impl Body {
-    fn wait(&self) -> Duration {
+    pub fn wait(&self) -> Duration {
         Duration::from_micros((self.span * 1e6) as u64)
     }
 
-    fn has_arrived(&self) -> bool {
+    pub fn has_arrived(&self) -> bool {
         self.span <= 0.0
     }
 
-    fn set_out(&mut self, field: &Field) {
+    pub fn set_out(&mut self, field: &Field) {
         self.span = self.dice.around(field.moving);
         self.velocity = [self.dice.around(2.0) - 2.0, self.dice.around(2.0) - 2.0];
     }
 
-    fn halt(&mut self, field: &Field) {
+    pub fn halt(&mut self, field: &Field) {
         self.span = self.dice.around(field.waiting);
     }
 
-    fn strike(&mut self, field: &mut Field) {
+    pub fn strike(&mut self, field: &mut Field) {
         field.damage += u64::from(self.strength);
         self.halt(field);
     }
 
-    fn walk(&mut self, dt: Duration) {
+    pub fn walk(&mut self, dt: Duration) {
         let dt = dt.as_secs_f32();
         self.pos = [0, 1].map(|axis| self.pos[axis] + self.velocity[axis] * dt);
         self.span -= dt;
     }
 
-    fn run(&mut self, dt: Duration) {
+    pub fn run(&mut self, dt: Duration) {
         self.walk(dt);
         self.stamina -= dt.as_secs_f32();
     }

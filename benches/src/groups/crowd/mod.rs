@@ -1,13 +1,15 @@
 //! A crowd beside a `Vec` of statig machines and a `Vec` of lone machines.
 
+mod bare;
+mod enemy;
 mod grunt;
-mod horde;
 pub mod threads;
 mod turret;
 
 use crate::race::{Contender, Effort, race};
-use crate::row::{Figure, OURS, Row, Target};
+use crate::row::{BY_HAND, Figure, OURS, Row, Target};
 use anyhow::Result;
+use bare::Bare;
 use fsm_core::__private::Member;
 use fsm_core::crowd::Crowd;
 use grunt::Field;
@@ -49,8 +51,8 @@ pub fn run(effort: Effort) -> Result<Vec<Row>> {
     Ok(vec![
         speed(effort, "100,000, 1% change state each frame", calm, large, &times(4.0)),
         speed(effort, "1,000,000, 1%", calm, huge, &times(4.0)),
-        speed(effort, "100,000, 10%", busy, large, &times(3.0)),
-        speed(effort, "1,000,000, 10%", busy, huge, &times(3.0)),
+        beside_bare(effort, "100,000, 10%", busy, large, &times(3.0)),
+        beside_bare(effort, "1,000,000, 10%", busy, huge, &times(3.0)),
         speed(effort, "100,000, 94% asleep", asleep, large, &times(20.0)),
         speed(effort, "1,000,000, 94% asleep", asleep, huge, &times(20.0)),
         speed(effort, "100, 1%", calm, 100, &no_slower),
@@ -58,8 +60,8 @@ pub fn run(effort: Effort) -> Result<Vec<Row>> {
         speed(effort, "100,000, all in one state", patrolling, large, &no_slower),
         speed(effort, "Turrets: 100,000, 1.5%", Range::default(), large, &times(4.0)),
         speed(effort, "Turrets: 100", Range::default(), 100, &no_slower),
-        horde::speed(effort, "The examples' enemy: 100,000", large),
-        horde::speed(effort, "The examples' enemy: 100", 100),
+        enemy::speed(effort, "The examples' enemy: 100,000", large),
+        enemy::speed(effort, "The examples' enemy: 100", 100),
         memory("Memory at 10,000", busy, effort.pick(10_000, 1_000)),
         memory("Memory at 100,000", busy, large),
         memory("Memory at 1,000,000", busy, huge),
@@ -97,6 +99,32 @@ fn speed<S: Species>(
     count: usize,
     targets: &[Target],
 ) -> Row {
+    Row::new(work, UNIT, time(effort, count, contenders(effort, context, count)), targets)
+}
+
+fn beside_bare(effort: Effort, work: &str, field: Field, count: usize, targets: &[Target]) -> Row {
+    let bare = Bare::new(births(field, count).map(|(grunt, body, _)| (grunt.state(), body)));
+    let mut contenders = contenders(effort, field, count);
+    contenders.push(contender(
+        BY_HAND,
+        (field, bare),
+        frames_in_round(effort, count),
+        |field, bare, _| bare.update(field),
+        |field, bare| bare.bodies().map(|body| field.digest(body)).sum(),
+    ));
+    Row::new(work, UNIT, time(effort, count, contenders), targets)
+}
+
+fn time(effort: Effort, count: usize, contenders: Vec<Contender<u64>>) -> Vec<Figure> {
+    let rounds = effort.pick(if count > 100_000 { 6 } else { 25 }, 2);
+    race(rounds, frames_in_round(effort, count) * count, contenders)
+}
+
+fn contenders<'a, S: Species + 'a>(
+    effort: Effort,
+    context: S,
+    count: usize,
+) -> Vec<Contender<'a, u64>> {
     let frames = frames_in_round(effort, count);
     let crowd = contender(
         OURS,
@@ -121,8 +149,7 @@ fn speed<S: Species>(
         |context, all, dt| all.iter_mut().for_each(|peer| context.update_peer(peer, dt)),
         |context, all| all.iter().map(|peer| context.digest(S::peer_body(peer))).sum(),
     );
-    let rounds = effort.pick(if count > 100_000 { 6 } else { 25 }, 2);
-    Row::new(work, UNIT, race(rounds, frames * count, vec![crowd, peers, lone]), targets)
+    vec![crowd, peers, lone]
 }
 
 /// Enough to include the frames in which sleepers are sorted more finely.

@@ -67,6 +67,7 @@ pub fn run(effort: Effort) -> Result<Vec<Row>> {
     let rows = || {
         vec![
             row(effort, "1,000", 1_000, 0.95),
+            row(effort, "20,000", effort.pick(20_000, 1_000), 0.95),
             row(effort, "200,000", effort.pick(200_000, 2_000), 1.7),
             row(effort, "1,000,000", effort.pick(1_000_000, 25_000), 1.7),
         ]
