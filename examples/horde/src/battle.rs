@@ -1,107 +1,77 @@
-//! The crowd, the player who runs through it, and the world that they share.
+//! The crowd, and the player who runs through it.
 
+use std::mem;
 use std::time::Duration;
 
 use fastrand::Rng;
-use fsm_core::Change;
-use fsm_core::crowd::Id;
+use glam::Vec2;
 
-use crate::machine::{Body, EnemyCrowd, EnemyEvent, EnemyState, Vec2, World};
+use crate::raider::{Body, Player, RaiderCrowd, RaiderEvent, RaiderState};
 
 const FRAME: Duration = Duration::from_nanos(16_666_667);
-/// The side of the square that the enemies start in.
+/// The side of the square that the raiders start in.
 const SIDE: f32 = 60.0;
 /// The player swings at all within this distance, once in so many frames.
 const SWING_REACH: f32 = 1.5;
 const SWING_FRAMES: u32 = 30;
 
 pub struct Battle {
-    pub enemies: EnemyCrowd,
-    pub world: Field,
-    /// By `Body::id`.
-    ids: Vec<Id>,
-    frames: u32,
-}
-
-pub struct Field {
-    player: Vec2,
-    rng: Rng,
-    /// A member cannot be removed while the crowd is being updated, so it is noted here.
-    despawned: Vec<usize>,
-    pub tally: Tally,
-}
-
-#[derive(Debug, Default, PartialEq)]
-pub struct Tally {
-    pub changes: u64,
+    pub raiders: RaiderCrowd,
     pub shots: u64,
     pub slain: u64,
+    player: Player,
+    dice: Rng,
+    frames: u32,
 }
 
 impl Battle {
     pub fn new(count: usize, seed: u64) -> Self {
-        let (rng, tally) = (Rng::with_seed(seed), Tally::default());
-        let mut world = Field { player: Vec2::default(), rng, despawned: Vec::new(), tally };
-        let mut enemies = EnemyCrowd::new();
-        let ids = (0..count).map(|id| enemies.spawn(world.recruit(id), &mut world)).collect();
-        Self { enemies, world, ids, frames: 0 }
+        let (raiders, player) = (RaiderCrowd::new(), Player { pos: Vec2::ZERO });
+        let dice = Rng::with_seed(seed);
+        let mut battle = Self { raiders, shots: 0, slain: 0, player, dice, frames: 0 };
+        battle.recruit(count);
+        battle
     }
 
     pub fn frame(&mut self) {
         self.frames += 1;
         let angle = self.frames as f32 / 600.0;
-        self.world.player = Vec2::new(20.0 * angle.sin(), 10.0 * (2.0 * angle).sin());
+        self.player.pos = Vec2::new(20.0 * angle.sin(), 10.0 * (2.0 * angle).sin());
+
+        self.raiders.par_update(FRAME, &self.player);
+
         if self.frames.is_multiple_of(SWING_FRAMES) {
             self.swing();
-        }
-
-        self.enemies.update(FRAME, &mut self.world);
-
-        while let Some(gone) = self.world.despawned.pop() {
-            self.enemies.remove(self.ids[gone]).expect("an enemy despawns once");
-            self.ids[gone] = self.enemies.spawn(self.world.recruit(gone), &mut self.world);
+            self.take_stock();
         }
     }
 
     fn swing(&mut self) {
-        let is_near = |body: &Body| body.distance(self.world.player) <= SWING_REACH;
-        let near = self.enemies.iter().filter(|(_, _, body)| is_near(body));
+        let is_near = |body: &Body| body.is_within(SWING_REACH, self.player.pos);
+        let near = self.raiders.iter().filter(|(_, _, body)| is_near(body));
         for id in near.map(|(id, ..)| id).collect::<Vec<_>>() {
-            for event in [EnemyEvent::Hit(20), EnemyEvent::Stun(Duration::from_millis(300))] {
-                // The dead refuse both.
-                let _ = self.enemies.handle(id, event, &mut self.world);
-            }
+            // The dead refuse it.
+            let _ = self.raiders.handle(id, RaiderEvent::Hit(20), &self.player);
         }
     }
-}
 
-impl Field {
-    fn recruit(&mut self, id: usize) -> Body {
-        let mut anywhere = || (self.rng.f32() - 0.5) * SIDE;
-        Body::new(id, Vec2::new(anywhere(), anywhere()))
-    }
-}
-
-impl World for Field {
-    fn player(&self) -> Vec2 {
-        self.player
-    }
-
-    fn point_near(&mut self, pos: Vec2) -> Vec2 {
-        pos.nearby(|| self.rng.f32())
+    /// Collects what the raiders have noted in their bodies, and replaces those that are gone.
+    fn take_stock(&mut self) {
+        let before = self.raiders.len();
+        self.raiders.retain(|_, state, body| {
+            self.shots += u64::from(mem::take(&mut body.shots));
+            state != RaiderState::Gone
+        });
+        let gone = before - self.raiders.len();
+        self.slain += gone as u64;
+        self.recruit(gone);
     }
 
-    fn animate(&mut self, _: usize, _: Change<EnemyState>) {
-        self.tally.changes += 1;
-    }
-
-    fn fire(&mut self, _: usize) {
-        self.tally.shots += 1;
-    }
-
-    fn despawn(&mut self, id: usize) {
-        self.tally.slain += 1;
-        self.despawned.push(id);
+    fn recruit(&mut self, count: usize) {
+        for _ in 0..count {
+            let pos = (Vec2::new(self.dice.f32(), self.dice.f32()) - 0.5) * SIDE;
+            self.raiders.spawn(Body::new(pos, self.dice.fork()), &self.player);
+        }
     }
 }
 
@@ -109,23 +79,27 @@ impl World for Field {
 mod tests {
     use super::*;
 
-    fn fought(seed: u64) -> Battle {
-        let mut battle = Battle::new(2_000, seed);
-        (0..600).for_each(|_| battle.frame());
+    const COUNT: usize = 5_000;
+
+    fn fought(seed: u64, threads: usize) -> Battle {
+        let mut battle = Battle::new(COUNT, seed);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| (0..400).for_each(|_| battle.frame()));
         battle
     }
 
     #[test]
-    fn the_slain_are_replaced_and_every_id_stays_true() {
-        let Battle { enemies, world, ids, .. } = fought(1);
-        assert!(world.tally.slain > 0 && world.tally.shots > 0);
-        assert_eq!(enemies.len(), ids.len());
-        assert!(ids.iter().enumerate().all(|(at, &id)| enemies.get(id).unwrap().id == at));
+    fn the_slain_are_replaced() {
+        let battle = fought(1, 2);
+        assert!(battle.slain > 0 && battle.shots > 0);
+        assert_eq!(battle.raiders.len(), COUNT);
     }
 
     #[test]
-    fn a_seed_gives_one_battle() {
-        assert_eq!(fought(2).world.tally, fought(2).world.tally);
-        assert_ne!(fought(2).world.tally, fought(3).world.tally);
+    fn a_seed_gives_one_battle_on_any_number_of_threads() {
+        let [alone, shared, other] = [fought(2, 1), fought(2, 3), fought(3, 1)];
+        assert!(alone.raiders.iter().eq(shared.raiders.iter()));
+        assert_eq!((alone.shots, alone.slain), (shared.shots, shared.slain));
+        assert!(!alone.raiders.iter().eq(other.raiders.iter()));
     }
 }

@@ -1,22 +1,23 @@
-//! A player fights through 100,000 enemies, which are one `EnemyCrowd`.
+//! A player fights through 100,000 enemies, which are one `RaiderCrowd`.
 //!
-//! It shows `#[fsm(crowd)]` on the declaration of the `enemy` example, and prints the time per frame.
+//! It shows `#[fsm(crowd)]` and `par_update`, and prints the time per frame. A seed gives the same
+//! battle on any number of threads.
 //!
 //! ```text
 //! cargo run --release
 //! cargo run --release -- --enemies 1000000 --frames 300
+//! RAYON_NUM_THREADS=1 cargo run --release
 //! ```
 
 mod battle;
-#[path = "../../enemy/machine.rs"]
-mod machine;
+mod raider;
 
 use std::time::{Duration, Instant};
 
 use battle::Battle;
 use clap::{arg, value_parser};
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
-use machine::EnemyState;
+use raider::RaiderState;
 
 fn main() {
     let count = |most: i64| value_parser!(u32).range(1..=most);
@@ -56,15 +57,14 @@ fn main() {
 
 fn report(battle: &Battle, enemies: u32, mut times: Vec<Duration>) {
     println!("{} enemies, {} frames", HumanCount(enemies.into()), times.len());
-    for state in EnemyState::ALL {
-        let count = battle.enemies.iter().filter(|&(_, leaf, _)| leaf == state).count();
+    for state in RaiderState::ALL {
+        let count = battle.raiders.iter().filter(|&(_, leaf, _)| leaf == state).count();
         if count > 0 {
             println!("  {:<8} {:>10}", state.name(), HumanCount(count as u64).to_string());
         }
     }
-    let tally = &battle.world.tally;
-    let [changes, shots, slain] = [tally.changes, tally.shots, tally.slain].map(HumanCount);
-    println!("{changes} changes of state, {shots} shots, {slain} slain and replaced");
+    let [shots, slain] = [battle.shots, battle.slain].map(HumanCount);
+    println!("{shots} shots, {slain} slain and replaced");
 
     times.sort_unstable();
     let [median, slow] = [50, 99].map(|percentile| times[times.len() * percentile / 100]);
