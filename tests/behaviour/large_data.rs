@@ -63,3 +63,35 @@ macro_rules! screens {
 screens!(Map Bag Log Help Shop Chat Quests Skills Options Credits);
 
 static_assertions::const_assert!(size_of::<Screens>() <= 1_100);
+
+#[test]
+fn a_method_that_stays_among_regions_ignores_an_outer_arm_that_it_hides() {
+    macro_rules! panel {
+        ($($state:ident $next:ident),*) => {
+            state_machine! {
+                #[fsm(allow(shadowed))]
+                machine Panel {
+                    events { Reset, Next }
+                    buffer: [u8; 1024] = [0; 1024],
+                    on Reset => Both,
+                    on Next => A0,
+                    parallel state Both {
+                        label: String = String::new(),
+                        on Reset do { label.push('r') }
+                        state Left { state On { on Reset => Off } state Off }
+                        state Right { state Up { on Reset => Down } state Down }
+                    }
+                    $(state $state { on Next => $next })*
+                }
+            }
+        };
+    }
+    panel!(
+        A0 A1, A1 A2, A2 A3, A3 A4, A4 A5, A5 A6, A6 A7, A7 A8, A8 A9, A9 B0,
+        B0 B1, B1 B2, B2 B3, B3 B4, B4 B5, B5 B6, B6 B7, B7 B8, B8 B9, B9 A0
+    );
+    let mut both = Panel::start();
+    both.reset();
+    both.reset();
+    assert_eq!((both.label.as_str(), both.buffer[0]), ("r", 0));
+}

@@ -1,5 +1,6 @@
 //! Ops as they go at one leaf of the machine.
 
+use super::inline;
 use crate::model::StateId;
 use crate::program::{
     Condition, Fact, FactKind, FunctionId, Motion, Op, Portion, Program, Step, StepId, StepRole,
@@ -37,7 +38,14 @@ impl<'p> Specialiser<'p> {
     }
 
     fn all(&mut self, ops: &[Op], leaf: &mut Option<StateId>, subject: Receiver) -> Vec<Op> {
-        let mut ops: Vec<_> = ops.iter().flat_map(|op| self.one(op, leaf, subject)).collect();
+        let mut rest = ops.iter();
+        let mut ops = Vec::new();
+        // What cannot be reached may do what the subject cannot, such as leave a struct that it borrows.
+        while let Some(op) = rest.next()
+            && !ops.last().is_some_and(|last| inline::finishes(last, &|_| false))
+        {
+            ops.extend(self.one(op, leaf, subject));
+        }
         // Each case of a `move` ends with a struct of another type.
         if let (Receiver::Struct, [.., Op::Consume(consume), end @ Op::Finish(_)]) =
             (subject, &mut ops[..])
