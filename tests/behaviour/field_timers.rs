@@ -240,3 +240,49 @@ fn timers_that_make_each_other_due_end() {
     M::new(log).update(ms(10), log);
     assert_eq!(log.take(), "ping, pong");
 }
+
+#[test]
+fn a_new_time_cancels_the_later_arms_on_a_field_though_its_state_is_paused_at_once() {
+    state_machine! {
+        machine M(log: &mut Log) {
+            events { Back }
+            state Waiting {
+                left: Option<Duration> = Some(ms(10)),
+                after left do { *left = Some(ms(60)) } => push Menu,
+                after left do { log.note("second") }
+                resume { *left = None }
+            }
+            state Menu { on Back => pop }
+        }
+    }
+    let log = &mut Log::default();
+    let mut m = M::new(log);
+    m.update(ms(10), log);
+    m.handle(MEvent::Back, log).unwrap();
+    m.update(ms(100), log);
+    assert_eq!((log.take(), m.next_deadline()), (String::new(), None));
+}
+
+#[test]
+fn so_does_a_time_that_is_given_while_the_later_arm_awaits_an_update() {
+    state_machine! {
+        machine M(log: &mut Log) {
+            events { Back, Set(to: Option<Duration>) }
+            state Waiting {
+                left: Option<Duration> = Some(ms(10)),
+                after left => push Menu,
+                after left do { log.note("second") }
+                on Set(to) do { *left = to }
+            }
+            state Menu { on Back => pop }
+        }
+    }
+    let log = &mut Log::default();
+    let mut m = M::new(log);
+    m.update(ms(10), log);
+    for event in [MEvent::Back, MEvent::Set(Some(ms(60))), MEvent::Set(None)] {
+        m.handle(event, log).unwrap();
+    }
+    m.update(ms(100), log);
+    assert_eq!(log.take(), "");
+}

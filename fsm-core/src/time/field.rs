@@ -125,6 +125,14 @@ impl FieldTimer {
         }
     }
 
+    /// If it awaits its turn, a new time in the field takes the place of that.
+    #[inline]
+    pub fn follow(&mut self, field: &impl TimeField) {
+        if *self == Self::Due {
+            self.wait(field);
+        }
+    }
+
     #[inline]
     pub fn ring(&mut self, field: &mut impl TimeField) {
         *self = Self::Ringing;

@@ -19,6 +19,11 @@ impl Lowering<'_> {
     pub fn timer_ops(&self, state: StateId, op: TimerOp) -> Vec<Op> {
         let affects = |&arm: &ArmId| match (op, self.layout.timers[&arm].length) {
             (TimerOp::Wake, Length::Literal { nanos }) => nanos == 0,
+            (TimerOp::Follow, length @ Length::Countdown { counter, .. }) => {
+                let mut inner =
+                    self.machine.subtree(state).skip(1).flat_map(|it| self.timers_of(it));
+                counter != arm || inner.any(|it| self.layout.timers[&it].length == length)
+            }
             (TimerOp::Follow, length) => matches!(length, Length::Period(_)),
             (TimerOp::Recover, length) => matches!(length, Length::Countdown { .. }),
             (TimerOp::Wake | TimerOp::Watch | TimerOp::Deadline | TimerOp::Measure, _) => true,
@@ -47,7 +52,8 @@ impl Lowering<'_> {
         self.for_each_running(&|this, state| this.timer_ops(state, op))
     }
 
-    /// Starts and stops each `every field` as its field says.
+    /// Starts and stops each `every field` as its field says. An `after` that awaits its turn on a
+    /// field is due no longer if that has a new time.
     pub fn follow_fields(&mut self) -> Vec<Op> {
         let ops = self.for_each_timer(TimerOp::Follow);
         self.step("follow_fields", StepRole::Walk, ops)
@@ -110,7 +116,9 @@ impl Lowering<'_> {
     fn fire(&mut self, timer: ArmId) -> Vec<Op> {
         let (state, length) = (self.layout.timers[&timer].state, self.layout.timers[&timer].length);
         let counts_down = matches!(length, Length::Countdown { .. });
-        let spend = vec![Op::Timer(timer, TimerOp::Spend)];
+        // If the arm has given its field a time, the later arms on that are due no longer.
+        let mut spend = vec![Op::Timer(timer, TimerOp::Spend)];
+        spend.extend(self.later_on_field(timer).map(|later| Op::Timer(later, TimerOp::Follow)));
         let fire = self.attempt(state, timer, None).map_or(spend.clone(), |attempt| {
             let tried = self.try_arm(&attempt, Mode::Whole, spend.clone(), &mut |this, branch| {
                 let lives_on =

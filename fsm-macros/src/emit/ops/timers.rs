@@ -200,6 +200,7 @@ impl Body<'_> {
             (TimerOp::Deadline, _) => quote!(report(#owed.deadline(#slot.deadline(#field)));),
             (TimerOp::Postpone, _) => quote!(__fsm::postpone(#unique, passed);),
             (TimerOp::ComeDue, _) => quote!(#slot.come_due(#field);),
+            (TimerOp::Follow, _) => quote!(#slot.follow(#field);),
             (TimerOp::StayDue, _) => quote!(#slot.stay_due(#field);),
             (TimerOp::Ring, _) => quote!(#slot.ring(#unique);),
             (TimerOp::SitOut, _) => quote!(#slot.sit_out(#unique);),
