@@ -9,6 +9,7 @@ use super::timers::{FiringField, Phase, Timer};
 use crate::chart::{Arm, Hook, ROOT, StateId, Time, Trigger};
 use crate::world::{Fault, World, micros};
 use std::cmp::Reverse;
+use std::mem;
 use std::time::Duration;
 
 /// A timer that comes due within the call.
@@ -76,13 +77,13 @@ impl<'c> Interpreter<'c> {
     }
 
     fn advance_to(&mut self, rest: Duration) {
-        self.rest = rest;
+        let has_moved = mem::replace(&mut self.rest, rest) != rest;
         for state in self.running() {
             let stay = self.stay_mut(state);
             if stay.is_updated {
                 stay.hook_owed = stay.hook_owed.min(rest);
             }
-            for timer in stay.timers.values_mut() {
+            for timer in stay.timers.values_mut().filter(|it| has_moved || it.phase != Phase::Off) {
                 timer.left = timer.left_at(rest).unwrap_or_default();
                 timer.owed = timer.owed.min(rest);
             }
@@ -169,10 +170,7 @@ impl<'c> Interpreter<'c> {
             |arm: &Arm| arm.branches.iter().filter_map(|to| chart.domain(arm.source, to)).max();
         // A timer that leaves less, but takes the later one's state with it.
         let forestalls = |sooner: &Arm, later: &Arm| {
-            (chart.contains(sooner.source, later.source)
-                || chart.contains(later.source, sooner.source))
-                && self.surely_leaves(sooner, later.source)
-                && reach(sooner) > reach(later)
+            self.surely_leaves(sooner, later.source) && reach(sooner) > reach(later)
         };
         let cuts = |(rank, due): &(usize, &Due)| {
             self.surely_leaves(due.arm, state)
