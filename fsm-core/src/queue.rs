@@ -49,46 +49,63 @@ pub enum Sender {
 /// An event is lifted out while it is offered again, so a gap stays if it is taken, or if user code
 /// fails meanwhile.
 #[derive(Clone, Copy)]
-pub struct Deferred<T, const N: usize>([Option<T>; N]);
+pub struct Deferred<T, const N: usize> {
+    places: [Option<T>; N],
+    /// The places from here on are free, so no call need look at them.
+    end: u32,
+    len: u32,
+}
 
 impl<T, const N: usize> Deferred<T, N> {
     pub const fn empty() -> Self {
-        Self([const { None }; N])
+        Self { places: [const { None }; N], end: 0, len: 0 }
     }
 
+    #[inline]
     pub(crate) fn iter(&self) -> impl Iterator<Item = &T> {
-        self.0.iter().flatten()
+        self.places.iter().take(self.end as usize).flatten()
     }
 
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.len as usize
+    }
+
+    #[inline]
     pub fn is_empty(&self) -> bool {
-        self.0.iter().all(Option::is_none)
+        self.len == 0
     }
 
+    #[inline]
     pub fn has_room(&self) -> bool {
-        self.0.iter().any(Option::is_none)
+        self.len() < N
     }
 
     /// Whether an event can join. The room beyond `limit` is for raised ones.
+    #[inline]
     pub fn admits(&self, sender: Sender, limit: usize) -> bool {
         match sender {
-            Sender::Caller => self.iter().count() < limit,
+            Sender::Caller => self.len() < limit,
             Sender::Raised => self.has_room(),
             Sender::Deferred => false,
         }
     }
 
+    #[inline]
     pub fn has_alike(&self, event: &T) -> bool {
-        self.iter().any(|other| discriminant(other) == discriminant(event))
+        !self.is_empty() && self.iter().any(|other| discriminant(other) == discriminant(event))
     }
 
     pub fn take_all(&mut self) -> impl Iterator<Item = T> + use<T, N> {
-        core::mem::replace(self, Self::empty()).0.into_iter().flatten()
+        core::mem::replace(self, Self::empty()).places.into_iter().flatten()
     }
 
     /// Adds the newest event. The caller has checked that there is room.
+    #[inline]
     pub fn push(&mut self, event: T) {
-        let len = self.close_gaps();
-        self.0[len] = Some(event);
+        let end = self.close_gaps();
+        self.put_back(end, event);
+        self.end += 1;
     }
 
     /// Keeps a new event that cannot be handed back, in the place that one of its kind has left.
@@ -102,7 +119,8 @@ impl<T, const N: usize> Deferred<T, N> {
     #[inline]
     pub fn oldest_alike(&mut self, event: T) -> T {
         let kind = Some(discriminant(&event));
-        let Some(oldest) = (0..N).find_map(|position| self.lift(position, kind)) else {
+        let Some(oldest) = (0..self.end as usize).find_map(|position| self.lift(position, kind))
+        else {
             return event;
         };
         self.push(event);
@@ -110,24 +128,35 @@ impl<T, const N: usize> Deferred<T, N> {
     }
 
     /// Returns how many events there are.
+    #[inline]
     pub fn close_gaps(&mut self) -> usize {
-        let mut len = 0;
-        for position in 0..N {
-            if self.0[position].is_some() {
-                self.0.swap(len, position);
-                len += 1;
+        if self.len < self.end {
+            let mut free = 0;
+            for position in 0..self.end as usize {
+                if self.places[position].is_some() {
+                    self.places.swap(free, position);
+                    free += 1;
+                }
             }
+            self.end = self.len;
         }
-        len
+        self.len()
     }
 
     /// Takes an event out, unless it is of another kind than the one given.
+    #[inline]
     pub fn lift(&mut self, position: usize, kind: Option<Discriminant<T>>) -> Option<T> {
-        self.0.get_mut(position)?.take_if(|event| kind.is_none_or(|it| it == discriminant(event)))
+        let is_alike = |event: &mut T| kind.is_none_or(|kind| kind == discriminant(event));
+        let event = self.places.get_mut(position)?.take_if(is_alike)?;
+        self.len -= 1;
+        Some(event)
     }
 
+    /// Fills the gap that [`Self::lift`] left.
+    #[inline]
     pub fn put_back(&mut self, position: usize, event: T) {
-        self.0[position] = Some(event);
+        self.places[position] = Some(event);
+        self.len += 1;
     }
 }
 
@@ -190,7 +219,7 @@ impl<T: Ord, const N: usize> Ord for Deferred<T, N> {
 
 impl<T: Hash, const N: usize> Hash for Deferred<T, N> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.iter().count().hash(state);
+        self.len().hash(state);
         self.iter().for_each(|event| event.hash(state));
     }
 }

@@ -10,12 +10,12 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// The section of deferred events, unless there are none.
 pub fn queue<T, const N: usize>(events: &Deferred<T, N>) -> Option<Entry<&str, &Deferred<T, N>>> {
-    events.iter().next().map(|_| Entry("deferred", events))
+    (!events.is_empty()).then_some(Entry("deferred", events))
 }
 
 impl<T: Serialize, const N: usize> Serialize for Deferred<T, N> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut list = serializer.serialize_seq(Some(self.iter().count()))?;
+        let mut list = serializer.serialize_seq(Some(self.len()))?;
         self.iter().try_for_each(|event| list.serialize_element(event))?;
         list.end()
     }
@@ -33,15 +33,14 @@ impl<'de, T: Deserialize<'de>, const N: usize> Deserialize<'de> for Deferred<T, 
             }
 
             fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Self::Value, A::Error> {
-                let (mut queue, mut position) = (Deferred::empty(), 0);
+                let mut queue = Deferred::empty();
                 while let Some(event) = list.next_element()? {
-                    if position == N {
+                    if !queue.has_room() {
                         return Err(Error::custom(format_args!(
                             "the save has more deferred events than the {N} that the queue holds"
                         )));
                     }
-                    queue.put_back(position, event);
-                    position += 1;
+                    queue.push(event);
                 }
                 Ok(queue)
             }
