@@ -18,6 +18,10 @@ impl Builder<'_> {
             _ if self.event_names.get(&text).is_some() && ids.is_empty() => {
                 format!("`{text}` is an event; to send it, write `raise {text}` before any `=>`")
             }
+            _ if text == "defer" => {
+                "to keep an event for later, write `defer` and its name, with no `on` or `=>`"
+                    .to_owned()
+            }
             (Some(advice), _) => advice,
             (None, Some(choices)) => format!("declare it with `state {text}`, or use {choices}"),
             (None, None) => format!("declare it with `state {text}`"),
