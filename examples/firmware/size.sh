@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Links the image with each button, and prints their flash and static RAM in bytes.
-# Fails if the macro's image needs over 40% more flash than the one on ticks, or more RAM.
+# Fails if the macro's image needs over 35% more flash than the one on ticks, or more RAM.
 # Needs `size`, from binutils.
 set -euo pipefail
 cd "$(dirname "$0")"
@@ -24,5 +24,5 @@ function row(name, flash, ram) {
     row("state_machine!", $1, $2)
     row("by hand, on Duration", $3, $4)
     row("by hand, on u32 ticks", $5, $6)
-    exit ($1 > 1.4 * $5 || $2 > $6)
+    exit ($1 > 1.35 * $5 || $2 > $6)
 }'

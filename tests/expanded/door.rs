@@ -92,8 +92,8 @@ impl Door {
     ///
     /// # Errors
     /// An event that no arm takes is handed back, and the machine changes nothing.
-    #[cfg_attr(debug_assertions, inline)]
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(any(debug_assertions, target_os = "none"), inline)]
+    #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
     fn handle(
         &mut self,
         event: DoorEvent,

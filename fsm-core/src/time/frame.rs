@@ -87,8 +87,7 @@ impl<Id> Frame<Id> {
     #[inline]
     pub fn advance(&mut self) -> Wait {
         let passed = if self.due.is_some() {
-            // The usual way then needs none of this one's arithmetic. On firmware it only costs flash.
-            #[cfg(not(target_os = "none"))]
+            // Told this, the optimiser spares the usual frame the arithmetic of this one.
             crate::call::cold_path();
             self.due_before
         } else {

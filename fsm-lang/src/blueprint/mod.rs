@@ -6,6 +6,7 @@ mod effects;
 mod hints;
 mod inline;
 mod methods;
+mod replays;
 mod short_timers;
 mod signature;
 mod sizes;
@@ -99,6 +100,8 @@ impl Blueprint {
             program.steps[program.entries.dispatch.0].ops = ops;
         }
 
+        replays::skip_hopeless(&mut program);
+
         // `run` is a second caller of these.
         let shared = [&calls.handle[..], calls.update.as_deref().unwrap_or_default()].concat();
         let mut pinned = if program.machine.is_async { shared } else { Vec::new() };
@@ -109,7 +112,7 @@ impl Blueprint {
         let (marks, short_timers) = (marks(&program), short_timers::find(&program));
         let functions = inline::inline(&mut program, roots, &pinned);
 
-        let hints = Hints::new(&program, &calls.handle, is_spread);
+        let hints = Hints::new(&program, &calls, is_spread);
 
         let mut signatures = Vec::new();
         for step in &program.steps {
@@ -152,7 +155,10 @@ impl Blueprint {
                 _ => return None,
             }
         }
-        let is_literal = |id| matches!(&code.functions[id].body, FunctionBody::Value(_, value) if is_constant(value));
+        let is_literal = |id| match &code.functions[id].body {
+            FunctionBody::Value(_, value) => is_constant(value),
+            _ => false,
+        };
         // Such a context is a mistake, which `const` would give a second error.
         let drops = machine.context.iter().any(|param| is_owning(&param.ty));
         (!machine.is_async && !drops && !self.start.settles && defaults.iter().all(is_literal))

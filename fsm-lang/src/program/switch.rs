@@ -1,7 +1,7 @@
 //! The moment at which a region's leaf is replaced. It only moves data, and runs no user code.
 
 use super::{Local, Mention, Slot};
-use crate::model::{FieldId, StateId};
+use crate::model::{FieldId, Machine, StateId};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Switch {
@@ -16,7 +16,7 @@ pub struct Switch {
     pub consumed: Vec<FieldId>,
     /// The user's data that goes nowhere, inner states first. It is dropped afterwards.
     pub dropped: Vec<Portion>,
-    /// Whether assigning the new leaf does all that.
+    /// Whether assigning the new leaf does all that, with copies of what it [carries](Next::carried).
     pub is_assignment: bool,
 }
 
@@ -86,6 +86,21 @@ impl Next {
             .iter()
             .map(|(_, fill)| if let Fill::Region(next) = fill { 1 + next.width() } else { 1 })
             .sum()
+    }
+
+    /// The slots of the old leaf that it keeps or moves.
+    pub fn carried(&self, machine: &Machine) -> Vec<Slot> {
+        let of_slot = |(slot, fill): &(Slot, Fill)| match fill {
+            Fill::Kept => vec![*slot],
+            Fill::Moved(from, _) => vec![Slot::field(machine, *from)],
+            Fill::Region(next) => next.carried(machine),
+            Fill::Value | Fill::Fresh => Vec::new(),
+        };
+        match self {
+            Self::Leaf { slots, .. } => slots.iter().flat_map(of_slot).collect(),
+            Self::Recalled(_, cases) => cases.iter().flat_map(|it| it.1.carried(machine)).collect(),
+            Self::Resumed(_) => Vec::new(),
+        }
     }
 
     /// The locals that it moves.

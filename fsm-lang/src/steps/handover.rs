@@ -6,7 +6,7 @@ use super::lowering::Lowering;
 use crate::model::{ArmId, Entry, FieldId, Inside, Place, StateId, Value};
 use crate::program::{Fill, FunctionId, Input, Local, Mention, Motion, Next, Op, Portion};
 use crate::program::{Recollection, Slot, SlotKind, Switch};
-use crate::user_code::{is_plain_data, is_shared_reference, same_tokens};
+use crate::user_code::{is_plain_data, is_scalar, is_shared_reference, same_tokens};
 use proc_macro2::Span;
 use std::collections::BTreeMap;
 
@@ -103,17 +103,28 @@ impl<'m> Lowering<'m> {
             if motion == Motion::Push { vec![domain] } else { self.opened(transition, &taken) };
         let dropped =
             if motion == Motion::Push { Vec::new() } else { self.dropped(domain, &opened, &taken) };
-        let carries =
-            motion != Motion::Go || !taken.is_empty() || !self.layout.is_empty(machine, domain);
+        // Taking a small machine by value reads it as one word, which stalls after a store to a part.
+        let kept = self.layout.held_by(machine, domain);
+        let copies = motion == Motion::Go
+            && consumed.is_empty()
+            && opened.len() == 1
+            && kept.iter().chain(&taken).all(|&slot| self.is_copy(slot));
         // An assignment would drop several too, but outer states first.
         let drops_several = |&leaf: &StateId| {
             let slots = self.layout.held_by(machine, leaf).into_iter();
             slots.filter(|&slot| self.may_have_destructor(slot)).count() > 1
         };
         let is_assignment =
-            !carries && (dropped.is_empty() || !self.leaves(opened[0]).iter().any(drops_several));
+            copies && (dropped.is_empty() || !self.leaves(opened[0]).iter().any(drops_several));
         let switch = Switch { motion, domain, opened, next, consumed, dropped, is_assignment };
         Handover { prepare, coerce, switch }
+    }
+
+    fn is_copy(&self, slot: Slot) -> bool {
+        match slot.kind {
+            SlotKind::Field(field) => is_scalar(&self.machine[field].ty),
+            _ => !slot.holds_user_data(),
+        }
     }
 
     fn may_have_destructor(&self, slot: Slot) -> bool {

@@ -3,7 +3,7 @@
 
 use super::attempt::{Attempt, Branch};
 use super::lowering::{Lowering, Order};
-use super::transition::Phases;
+use super::transition::{Arrival, Phases};
 use crate::lists::sorted_set;
 use crate::model::{EventId, Machine, StateId};
 use crate::program::{Condition, Local, Mention, Mode, Op, Operand, Outcome, Reason, Var};
@@ -174,8 +174,8 @@ impl<'m> Lowering<'m> {
         ops.extend(regions.iter().flat_map(|region| phase(region, &switch)));
         let arrivals = |_, it: &Candidate| it.phases.arrivals.clone();
         ops.extend(regions.iter().flat_map(|region| phase(region, &arrivals)));
-        for stage in 0..4 {
-            let arrive = |_, it: &Candidate| it.phases.arrive[stage].clone();
+        for stage in 0..Arrival::STAGES {
+            let arrive = |_, it: &Candidate| it.phases.arrive.stages()[stage].to_vec();
             ops.extend(regions.iter().flat_map(|region| phase(region, &arrive)));
         }
         ops
@@ -214,9 +214,11 @@ impl<'m> Lowering<'m> {
         let outputs = self.code[attempt.id].branches[transition.branch].iter().map(|it| it.local);
         let locals: Vec<_> = outputs.chain(self.prepared_by(&phases.prepare)).collect();
         let number = candidates.len() + 1;
-        let origin = Some(self.origin(transition)).filter(|_| !phases.arrive[3].is_empty());
+        let origin = Some(self.origin(transition)).filter(|_| !phases.arrive.changed.is_empty());
         let from = origin.as_ref().map(|&(region, _)| Var::From(region));
-        phases.arrive[3]
+        phases
+            .arrive
+            .changed
             .splice(..0, from.map(|_| Op::Let(Var::Cause, Operand::Cause(attempt.reason()))));
         let mut ops = phases.prepare.clone();
         ops.extend(origin.map(|(region, leaf)| Op::Set(Var::From(region), leaf)));

@@ -76,7 +76,10 @@ fn timer(machine: &Machine, id: ArmId) -> Option<Timer> {
         Time::Expr(_) => Length::Computed,
         Time::Field(field, _) if repeats => Length::Period(field),
         Time::Field(field, _) => {
-            let counts = |&arm: &ArmId| matches!(machine[arm].trigger, Trigger::After(Time::Field(it, _)) if it == field);
+            let counts = |&arm: &ArmId| match machine[arm].trigger {
+                Trigger::After(Time::Field(counted, _)) => counted == field,
+                _ => false,
+            };
             let states = machine.path(arm.state).into_iter();
             let counter =
                 states.flat_map(|state| machine[state].arms.iter().copied()).find(counts)?;

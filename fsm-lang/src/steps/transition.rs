@@ -16,8 +16,24 @@ pub struct Phases {
     pub departures: Vec<Op>,
     pub arrivals: Vec<Op>,
     pub switch: Op,
-    /// History, timers, `enter` or `resume` hooks, and `changed`.
-    pub arrive: [Vec<Op>; 4],
+    pub arrive: Arrival,
+}
+
+/// What follows the switch, in this order.
+pub struct Arrival {
+    record: Vec<Op>,
+    arm_timers: Vec<Op>,
+    /// `enter` or `resume` hooks.
+    enter: Vec<Op>,
+    pub changed: Vec<Op>,
+}
+
+impl Arrival {
+    pub const STAGES: usize = 4;
+
+    pub fn stages(&self) -> [&[Op]; Self::STAGES] {
+        [&self.record, &self.arm_timers, &self.enter, &self.changed]
+    }
 }
 
 impl<'m> Lowering<'m> {
@@ -64,7 +80,7 @@ impl<'m> Lowering<'m> {
             // Defaults may read what the expressions give.
             prepare.clear();
         }
-        let mut tells = !arrive[3].is_empty();
+        let mut tells = !arrive.changed.is_empty();
         let mut ops = [prepare, leave, freeze, at_switch, self.lap(), departures].concat();
         if let TransitionKind::Move { to, otherwise } = transition.kind {
             let (rest, tells_at_last) = match otherwise {
@@ -74,7 +90,7 @@ impl<'m> Lowering<'m> {
             tells = tells_at_last || tells && machine.error.is_some();
             ops.extend(rest);
         } else {
-            ops.extend([vec![switch], arrivals, arrive.concat()].concat());
+            ops.extend([vec![switch], arrivals, arrive.stages().concat()].concat());
         }
         if tells {
             let (region, from) = self.origin(&transition);
@@ -151,7 +167,7 @@ impl<'m> Lowering<'m> {
         ops
     }
 
-    fn arrive(&mut self, transition: &Transition) -> [Vec<Op>; 4] {
+    fn arrive(&mut self, transition: &Transition) -> Arrival {
         let (machine, domain) = (self.machine, transition.domain);
         let [record, arm_timers, enter, changed] = match transition.route() {
             Some(route) => self.stages_entered(&route.entry),
@@ -167,7 +183,12 @@ impl<'m> Lowering<'m> {
         let around = machine.path(domain).into_iter();
         let hooks = around.flat_map(|state| self.stage(state, Stage::Changed)).chain(changed);
         let changed = tell(Operand::Change(machine.region_of(domain)), hooks.collect());
-        [record, arm_timers, enter, self.step("changed", StepRole::Shared, changed)]
+        Arrival {
+            record,
+            arm_timers,
+            enter,
+            changed: self.step("changed", StepRole::Shared, changed),
+        }
     }
 
     fn stages_entered(&mut self, entry: &Entry) -> [Vec<Op>; 4] {
@@ -181,7 +202,7 @@ impl<'m> Lowering<'m> {
         first: &Transition<'m>,
         to: &'m Target,
         switch: Op,
-        [record, arm_timers, enter, changed]: [Vec<Op>; 4],
+        Arrival { record, arm_timers, enter, changed }: Arrival,
         reason: Reason,
     ) -> (Vec<Op>, bool) {
         let machine = self.machine;
@@ -199,7 +220,7 @@ impl<'m> Lowering<'m> {
             let Handover { prepare, switch, .. } =
                 self.handover(&Transition { source: resting, ..second }, true);
             let (arrivals, arrive) = (self.arrivals(&second), self.arrive(&second));
-            tells |= !arrive[3].is_empty();
+            tells |= !arrive.changed.is_empty();
             let restore = Vec::from_iter(remembers.then_some(Op::RestoreHistory));
             [
                 self.lap(),
@@ -207,7 +228,7 @@ impl<'m> Lowering<'m> {
                 prepare,
                 vec![Op::Switch(Box::new(switch))],
                 arrivals,
-                arrive.concat(),
+                arrive.stages().concat(),
             ]
             .concat()
         };
@@ -227,8 +248,8 @@ impl<'m> Lowering<'m> {
         let case = |to| {
             let case = Transition { kind: TransitionKind::Move { to, otherwise: None }, ..*whole };
             let Phases { prepare, switch, arrivals, arrive, .. } = self.phases(&case, true);
-            tells |= !arrive[3].is_empty();
-            [prepare, vec![switch], arrivals, arrive.concat()].concat()
+            tells |= !arrive.changed.is_empty();
+            [prepare, vec![switch], arrivals, arrive.stages().concat()].concat()
         };
         let cases = to.branches().into_iter().map(case).collect();
         (

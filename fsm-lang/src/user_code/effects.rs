@@ -67,6 +67,11 @@ pub fn is_plain_data(ty: &TokenStream) -> bool {
     matches!(&flattened(ty)[..], [only] if only.word().is_some_and(is_plain))
 }
 
+/// Whether it is a number, a `bool` or a `char`, and so is `Copy`.
+pub fn is_scalar(ty: &TokenStream) -> bool {
+    matches!(&flattened(ty)[..], [only] if only.word().is_some_and(is_primitive))
+}
+
 /// Whether it plainly has a destructor.
 pub fn is_owning(ty: &TokenStream) -> bool {
     flattened(ty)

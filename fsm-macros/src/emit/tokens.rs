@@ -232,9 +232,9 @@ pub fn located(tokens: &TokenStream, span: Span) -> TokenStream {
 pub fn inline(hint: Inline) -> TokenStream {
     match hint {
         Inline::IfItPays => quote!(#[inline]),
-        Inline::IfOptimised => quote! {
-            #[cfg_attr(debug_assertions, inline)]
-            #[cfg_attr(not(debug_assertions), inline(always))]
+        Inline::ForSpeed => quote! {
+            #[cfg_attr(any(debug_assertions, target_os = "none"), inline)]
+            #[cfg_attr(not(any(debug_assertions, target_os = "none")), inline(always))]
         },
         Inline::Always => quote!(#[inline(always)]),
         Inline::Never => quote!(#[inline(never)]),

@@ -42,7 +42,8 @@ impl<'b> Builder<'b> {
         Some(())
     }
 
-    /// Whether the state's `initial` has history and a fallback that share no entry, which doubles the ways to enter everything below.
+    /// Whether the state's `initial` has history and a fallback that share no entry, which doubles
+    /// the ways to enter everything below.
     fn has_two_starts(&self, state: StateId) -> bool {
         self.machine[state].initial.iter().any(|place| {
             place.history.is_some_and(|history| {

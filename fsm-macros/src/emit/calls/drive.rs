@@ -63,14 +63,15 @@ impl Emitter<'_> {
                 (quote!(#handle.map_err(__fsm::Failed::Refused)), quote!(#update __fsm::Ok(())))
             }
         };
-        let inline = inline(self.blueprint.hints.handle);
+        let hints = &self.blueprint.hints;
+        let (inline_handle, inline_update) = (inline(hints.handle), inline(hints.update));
         let failure = quote!(__fsm::Failed<#state_enum, #event_type, #error>);
         let (handled, updated) = (result(quote!(()), failure), result(quote!(()), error));
         quote! {
             impl #declared #krate::Drive<#event_type, #context> for #dispatcher_type #where_clause {
-                #inline
+                #inline_handle
                 fn handle(&mut self, event: #event_type, context: &mut #context) -> #handled { #handle }
-                #[inline]
+                #inline_update
                 fn update(&mut self, dt: __fsm::Duration, context: &mut #context) -> #updated { #update }
             }
         }

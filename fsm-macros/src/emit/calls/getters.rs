@@ -18,14 +18,22 @@ impl Emitter<'_> {
             if field.state == StateId::ROOT {
                 let slot = [Slot::field(machine, fields[0])];
                 let (pattern, value) = (self.binding(&self.leaves, &slot), local(&field.name));
-                return quote!(#docs #[inline] #vis const fn #name(&self) -> &#ty { let (#pattern) = self; #value });
+                return quote! {
+                    #docs
+                    #[inline]
+                    #vis const fn #name(&self) -> &#ty { let (#pattern) = self; #value }
+                };
             }
             let owners: Vec<_> =
                 fields.iter().map(|&it| machine.name_of(machine[it].state)).collect();
             let lifetime =
                 doc(&format!("`Some` while `{}` is active or paused.", owners.join("` or `")));
             let value = self.search(Sought::Field(&fields));
-            quote!(#docs #[doc = ""] #lifetime #[inline] #vis fn #name(&self) -> __fsm::Option<&#ty> { #value })
+            quote! {
+                #docs #[doc = ""] #lifetime
+                #[inline]
+                #vis fn #name(&self) -> __fsm::Option<&#ty> { #value }
+            }
         };
         machine.getters().into_iter().map(getter).collect()
     }

@@ -176,18 +176,22 @@ impl Typestate<'_> {
         let Self { emitter, method } = self;
         let is_own =
             method.shares_outcomes.is_none_or(|first| first == (method.leaf, method.event));
-        (method.returns == Returns::OneOfOutcomes && is_own).then(|| { let ty = emitter.applied(&emitter.machine.outcome_enum(method.leaf, method.event));
-            let patterns = method.outcomes.iter().map(|&leaf| self.outcome(leaf, quote!(state)));
-            let variants = method.outcomes.iter().map(|&leaf| emitter.variant(leaf));
-            let from = quote!(fn from(outcome: #ty) -> Self { match outcome { #(#patterns => #variants(state),)* } });
-            let whole = &emitter.dispatcher_type;
-            let from = emitter.impl_block(&quote!(__fsm::From<#ty> for #whole), from);
-let narrow = method.shares_outcomes.map(|_| {
-let outcome = self.unwrap(&method.outcomes, &|leaf| self.outcome(leaf, quote!(state)));
-emitter.impl_block(&ty, quote!(#[inline] fn __of(machine: #whole) -> Self { #outcome }))
-});
-quote!(#from #narrow)
-        })
+        if method.returns != Returns::OneOfOutcomes || !is_own {
+            return None;
+        }
+        let ty = emitter.applied(&emitter.machine.outcome_enum(method.leaf, method.event));
+        let patterns = method.outcomes.iter().map(|&leaf| self.outcome(leaf, quote!(state)));
+        let variants = method.outcomes.iter().map(|&leaf| emitter.variant(leaf));
+        let from = quote! {
+            fn from(outcome: #ty) -> Self { match outcome { #(#patterns => #variants(state),)* } }
+        };
+        let whole = &emitter.dispatcher_type;
+        let from = emitter.impl_block(&quote!(__fsm::From<#ty> for #whole), from);
+        let narrow = method.shares_outcomes.map(|_| {
+            let outcome = self.unwrap(&method.outcomes, &|leaf| self.outcome(leaf, quote!(state)));
+            emitter.impl_block(&ty, quote!(#[inline] fn __of(machine: #whole) -> Self { #outcome }))
+        });
+        Some(quote!(#from #narrow))
     }
 
     /// The method's value, before any `Ok`, for the struct of the leaf that it led to.

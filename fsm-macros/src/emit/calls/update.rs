@@ -23,11 +23,12 @@ impl Emitter<'_> {
                 /// retry with `Duration::ZERO`.
             }
         });
+        let inline = inline(self.blueprint.hints.update);
         let next_deadline = (!self.layout.timers.is_empty()).then(|| self.next_deadline());
         quote! {
             /// Lets `dt` pass: tries the `when` arms, runs the `update` hooks and fires the timers.
             #errors
-            #[inline]
+            #inline
             #vis #asyncness fn update #context_lifetime(&mut self, dt: __fsm::Duration, #context_params) #output {
                 #begin #code #done
             }

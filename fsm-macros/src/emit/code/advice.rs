@@ -52,7 +52,10 @@ fn tests(decision: &Decision) -> TokenStream {
 fn advised(expr: TokenStream, name: &str) -> TokenStream {
     let code = tokens(expr.clone());
     let is_part = |path: &[Token]| {
-        let is_step = |step: &[Token]| matches!(step, [dot, part] if dot.is(".") && !part.is("await") && !part.is_punct());
+        let is_step = |step: &[Token]| match step {
+            [dot, part] => dot.is(".") && !part.is("await") && !part.is_punct(),
+            _ => false,
+        };
         !path.is_empty() && path.chunks(2).all(is_step)
     };
     match &code[..] {

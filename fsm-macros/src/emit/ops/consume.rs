@@ -72,7 +72,10 @@ impl Body<'_> {
         self.spot.opened.clear();
         let (build, open) = (self.by_outputs(call, outputs, builds), rebuild.open());
         let ty = emitter.applied(&emitter.region_enum(region));
-        let switch = quote!(let rebuild = |old: #ty| { #open #build }; let (case, _) = __fsm::switch(#holder, rebuild););
+        let switch = quote! {
+            let rebuild = |old: #ty| { #open #build };
+            let (case, _) = __fsm::switch(#holder, rebuild);
+        };
 
         let arrive = |(position, &(_, switch, rest)): (usize, &Case)| {
             let (position, leaf) = (number(position), switch.next.landing());

@@ -1,14 +1,12 @@
 //! Lists of ops, and the ops that choose among them.
 
-use super::body::{Body, Ending, Reply, Spoilt, Subject};
-use crate::emit::emitter::Helper;
+use super::body::{Body, Reply, Spoilt, Subject};
+
 use crate::emit::tokens::*;
-use fsm_lang::blueprint::Answer;
+
 use fsm_lang::model::StateId;
-use fsm_lang::program::{
-    Condition, Local, Mark, Op, Operand, Outcome, Slot, StepId, StepRole, Var, each_op,
-};
-use proc_macro2::{Span, TokenStream, TokenTree};
+use fsm_lang::program::{Condition, Local, Mark, Op, Operand, Outcome, Slot, Var, each_op};
+use proc_macro2::{Span, TokenStream};
 use quote::quote;
 
 impl Body<'_> {
@@ -51,7 +49,7 @@ impl Body<'_> {
         quote!(let has_fired = 'opening: { #opening false }; if has_fired { #rest })
     }
 
-    fn say_all(&mut self, ops: &[Op], is_tail: bool) {
+    pub(super) fn say_all(&mut self, ops: &[Op], is_tail: bool) {
         if let Some(code) = self.lone_timer(ops) {
             return self.say(code);
         }
@@ -201,159 +199,6 @@ impl Body<'_> {
         TokenStream::new()
     }
 
-    /// Whether the step fires. One that is not a function is a row of tests, after its statements.
-    fn has_fired(&mut self, step: StepId) -> TokenStream {
-        let blueprint = self.emitter.blueprint;
-        if blueprint.functions.binary_search(&step).is_ok() {
-            return self.call_step(step);
-        }
-        let (tests, statements): (Vec<_>, Vec<_>) =
-            blueprint.program[step].ops.iter().cloned().partition(|op| blueprint.is_test(op));
-        self.say_all(&statements, false);
-        let tests: Vec<_> = tests.iter().map(|op| self.firing(op)).collect();
-        quote!(#(#tests)||*)
-    }
-
-    /// Whether an op that is only a test fires.
-    fn firing(&mut self, op: &Op) -> TokenStream {
-        match op {
-            Op::Run(step) => self.call_step(*step),
-            Op::If(condition, ..) => self.test(condition),
-            _ => unreachable(),
-        }
-    }
-
-    /// The ops, and then whether they have fired, which `conclude` makes their last statement.
-    fn deciding(
-        &mut self,
-        ops: &[Op],
-        conclude: impl FnOnce(TokenStream, bool) -> TokenStream,
-    ) -> TokenStream {
-        let (last, before) = match ops {
-            [before @ .., last] if self.emitter.blueprint.is_test(last) => (Some(last), before),
-            _ => (None, ops),
-        };
-        self.scope(true, |this| {
-            this.say_all(before, false);
-            let has_fired = last.map(|op| this.firing(op)).unwrap_or_default();
-            this.say(conclude(has_fired, before.is_empty()));
-        })
-    }
-
-    /// The body of a step that answers whether it has fired.
-    pub(super) fn fired(&mut self, ops: &[Op]) -> TokenStream {
-        let can_fail = matches!(self.ending, Ending::Step { can_fail: true });
-        self.deciding(ops, |has_fired, _| {
-            answer(if has_fired.is_empty() { quote!(false) } else { has_fired }, can_fail)
-        })
-    }
-
-    fn fire(&self, is_tail: bool) -> TokenStream {
-        if self.loops > 0 {
-            return quote!(continue;);
-        }
-        if self.is_opening {
-            return quote!(break 'opening true;);
-        }
-        let value =
-            success(Some(quote!(true)), matches!(self.ending, Ending::Step { can_fail: true }));
-        if is_tail { value } else { quote!(return #value;) }
-    }
-
-    fn repeat(&mut self, ops: &[Op]) -> TokenStream {
-        self.spoil(Spoilt::Leaves(StateId::ROOT));
-        self.loops += 1;
-        let mut is_bare = false;
-        let round = self.deciding(ops, |has_fired, is_alone| {
-            is_bare = is_alone && !has_fired.is_empty();
-            match has_fired.is_empty() {
-                true => quote!(break;),
-                false if is_alone => has_fired,
-                false => quote!(if !#has_fired { break; }),
-            }
-        });
-        self.loops -= 1;
-        if is_bare { quote!(while #round {}) } else { quote!(loop { #round }) }
-    }
-
-    /// The value of a step, for which it is given the locals that it needs.
-    pub fn call_step(&mut self, step: StepId) -> TokenStream {
-        let result = self.step_result(step);
-        self.finished(result, false, self.emitter.blueprint.step_signature(step).can_fail)
-    }
-
-    /// The same, still in its `Result` if it can fail.
-    pub(super) fn step_result(&mut self, step: StepId) -> TokenStream {
-        let emitter = self.emitter;
-        let signature = emitter.blueprint.step_signature(step);
-        self.spoil(if signature.switches {
-            Spoilt::Leaves(StateId::ROOT)
-        } else {
-            Spoilt::Leases(StateId::ROOT)
-        });
-        let (Subject::Dispatcher(subject) | Subject::Struct(subject, _)) = &self.spot.subject
-        else {
-            return unreachable();
-        };
-        let args = self.arguments(step);
-        let name = emitter.step_name(step);
-        self.finished(quote!(#subject.#name(#args)), signature.is_async, false)
-    }
-
-    fn arguments(&self, step: StepId) -> TokenStream {
-        let (emitter, signature) = (self.emitter, self.emitter.blueprint.step_signature(step));
-        // Lending these themselves would keep them in memory on the way that never needs that.
-        let gets_copies =
-            emitter.blueprint.program[step].role == StepRole::Cold && !emitter.layout.owes;
-        let args = signature.inputs.iter().map(|&local| match local {
-            Local::Frame if gets_copies => quote!(&mut frame.take(),),
-            Local::Call if gets_copies => quote!(&mut call.take(),),
-            _ => self.values(local).iter().map(|value| quote!(#value,)).collect(),
-        });
-        args.collect()
-    }
-
-    fn run(&mut self, step: StepId, is_tail: bool) -> TokenStream {
-        let signature = self.emitter.blueprint.step_signature(step);
-        let is_cold = self.emitter.blueprint.program[step].role == StepRole::Cold;
-        let cold = is_cold.then(|| quote!(__fsm::cold_path();));
-        let leaves = self.spot.known.clone();
-        let call = self.call_step(step);
-        match (signature.answer, self.ending) {
-            (Answer::Nothing, _) => quote!(#cold #call;),
-            (Answer::Fired, _) if signature.always_finishes => {
-                let fire = self.fire(is_tail);
-                quote!(#call; #fire)
-            }
-            (Answer::Fired, _) => {
-                // A step that does not fire makes no transition.
-                self.spot.known = leaves;
-                if_else(call, self.fire(false), quote!())
-            }
-            (Answer::Taken, Ending::Step { can_fail }) => {
-                let value = answer(call, can_fail);
-                if is_tail { value } else { quote!(return #value;) }
-            }
-            (Answer::Taken, Ending::Public(_)) => {
-                self.taken_or_refused(call, &[Op::Finish(Outcome::Taken)], is_tail)
-            }
-        }
-    }
-
-    /// Runs the ops if `answer` says that the event was taken, and else hands it back.
-    pub(super) fn taken_or_refused(
-        &mut self,
-        answer: TokenStream,
-        taken: &[Op],
-        is_tail: bool,
-    ) -> TokenStream {
-        let refused = self.reply(Reply::Refused(quote!(event)), is_tail);
-        let taken = self.ops(taken, is_tail);
-        let (taken, refused) =
-            (match_arm(&ok(quote!(())), &taken), match_arm(&err(quote!(event)), &refused));
-        quote!(match #answer { #taken #refused })
-    }
-
     fn by_var(&mut self, var: Var, cases: &[(Operand, Vec<Op>)]) -> TokenStream {
         let name = self.emitter.var(var);
         let scrutinee = if var == Var::Due { quote!(frame.take_due()) } else { quote!(#name) };
@@ -371,28 +216,5 @@ impl Body<'_> {
         self.spoil(Spoilt::Leaves(StateId::ROOT));
         self.spot.subject = Subject::Dispatcher(quote!(machine));
         quote!(let mut whole = #variant(#value); let machine = &mut whole;)
-    }
-
-    fn through(&mut self, step: StepId, leaf: StateId, is_last: bool) -> TokenStream {
-        let emitter = self.emitter;
-        let Subject::Struct(old, from) = self.spot.subject.clone() else { return unreachable() };
-        let (from, by_value) = (emitter.variant(from), emitter.helper(Helper::ByValue(step, leaf)));
-        let args = self.arguments(step);
-        let next = self.finished(
-            quote!(#from(#old).#by_value(#args)),
-            emitter.blueprint.step_signature(step).is_async,
-            false,
-        );
-        self.spot.subject =
-            Subject::Struct(if is_last { next.clone() } else { quote!(next) }, leaf);
-        if is_last { TokenStream::new() } else { quote!(let next = #next;) }
-    }
-}
-
-/// A step's value, from a test or the call of another step. That one's `Result` is handed on whole.
-fn answer(value: TokenStream, can_fail: bool) -> TokenStream {
-    match &Vec::from_iter(value.clone())[..] {
-        [call @ .., TokenTree::Punct(last)] if last.as_char() == '?' => quote!(#(#call)*),
-        _ => success(Some(value), can_fail),
     }
 }

@@ -1,4 +1,4 @@
-//! The lookup of an event, and the `match` on it, which asks for the leaf first, which the processor can foresee.
+//! The lookup of an event, or the `match` on it. That asks first for the leaf, which is foreseeable.
 
 use super::body::{Body, Reply, Spoilt};
 use crate::emit::tokens::*;

@@ -4,9 +4,9 @@ use super::body::Body;
 use crate::emit::emitter::{Emitter, Helper, Private};
 use crate::emit::tokens::*;
 use fsm_lang::model::StateId;
-use fsm_lang::program::{Slot, SlotKind, StepId};
+use fsm_lang::program::{Slot, StepId};
 use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, format_ident, quote};
+use quote::{ToTokens, quote};
 use std::collections::HashMap;
 
 /// A group that holds no more than this names each of its leaves. A larger one asks the groups
@@ -68,11 +68,11 @@ impl Emitter<'_> {
         methods
     }
 
-    fn slot_types(&self, slots: &[Slot]) -> Vec<TokenStream> {
+    pub(super) fn slot_types(&self, slots: &[Slot]) -> Vec<TokenStream> {
         slots.iter().map(|&slot| self.slot_type(slot)).collect()
     }
 
-    fn slot_names(&self, slots: &[Slot]) -> Vec<Ident> {
+    pub(super) fn slot_names(&self, slots: &[Slot]) -> Vec<Ident> {
         slots.iter().map(|&slot| local(self.layout.name(slot))).collect()
     }
 
@@ -111,7 +111,7 @@ impl Emitter<'_> {
     }
 
     /// A `match` on `self`, whose arms cover `leaves` of the leaves of a state's region.
-    fn matching(&self, state: StateId, leaves: usize, arms: TokenStream) -> TokenStream {
+    pub(super) fn matching(&self, state: StateId, leaves: usize, arms: TokenStream) -> TokenStream {
         let is_exhaustive = leaves == self.leaf_counts[self.machine.region_of(state).0];
         let others = (!is_exhaustive).then(|| quote!(_ => __fsm::unreachable!(),));
         quote!(match self { #arms #others })
@@ -202,92 +202,6 @@ impl Emitter<'_> {
         quote!((self) -> #output { #body })
     }
 
-    /// Where the shelf holds one leaf at most, that leaf stands for it.
-    fn pause(&self, group: StateId) -> TokenStream {
-        let Self { machine, layout, .. } = self;
-        let (kept, shelf) = (self.held_by(group), &layout.shelves[&group]);
-        let name = |slot: Slot| local(layout.name(slot)).into_token_stream();
-        let (is_stack, order) = (shelf.is_stack(group), self.pause_order());
-        let case = |(tier, leaf): (StateId, StateId)| {
-            let (paused, field) =
-                (self.paused_variant(group, leaf, name), self.tier_field(group, tier));
-            let value = if tier != group {
-                let (old, id) = (name(Slot::shelf(machine, tier)), self.state_id(tier));
-                quote!({ let mut shelf = #old; shelf.#field = __fsm::Some(#paused); shelf.#order.push(#id); shelf })
-            } else if is_stack {
-                let name = self.shelf_struct(group);
-                quote!(#name { #field: __fsm::Some(#paused), ..empty })
-            } else {
-                paused
-            };
-            let value = tuple(kept.iter().map(|&slot| name(slot)).chain([value]));
-            let pattern = self.binding(&[leaf], &self.held_by(leaf));
-            quote!(#pattern => #value,)
-        };
-        let leaves =
-            shelf.tiers.iter().flat_map(|(&tier, leaves)| leaves.iter().map(move |&it| (tier, it)));
-        let body = self.matching(group, leaves.clone().count(), leaves.map(case).collect());
-        let ty = if is_stack {
-            self.shelf_type(group)
-        } else {
-            self.applied(&self.tier_enum(group, group))
-        };
-        let empty = is_stack.then(|| self.empty_shelf(group)).into_iter();
-        let output = tuple(self.slot_types(&kept).into_iter().chain([ty.clone()]));
-        quote!((self) -> #output { #(let empty: #ty = #empty;)* #body })
-    }
-
-    fn resume(&self, group: StateId) -> TokenStream {
-        let Self { machine, layout, .. } = self;
-        let (kept, shelf) = (self.held_by(group), &layout.shelves[&group]);
-        let name = |slot: Slot| match slot.kind {
-            SlotKind::Paused(own) if own == group => format_ident!("shelf").into_token_stream(),
-            _ => local(layout.name(slot)).into_token_stream(),
-        };
-        let tier = |tier: StateId, source: TokenStream| {
-            if shelf.tiers[&tier].is_empty() {
-                return unreachable();
-            }
-            let cases = shelf.tiers[&tier].iter().map(|&leaf| {
-                let values =
-                    self.held_by(leaf).into_iter().map(|it| field_value(layout.name(it), name(it)));
-                let value = self.struct_value(
-                    leaf,
-                    mention(&machine[leaf].struct_name),
-                    &values.collect::<Vec<_>>(),
-                );
-                let (pattern, variant) =
-                    (self.paused_variant(group, leaf, name), self.variant(leaf));
-                quote!(#pattern => #variant(#value),)
-            });
-            quote!(let __fsm::Some(leaf) = #source else { __fsm::unreachable!() }; match leaf { #(#cases)* })
-        };
-        let (names, types) = (self.slot_names(&kept), self.slot_types(&kept));
-        let ty = self.shelf_type(group);
-        if !shelf.is_stack(group) {
-            let body = tier(group, quote!(shelf));
-            return quote!((#(#names: #types,)* shelf: #ty) -> Self { #body });
-        }
-        let above = shelf.tiers.keys().skip(1).map(|&interrupt| {
-            let (id, field) = (self.state_id(interrupt), self.tier_field(group, interrupt));
-            let body = tier(interrupt, quote!(shelf.#field.take()));
-            quote!(__fsm::Some(#id) => { #body })
-        });
-        let (bottom, order) = (tier(group, quote!(shelf.bottom)), self.pause_order());
-        quote!((#(#names: #types,)* mut shelf: #ty) -> Self { match shelf.#order.pop() { #(#above)* _ => { #bottom } } })
-    }
-
-    fn shelf(&self, group: StateId) -> TokenStream {
-        let machine = self.machine;
-        let interrupts =
-            self.layout.pausable.keys().copied().filter(|&it| machine.parent(it) == group);
-        let leaves: Vec<_> = interrupts.flat_map(|interrupt| machine.leaves(interrupt)).collect();
-        let slot = [Slot { owner: group, kind: SlotKind::Paused(group) }];
-        let (pattern, name) = (self.binding(&leaves, &slot), self.slot_names(&slot));
-        let ty = self.shelf_type(group);
-        quote!((&self) -> __fsm::Option<&#ty> { match self { #pattern => __fsm::Some(#(#name)*), _ => __fsm::None } })
-    }
-
     fn by_value(&self, step: StepId, leaf: StateId) -> TokenStream {
         let (lifetime, params) =
             self.parameters(self.blueprint.step_signature(step), false, &TokenStream::new());
@@ -319,31 +233,5 @@ impl Emitter<'_> {
             };
         }
         quote!(#event_lifetime(mut self, event: #event_type, #context_params) -> Self { #body self })
-    }
-
-    fn queue(&self) -> TokenStream {
-        let slot = Slot::DEFERRED;
-        let (pattern, name) = (self.binding(&self.leaves, &[slot]), local(self.layout.name(slot)));
-        let queue = self.content(slot).map_or(quote!(#name), |content| quote!(&mut #name #content));
-        let ty = self.content_type(slot);
-        quote!((&mut self) -> &mut #ty { let (#pattern) = self; #queue })
-    }
-
-    fn to_event(&self) -> TokenStream {
-        let Self { event_type, event_lifetime, .. } = self;
-        let waiting = self.layout.deferred_events.iter().map(|&event| self.deferred_value(event));
-        let events = self.layout.deferred_events.iter().map(|&event| self.event_value(event));
-        let ty = self.applied(&self.deferred_enum());
-        quote!(#event_lifetime(waiting: #ty) -> #event_type { match waiting { #(#waiting => #events,)* } })
-    }
-
-    fn to_waiting(&self) -> TokenStream {
-        let Self { event_type, event_lifetime, layout, .. } = self;
-        let waiting = layout.deferred_events.iter().map(|&event| ok(self.deferred_value(event)));
-        let events = layout.deferred_events.iter().map(|&event| self.event_value(event));
-        let others = (layout.deferred_events.len() < self.machine.events.len())
-            .then(|| quote!(event => __fsm::Err(event),));
-        let output = result(self.applied(&self.deferred_enum()), event_type);
-        quote!(#event_lifetime(event: #event_type) -> #output { match event { #(#events => #waiting,)* #others } })
     }
 }

@@ -1,7 +1,7 @@
-//! The ops that offer an event: from the caller, from a queue, or to the table.
+//! The ops that offer an event, from the caller or from a queue, and the methods that they need.
 
 use super::body::{Body, Reply, Subject};
-use crate::emit::emitter::Helper;
+use crate::emit::emitter::{Emitter, Helper};
 use crate::emit::tokens::*;
 use fsm_lang::model::{EventId, StateId};
 use fsm_lang::program::{Local, Offer, Op, Sender, Slot, StepId};
@@ -91,5 +91,37 @@ impl Body<'_> {
         let taken = self.reply(Reply::Taken, is_tail);
         let refused = self.reply(Reply::Refused(emitter.event_value(event)), is_tail);
         quote!(if #queue.admits(sender, #limit) { #queue.push(#waiting); #taken } else { #refused })
+    }
+}
+
+impl Emitter<'_> {
+    pub(super) fn queue(&self) -> TokenStream {
+        let slot = Slot::DEFERRED;
+        let (pattern, name) = (self.binding(&self.leaves, &[slot]), local(self.layout.name(slot)));
+        let queue = self.content(slot).map_or(quote!(#name), |content| quote!(&mut #name #content));
+        let ty = self.content_type(slot);
+        quote!((&mut self) -> &mut #ty { let (#pattern) = self; #queue })
+    }
+
+    pub(super) fn to_event(&self) -> TokenStream {
+        let Self { event_type, event_lifetime, .. } = self;
+        let waiting = self.layout.deferred_events.iter().map(|&event| self.deferred_value(event));
+        let events = self.layout.deferred_events.iter().map(|&event| self.event_value(event));
+        let ty = self.applied(&self.deferred_enum());
+        quote!(#event_lifetime(waiting: #ty) -> #event_type { match waiting { #(#waiting => #events,)* } })
+    }
+
+    pub(super) fn to_waiting(&self) -> TokenStream {
+        let Self { event_type, event_lifetime, layout, .. } = self;
+        let waiting = layout.deferred_events.iter().map(|&event| ok(self.deferred_value(event)));
+        let events = layout.deferred_events.iter().map(|&event| self.event_value(event));
+        let others = (layout.deferred_events.len() < self.machine.events.len())
+            .then(|| quote!(event => __fsm::Err(event),));
+        let output = result(self.applied(&self.deferred_enum()), event_type);
+        quote! {
+            #event_lifetime(event: #event_type) -> #output {
+                match event { #(#events => #waiting,)* #others }
+            }
+        }
     }
 }

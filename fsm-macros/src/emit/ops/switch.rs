@@ -10,6 +10,7 @@ use fsm_lang::program::{
 use fsm_lang::user_code::{may_be_reference, plain, same_tokens};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
+use std::collections::HashMap;
 
 /// Takes the old leaf apart, and builds the new one.
 pub(super) struct Rebuild<'e> {
@@ -18,6 +19,8 @@ pub(super) struct Rebuild<'e> {
     /// The old leaf's struct, if the outermost state that is opened is a leaf.
     old: TokenStream,
     used: Vec<Slot>,
+    /// Where the slots are, if they are copied and the old leaf is not taken apart.
+    copies: HashMap<Slot, TokenStream>,
     /// Whether the user's code borrows some of them first.
     pub is_lent: bool,
 }
@@ -35,10 +38,16 @@ impl Body<'_> {
         if let (Some(old), Some(leaf)) = (old, switch.next.landing()) {
             return self.switch_struct(Rebuild::new(emitter, switch, old), leaf, rest);
         }
+        let mut rebuild = Rebuild::new(emitter, switch, quote!(old));
+        if switch.is_assignment {
+            let slots = switch.next.carried(emitter.machine);
+            let places = self.reach(&slots, switch.opened[0]).into_iter().zip(slots);
+            rebuild.copies =
+                places.map(|(it, slot)| (slot, emitter.enclosed(slot, it.place()))).collect();
+        }
         let holder = self.region(region);
         self.spoil(Spoilt::Leaves(region));
         self.spot.known.extend(switch.next.landing());
-        let mut rebuild = Rebuild::new(emitter, switch, quote!(old));
         let value = rebuild.value(&switch.next, false);
         if switch.is_assignment {
             let place = holder.place();
@@ -59,7 +68,10 @@ impl Body<'_> {
             _ => (quote!(let (#(#names,)* _) =), quote!((#(#consumed,)* (#(#dropped,)*)))),
         };
 
-        quote!(let rebuild = |old: #ty| { #open (#value, #left) }; #binding __fsm::switch(#holder, rebuild);)
+        quote! {
+            let rebuild = |old: #ty| { #open (#value, #left) };
+            #binding __fsm::switch(#holder, rebuild);
+        }
     }
 
     fn switch_struct(&mut self, mut rebuild: Rebuild, leaf: StateId, rest: &[Op]) -> TokenStream {
@@ -136,7 +148,7 @@ impl Body<'_> {
 
 impl<'e> Rebuild<'e> {
     pub fn new(emitter: &'e Emitter<'e>, switch: &'e Switch, old: TokenStream) -> Self {
-        Self { emitter, switch, old, used: Vec::new(), is_lent: false }
+        Self { emitter, switch, old, used: Vec::new(), copies: HashMap::new(), is_lent: false }
     }
 
     /// The position among the opened states of the one that has the slot.
@@ -159,6 +171,9 @@ impl<'e> Rebuild<'e> {
     }
 
     pub fn take(&mut self, slot: Slot) -> TokenStream {
+        if let Some(copy) = self.copies.get(&slot) {
+            return copy.clone();
+        }
         self.used.push(slot);
         let level = self.level(slot);
         if self.emitter.machine.is_group(self.switch.opened[level]) {
