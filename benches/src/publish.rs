@@ -2,7 +2,7 @@
 
 use crate::groups::Group;
 use crate::plot;
-use crate::row::{self, OURS, Row, Verdict};
+use crate::row::{self, BY_HAND, OURS, Row, Verdict};
 use anyhow::{Context, Result};
 use std::{fs, path::Path, thread};
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
@@ -68,7 +68,7 @@ fn line(first: &str, cells: impl IntoIterator<Item = String>) -> String {
     format!("| {first} | {} |\n", Vec::from_iter(cells).join(" | "))
 }
 
-/// The verdicts, or the rivals' own figures if no target names one.
+/// The verdicts, and the figures of the rivals that they would leave a reader asking about.
 fn comparison(row: &Row) -> String {
     let verdict = |Verdict { result, target, is_met, ratios }| match (ratios, is_met) {
         (Some(_), true) => result,
@@ -77,10 +77,15 @@ fn comparison(row: &Row) -> String {
         (None, false) => format!("**target: {target}**"),
     };
     let mut parts: Vec<_> = row.verdicts().map(verdict).collect();
-    if row.verdicts().all(|verdict| verdict.ratios.is_none()) {
-        let rivals = row.figures.iter().filter(|figure| figure.name != OURS);
-        parts.extend(rivals.map(|figure| format!("{} {figure}", figure.name)));
-    }
+    let has_ratio = row.verdicts().any(|verdict| verdict.ratios.is_some());
+    let is_shown = |name| match name {
+        OURS => false,
+        BY_HAND if row.input.is_none() => !parts.iter().any(|part| part.contains(BY_HAND)),
+        _ => !has_ratio,
+    };
+    let rivals = row.figures.iter().filter(|figure| is_shown(figure.name));
+    let rivals: Vec<_> = rivals.map(|figure| format!("{} {figure}", figure.name)).collect();
+    parts.extend(rivals);
     parts.dedup();
     parts.join("; ")
 }

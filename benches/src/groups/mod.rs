@@ -23,7 +23,7 @@ pub const GROUPS: &[Group] = &[
     group("bytes", "Machines over bytes", bytes::run),
     group("code", "Code on every transition", dispatch::with_code),
     group("data", "Data and time", twins::data),
-    group("statecharts", "Regions, raised events and reuse", twins::statecharts),
+    group("statecharts", "Statecharts", twins::statecharts),
     group("async", "Async", awaiting::run),
     group("crowd", "Crowds", crowd::run),
     group("threads", "A crowd on two threads", crowd::threads::run),

@@ -52,7 +52,7 @@ pub fn run(effort: Effort) -> Result<Vec<Row>> {
         speed(effort, "100,000, 1% change state each frame", calm, large, &times(4.0)),
         speed(effort, "1,000,000, 1%", calm, huge, &times(4.0)),
         beside_bare(effort, "100,000, 10%", busy, large, &times(3.0)),
-        beside_bare(effort, "1,000,000, 10%", busy, huge, &times(3.0)),
+        beside_bare(effort, "1,000,000, 10%", busy, huge, &times(3.5)),
         speed(effort, "100,000, 94% asleep", asleep, large, &times(20.0)),
         speed(effort, "1,000,000, 94% asleep", asleep, huge, &times(20.0)),
         speed(effort, "100, 1%", calm, 100, &no_slower),

@@ -3,9 +3,10 @@
 mod carried;
 mod enemy;
 mod enemy_by_hand;
-mod fallible;
+mod memory;
 mod raised;
 mod regions;
+mod timers;
 mod traced;
 mod typestate;
 mod used;
@@ -17,17 +18,16 @@ use anyhow::Result;
 
 pub fn data(effort: Effort) -> Result<Vec<Row>> {
     let mut rows = Vec::from(vending::rows(effort));
-    rows.extend([typestate::row(effort), carried::row(effort), fallible::row(effort)]);
+    rows.extend([typestate::row(effort), carried::row(effort)]);
+    rows.extend(timers::rows(effort));
     rows.extend(enemy::rows(effort));
     rows.extend(traced::rows(effort));
     Ok(rows)
 }
 
 pub fn statecharts(effort: Effort) -> Result<Vec<Row>> {
-    Ok([regions::rows, raised::rows, used::rows]
-        .into_iter()
-        .flat_map(|rows| rows(effort))
-        .collect())
+    let rows = [regions::rows, raised::rows, used::rows].into_iter().flat_map(|rows| rows(effort));
+    Ok(rows.chain(memory::rows(effort)).collect())
 }
 
 /// A contender that gives each of the events to `handle` in every round. That is called from two
