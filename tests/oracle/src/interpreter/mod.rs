@@ -70,6 +70,7 @@ impl<'c> Interpreter<'c> {
             interpreter.run_hook(state, Hook::Enter, w);
         }
         interpreter.announce(ROOT, None, "start", w);
+        interpreter.follow_fields();
         interpreter.settle(w).expect("nothing fails at the start");
         interpreter
     }
