@@ -197,7 +197,11 @@ fn a_panic_unwinds_though_the_event_can_be_deferred() {
     fsm_core::state_machine! {
         machine Baton {
             events { Pass(is_fine: bool), Back }
-            state Held { token: Rc<()>, on Pass(is_fine) => move Passed { token: checked(token, is_fine) } else abort }
+            state Held {
+                token: Rc<()>,
+                on Pass(is_fine) if Rc::strong_count(token) > 1
+                    => move Passed { token: checked(token, is_fine) } else abort,
+            }
             state Passed { token: Rc<()>, defer Pass, on Back => Held { token } }
         }
         machine Ring {
@@ -211,7 +215,9 @@ fn a_panic_unwinds_though_the_event_can_be_deferred() {
         }
     }
     let token = Rc::new(());
-    assert!(catch_unwind(AssertUnwindSafe(|| Baton::start(token.clone()).pass(false))).is_err());
+    assert!(
+        catch_unwind(AssertUnwindSafe(|| Baton::start(token.clone()).pass(false).is_ok())).is_err()
+    );
     assert!(catch_unwind(AssertUnwindSafe(|| Ring::start(token.clone()).pass(false))).is_err());
     assert!(matches!(Ring::start(token.clone()).pass(true), Ring::Held(_)));
     assert_eq!(Rc::strong_count(&token), 1);

@@ -27,8 +27,9 @@ pub struct Method {
     pub can_fail: bool,
     /// Whether an error or a refusal can find the machine in another state than the method's.
     pub fails_elsewhere: bool,
-    /// Whether its ops are for the oldest event of its kind, which may be one that was left waiting.
-    pub takes_oldest: bool,
+    /// Whether it looks for a waiting event of its kind before its ops. If there is one, it calls
+    /// `handle` if it returns the dispatcher, and otherwise takes that event in place of its own.
+    pub minds_waiting: bool,
     /// `None` if it wraps its state in the dispatcher and calls `handle`.
     pub ops: Option<Vec<Op>>,
 }
@@ -168,7 +169,7 @@ impl Settling {
             && effects.aborts
             && !effects.is_open
             && !machine.is_parallel(leaf)
-            && !(is_deferrable && can_refuse);
+            && !effects.defers;
         let is_direct = !shares
             && !needs_dispatcher
             && (settles_itself || !matches!(returns, Returns::Dispatcher | Returns::Unknown));
@@ -178,7 +179,7 @@ impl Settling {
             settle_when_taken(ops, &entries.settle);
         }
         // The waiting events of its kind go first, and they or their settling may lead elsewhere.
-        let may_move_first = !is_direct
+        let may_move_first = (!is_direct || settles_itself)
             && is_deferrable
             && !effects.arms.is_empty()
             && (effects.leaves
@@ -197,7 +198,7 @@ impl Settling {
             can_fail,
             fails_elsewhere: can_fail && (returns == Returns::Dispatcher || effects.consumes)
                 || can_refuse && may_move_first,
-            takes_oldest: is_direct && is_deferrable && !can_refuse,
+            minds_waiting: is_direct && is_deferrable && (settles_itself || !can_refuse),
             ops,
         }
     }

@@ -116,7 +116,7 @@ impl Typestate<'_> {
             method.ops.as_ref().is_some_and(|ops| emitter.blueprint.signature(ops).touches_data);
         let receiver = match method.returns {
             Returns::Nothing => quote!(&mut self),
-            _ if method.takes_oldest => quote!(mut self),
+            _ if method.minds_waiting && method.returns != Returns::Dispatcher => quote!(mut self),
             _ if lends_fields && !emitter.layout.is_empty(machine, method.leaf) => quote!(mut self),
             _ => quote!(self),
         };
@@ -231,12 +231,11 @@ impl Typestate<'_> {
         let mut body = Body::new(emitter, Subject::Struct(quote!(self), method.leaf), false);
         body.ending = Ending::Public(&value);
         let (begin, code) = (emitter.begin(ops), body.ops(ops, true));
-        let oldest = method.takes_oldest.then(|| self.take_oldest(body.reassigns_payload));
-        (quote!(#oldest #begin #code), body.reassigns_payload && !method.takes_oldest)
+        let waiting = method.minds_waiting.then(|| self.mind_waiting(body.reassigns_payload));
+        (quote!(#waiting #begin #code), body.reassigns_payload && !method.minds_waiting)
     }
 
-    /// Puts the payload of the oldest event of the method's kind in place of its own.
-    fn take_oldest(&self, is_mutable: bool) -> TokenStream {
+    fn mind_waiting(&self, is_mutable: bool) -> TokenStream {
         let Self { emitter, method } = self;
         let (queue, event) =
             (emitter.layout.name(Slot::DEFERRED), emitter.deferred_value(method.event));
@@ -244,7 +243,17 @@ impl Typestate<'_> {
         let mutable = is_mutable.then(|| quote!(let (#(mut #names,)*) = (#(#names,)*);));
         let others = (emitter.layout.deferred_events.len() > 1)
             .then(|| quote!(else { __fsm::unreachable!() }));
-        quote!(let #event = self.#queue #content.oldest_alike(#event) #others; #mutable)
+        if method.returns != Returns::Dispatcher {
+            return quote!(let #event = self.#queue #content.oldest_alike(#event) #others; #mutable);
+        }
+        let dispatched = self.dispatched_body();
+        quote! {
+            let waiting = #event;
+            let is_behind = self.#queue #content.has_alike(&waiting);
+            let #event = waiting #others;
+            if is_behind { return { #dispatched }; }
+            #mutable
+        }
     }
 
     /// Takes the struct out of the local `machine`, which is in one of these leaves.
