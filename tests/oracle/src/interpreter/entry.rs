@@ -35,6 +35,8 @@ impl Interpreter<'_> {
             true => Some(self.memory_of(state)),
             false => self.memories.get(&state).cloned(),
         };
+        // An interrupt that had paused nothing leaves nothing to remember.
+        let memory = memory.filter(|states| !states.is_empty());
         let mut states = memory.clone().unwrap_or(Vec::from_iter(history.otherwise));
         if memory.is_some() && !history.deep {
             states.retain(|&inner| self.chart[inner].parent == Some(state));
