@@ -55,9 +55,12 @@ fn tables(rows: &[Row]) -> String {
         tables.push(table);
     }
     if !plain.is_empty() {
-        let mut table = "| Work | fsm-core | Against |\n|---|--:|---|\n".to_owned();
+        let unit = plain[0].unit;
+        let mut table = format!("| {unit} | {OURS} | Against |\n|---|--:|---|\n");
         for row in plain {
-            table += &line(&row.work, [format!("{} {}", row.ours(), row.unit), comparison(row)]);
+            let work =
+                if row.unit == unit { &row.work } else { &format!("{} ({})", row.work, row.unit) };
+            table += &line(work, [row.ours().to_string(), comparison(row)]);
         }
         tables.push(table);
     }
@@ -84,7 +87,7 @@ fn comparison(row: &Row) -> String {
         _ => !has_ratio,
     };
     let rivals = row.figures.iter().filter(|figure| is_shown(figure.name));
-    let rivals: Vec<_> = rivals.map(|figure| format!("{} {figure}", figure.name)).collect();
+    let rivals: Vec<_> = rivals.map(|figure| format!("{}: {figure}", figure.name)).collect();
     parts.extend(rivals);
     parts.dedup();
     parts.join("; ")

@@ -38,7 +38,7 @@ fn clean_build(users: &[User], effort: Effort) -> Result<Row> {
     users.iter().try_for_each(|user| user.write(&graphs::cd_player()))?;
     let figures =
         time_builds(users, effort.pick(3, 1), |user, _| Ok(user.shell.remove_path("target")?))?;
-    Ok(Row::new("Clean debug build, one small machine", "s", figures, &[]))
+    Ok(Row::new("Clean debug build, one small machine", "seconds", figures, &[]))
 }
 
 /// What each library adds to a program that builds `syn` and a derive macro anyway.
@@ -49,7 +49,7 @@ fn beside_serde(folder: &Path, effort: Effort) -> Result<Row> {
     let figures = clean_build(&users, effort)?.figures;
     let added = |&Figure { name, value }: &Figure| Figure { name, value: value - figures[0].value };
     let work = "What it adds to a program that derives serde";
-    Ok(Row::new(work, "s", figures[1..].iter().map(added).collect(), &[Target::AtMost(2.0)]))
+    Ok(Row::new(work, "seconds", figures[1..].iter().map(added).collect(), &[Target::AtMost(2.0)]))
 }
 
 fn rebuild(users: &[User], effort: Effort) -> Result<Row> {
@@ -68,7 +68,7 @@ fn rebuild(users: &[User], effort: Effort) -> Result<Row> {
     })?;
     let targets = [(10.0, Library::StateMachines), (2.0, Library::Smlang)];
     let targets = targets.map(|(times, peer)| Target::Times(times, peer.name()));
-    Ok(Row::new(format!("Rebuild after one edit, {states} states"), "s", figures, &targets))
+    Ok(Row::new(format!("Rebuild after one edit, {states} states"), "seconds", figures, &targets))
 }
 
 fn expansion(users: &[User], effort: Effort) -> Result<[Row; 2]> {

@@ -78,6 +78,8 @@ impl<Id> Frame<Id> {
     #[inline]
     pub fn watch(&mut self, timer: Id, wait: Wait) {
         if wait < self.due_before {
+            // Told this, the optimiser keeps the usual frame from waiting on the comparison.
+            crate::call::cold_path();
             self.due = Some(timer);
             self.due_before = wait;
         }
@@ -86,13 +88,7 @@ impl<Id> Frame<Id> {
     /// Moves on to the next timer, or to the end, and returns the time passed.
     #[inline]
     pub fn advance(&mut self) -> Wait {
-        let passed = if self.due.is_some() {
-            // Told this, the optimiser spares the usual frame the arithmetic of this one.
-            crate::call::cold_path();
-            self.due_before
-        } else {
-            self.left
-        };
+        let passed = if self.due.is_some() { self.due_before } else { self.left };
         self.left = self.left.minus(passed);
         self.has_advanced = true;
         self.has_moved = passed != Wait::ZERO;
