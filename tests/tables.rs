@@ -1,6 +1,7 @@
 //! A machine whose transitions are looked up behaves as the same machine dispatched by `match`.
 
 use fsm_core::state_machine;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
 
 type Log = Vec<&'static str>;
@@ -154,4 +155,26 @@ fn a_table_allows_any_layout_of_a_leaf() {
     assert_eq!(events.map(|event| machine.handle(event).is_ok()), [true, true, false, true]);
     assert_eq!((machine.state(), align_of::<Aligned>()), (AlignedState::B, 8));
     assert!(machine.__look_up(&AlignedEvent::Back).has_arm());
+}
+
+#[test]
+fn a_state_with_a_destructor_is_dropped_only_when_it_is_left() {
+    static DROPS: AtomicU32 = AtomicU32::new(0);
+    state_machine! {
+        machine Guarded {
+            events { Stay, Act, Next, Back }
+            state A { on Stay, on Act do {} on Next => B }
+            state B { on Back => A, on Stay }
+        }
+    }
+    impl Drop for GuardedA {
+        fn drop(&mut self) {
+            DROPS.fetch_add(1, Relaxed);
+        }
+    }
+    let mut machine = Guarded::new();
+    assert!(machine.__look_up(&GuardedEvent::Act).runs_code());
+    let events = [GuardedEvent::Stay, GuardedEvent::Act, GuardedEvent::Back, GuardedEvent::Next];
+    let after = |event| (machine.handle(event).is_ok(), DROPS.load(Relaxed));
+    assert_eq!(events.map(after), [(true, 0), (true, 0), (false, 0), (true, 1)]);
 }

@@ -127,7 +127,7 @@ pub mod __private {
     pub use crate::run::{Driver, Link, Mailbox, Session, Stream, Task, TaskStatus, Wake};
     pub use crate::switch::{replace, switch, uncoerced};
     pub use crate::table::{ByteTable, Cell, Hop, PackedTable, Table, byte_row};
-    pub use crate::tag::{Tagged, from_tag, tag};
+    pub use crate::tag::{Tagged, set_tag, tag};
     pub use crate::time::*;
     pub use crate::to_consume_a_field_write_move_before_the_target;
     pub use crate::{Cause, Change, Failed, Named, Refused, UnknownState};

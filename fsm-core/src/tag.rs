@@ -3,7 +3,7 @@
 //! The optimiser reduces such a `match` to a move only some of the time. When it does not, each
 //! step through a table has the mispredicted branch that the table is there to avoid.
 
-use core::mem::ManuallyDrop;
+use core::mem::{ManuallyDrop, needs_drop};
 
 /// An enum of one byte, whose `COUNT` tags are the first multiples of a power of two.
 ///
@@ -22,8 +22,16 @@ pub const fn tag<M>(machine: &M) -> usize {
 }
 
 #[inline(always)]
+pub fn set_tag<M: Tagged<COUNT>, const COUNT: usize>(machine: &mut M, next: usize) {
+    // A state may have been given a destructor, which must not run while the machine stays in it.
+    if const { !needs_drop::<M>() } || next != tag(machine) {
+        *machine = from_tag(next);
+    }
+}
+
+#[inline(always)]
 #[expect(unsafe_code)]
-pub fn from_tag<M: Tagged<COUNT>, const COUNT: usize>(tag: usize) -> M {
+fn from_tag<M: Tagged<COUNT>, const COUNT: usize>(tag: usize) -> M {
     union Byte<M> {
         tag: u8,
         leaf: ManuallyDrop<M>,

@@ -26,7 +26,7 @@ impl Emitter<'_> {
             quote!(match self { #(#variants(_) => #tags,)* })
         };
         let (inline, go) = match table.is_only_tag {
-            true => (inline(Inline::Always), quote!(*self = __fsm::from_tag(step.next);)),
+            true => (inline(Inline::Always), quote!(__fsm::set_tag(self, step.next);)),
             false => (inline(Inline::IfItPays), self.go_by_match(table)),
         };
         let (constant, row) = (self.constant(table), self.row(table));
