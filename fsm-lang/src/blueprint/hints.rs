@@ -2,7 +2,6 @@
 
 use super::Calls;
 use super::sizes::may_be_large;
-
 use crate::program::{Op, Program, StepRole, each_op, op_count};
 
 /// Each caller of a method gets a copy of at most this much: about 3 kB, without the user's code.
@@ -48,10 +47,9 @@ impl Hints {
         });
         let mut steps: Vec<_> = steps.collect();
         let handle = copy_into_callers(program, &calls.handle, &mut steps);
-        let update = match calls.update.as_deref() {
-            // A first round of its own means code to run in every frame.
-            None | Some([.., Op::OnFire(..)]) => Inline::IfItPays,
-            Some(ops) => copy_into_callers(program, ops, &mut steps),
+        let update = match &calls.update {
+            Some(ops) if !calls.update_has_opening() => copy_into_callers(program, ops, &mut steps),
+            _ => Inline::IfItPays,
         };
         Self { handle, update, steps }
     }

@@ -237,6 +237,11 @@ impl Calls {
         }
     }
 
+    /// Whether `update` has a first round of its own, as it does with code to run in every frame.
+    fn update_has_opening(&self) -> bool {
+        matches!(self.update.as_deref(), Some([.., Op::OnFire(..)]))
+    }
+
     fn all(&mut self) -> Vec<&mut Vec<Op>> {
         let mut all =
             vec![&mut self.start, &mut self.settle, &mut self.handle, &mut self.deadlines];

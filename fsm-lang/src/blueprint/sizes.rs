@@ -3,12 +3,11 @@
 
 use super::Blueprint;
 use crate::model::{Machine, StateId};
-use crate::program::{Op, Program, Slot, SlotKind};
-use crate::user_code::{is_among, sets_repr, words};
+use crate::program::{Program, Slot, SlotKind};
+use crate::user_code::{is_among, is_primitive, sets_repr, words};
 use proc_macro2::TokenStream;
 
-const PLAIN: &str = "bool char f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize \
-    Option String Duration std core time";
+const SMALL: &str = "Option String Duration std core time";
 const POINTERS: &str = "& * Arc Box Rc Vec";
 
 impl Blueprint {
@@ -16,7 +15,7 @@ impl Blueprint {
     /// several times, and a tag that the compiler hides among the paused states is slow to read.
     pub fn has_plain_tag(&self) -> bool {
         let Program { machine, layout, .. } = &self.program;
-        matches!(self.calls.update.as_deref(), Some([.., Op::OnFire(..)]))
+        self.calls.update_has_opening()
             && !layout.shelves.is_empty()
             && !layout.timers.is_empty()
             && machine.leaves(StateId::ROOT).len() <= 256
@@ -59,5 +58,5 @@ pub fn may_be_large(machine: &Machine) -> bool {
 
 fn is_small(ty: &TokenStream) -> bool {
     ty.clone().into_iter().next().is_some_and(|first| is_among(POINTERS, &first.to_string()))
-        || words(ty).iter().all(|word| is_among(PLAIN, word))
+        || words(ty).iter().all(|word| is_primitive(word) || is_among(SMALL, word))
 }

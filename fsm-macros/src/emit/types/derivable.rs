@@ -6,12 +6,9 @@
 use super::derives::{derives, last_word};
 use crate::emit::tokens::*;
 use fsm_lang::model::{FieldId, Machine};
-use fsm_lang::user_code::{flattened, is_among, plain, words};
+use fsm_lang::user_code::{flattened, is_among, is_primitive, plain, words};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
-
-/// These have every trait that is checked.
-const PLAIN: &str = "bool char u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize Duration Option";
 
 pub struct DeriveCheck<'m> {
     machine: &'m Machine,
@@ -23,8 +20,11 @@ pub struct DeriveCheck<'m> {
 impl<'m> DeriveCheck<'m> {
     pub fn new(machine: &'m Machine) -> Self {
         let takes_floats = !["Eq", "Ord", "Hash"].iter().any(|name| derives(machine, name));
-        let is_plain =
-            |word: &String| is_among(PLAIN, word) || takes_floats && is_among("f32 f64", word);
+        // These have every trait that is checked.
+        let is_plain = |word: &String| match word.as_str() {
+            "f32" | "f64" => takes_floats,
+            word => is_primitive(word) || is_among("Duration Option", word),
+        };
         // A constant cannot name generics, and would depend on itself through a leaf's struct.
         let structs = machine.states.iter().skip(1).map(|state| plain(&state.struct_name));
         let generics = machine.generics.params.iter().map(|param| param.name.to_string());
